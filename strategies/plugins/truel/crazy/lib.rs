@@ -1,0 +1,1 @@
+plugin_api::export_trueller!(strategies::truel::Crazy, author = strategies::AUTHOR);

@@ -1,0 +1,1 @@
+plugin_api::export_trueller!(strategies::truel::Retaliator, author = strategies::AUTHOR);
