@@ -1,0 +1,156 @@
+//! Where all luck comes from.
+//!
+//! A block's numbers are a stretch of a ChaCha8 stream. Its key is the sum of one key for the
+//! variant and one for each entry's name, all derived from the seed with SHA-256, and the stretch
+//! is chosen by the repetition. So a game's luck depends on its identity alone, and no number that
+//! a plugin sees says anything about another.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rand::{Rng as _, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use sha2::{Digest, Sha256};
+
+use crate::games::Format;
+use crate::text::quoted;
+
+/// The version of the mapping from a seed to a game's luck. Results record it.
+pub const CHANCE_VERSION: u32 = 1;
+
+/// ChaCha makes this many numbers at a time.
+const BATCH: usize = 32;
+
+/// What a run's luck follows from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Seed(pub u128);
+
+type Key = [u64; 4];
+
+impl Seed {
+    /// 128 bits that no plugin can guess.
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+
+    /// A generator for one purpose, independent of every other purpose's.
+    pub fn generator(self, purpose: &str) -> ChaCha8Rng {
+        stream(self.key("purpose", purpose))
+    }
+
+    fn key(self, kind: &str, name: &str) -> Key {
+        let digest = Sha256::new()
+            .chain_update(self.0.to_le_bytes())
+            .chain_update(format!("{kind}:{name}"))
+            .finalize();
+        bytemuck::pod_read_unaligned::<Key>(&digest).map(u64::from_le)
+    }
+}
+
+impl FromStr for Seed {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let parsed = if text.len() == 32 { u128::from_str_radix(text, 16) } else { text.parse() };
+        parsed.map(Self).map_err(|_| {
+            format!(
+                "{} is no seed; use a whole number, or the 32 characters that a run printed",
+                quoted(text)
+            )
+        })
+    }
+}
+
+impl fmt::Display for Seed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match u64::try_from(self.0) {
+            Ok(short) => write!(f, "{short}"),
+            Err(_) => write!(f, "{:032x}", self.0),
+        }
+    }
+}
+
+fn stream(key: Key) -> ChaCha8Rng {
+    ChaCha8Rng::from_seed(bytemuck::cast(key.map(u64::to_le)))
+}
+
+/// The keys of one run.
+pub(super) struct Keys {
+    entries: Vec<Key>,
+    variants: Vec<Key>,
+}
+
+impl Keys {
+    pub fn new<'a>(seed: Seed, game: &str, format: &Format, names: impl Iterator<Item = &'a str>) -> Self {
+        Self {
+            entries: names.map(|name| seed.key("entry", name)).collect(),
+            variants: format.variants.iter().map(|variant| seed.key(game, &variant.id())).collect(),
+        }
+    }
+}
+
+/// The numbers of one block: the public seed, then for each seating a hidden seed and a seed for
+/// each seat.
+pub(super) struct Block {
+    stream: ChaCha8Rng,
+    numbers: Vec<u64>,
+    seats: usize,
+}
+
+impl Block {
+    pub fn new(format: &Format) -> Self {
+        let len = (1 + format.seatings.len() * (1 + format.seats)).next_multiple_of(BATCH);
+        Self { stream: stream([0; 4]), numbers: vec![0; len], seats: format.seats }
+    }
+
+    /// Moves to any block.
+    pub fn seek(&mut self, keys: &Keys, lineup: &[u16], variant: usize, repetition: u64) {
+        let add = |sum: Key, entry: &u16| {
+            std::array::from_fn(|i| sum[i].wrapping_add(keys.entries[usize::from(*entry)][i]))
+        };
+        self.stream = stream(lineup.iter().fold(keys.variants[variant], add));
+        if repetition > 0 {
+            self.stream.set_word_pos(u128::from(repetition) * 2 * self.numbers.len() as u128);
+        }
+        self.next_repetition();
+    }
+
+    /// Moves to the next block of the same lineup and variant.
+    #[inline]
+    pub fn next_repetition(&mut self) {
+        self.stream.fill_bytes(bytemuck::cast_slice_mut(&mut self.numbers));
+    }
+
+    #[inline]
+    pub fn public(&self) -> u64 {
+        u64::from_le(self.numbers[0])
+    }
+
+    #[inline]
+    pub fn hidden(&self, seating: usize) -> u64 {
+        u64::from_le(self.numbers[1 + seating * (1 + self.seats)])
+    }
+
+    #[inline]
+    pub fn seat(&self, seating: usize, seat: usize) -> u64 {
+        u64::from_le(self.numbers[2 + seating * (1 + self.seats) + seat])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn a_printed_seed_reads_back(bits: u128, shift in 0..128u32) {
+            let seed = Seed(bits >> shift);
+            prop_assert_eq!(seed.to_string().parse(), Ok(seed));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! One thread's games. The referee fills its free tables, gives the worker with the most questions
+//! its batch, plays out the answers, and goes round again.
+//!
+//! Serving the longest queue keeps batches large, and lets the last games of old lineups wait
+//! until their workers have more to do.
+
+mod admit;
+mod recover;
+mod step;
+
+use std::mem;
+use std::sync::atomic::Ordering;
+
+use super::chance::Block;
+use super::link::{Asker, Link};
+use super::{Client, Fault, Halt, Job, Stage};
+use crate::games::{Game, Outcome, SeatSet};
+use crate::worker::{LANES, Reply, Stop, Usage};
+
+/// Plays jobs on one thread, and keeps its workers between them.
+pub struct Referee<'a, G: Game> {
+    stage: &'a Stage<'a, G>,
+    max_workers: usize,
+    /// By entry.
+    links: Vec<Option<Link>>,
+    /// The entries that have a link.
+    linked: Vec<usize>,
+    tables: Vec<Table<G>>,
+    free_tables: Vec<u16>,
+    jobs: Vec<OpenJob>,
+    free_jobs: Vec<u32>,
+    /// Games that have yet to start, with the next last.
+    unstarted: Vec<Unstarted>,
+    block: Block,
+    reply: Reply,
+    spare_askers: [Vec<Asker>; LANES],
+    batches: u64,
+    /// Whether any worker so far has had values to destroy.
+    any_leaves: bool,
+    /// By entry: what retired workers have used.
+    used: Vec<Usage>,
+}
+
+/// A game in flight.
+struct Table<G: Game> {
+    state: G::State,
+    seats: G::PerSeat<Seat>,
+    job: u32,
+    /// The game's number in its job.
+    game: u32,
+    step: u32,
+    /// Answers that the step still needs.
+    waiting: u8,
+    /// Seats whose slots hold a value.
+    holding: SeatSet,
+    /// Whether it had a fault on an earlier run.
+    suspect: bool,
+    /// Set once only leaving is left to do.
+    outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
+struct Seat {
+    rng: u64,
+    entry: u16,
+    slot: u16,
+}
+
+struct OpenJob {
+    job: Job,
+    outcomes: Vec<Outcome>,
+    unfinished: usize,
+    faults: Vec<Fault>,
+}
+
+struct Unstarted {
+    job: u32,
+    games: std::ops::Range<usize>,
+}
+
+impl<'a, G: Game> Referee<'a, G> {
+    /// A referee that has at most `max_workers` workers at a time.
+    pub fn new(stage: &'a Stage<'a, G>, max_workers: usize) -> Self {
+        let format = stage.game.format();
+        Self {
+            stage,
+            max_workers: max_workers.max(format.seats),
+            links: stage.entries.iter().map(|_| None).collect(),
+            linked: Vec::new(),
+            tables: Vec::new(),
+            free_tables: Vec::new(),
+            jobs: Vec::new(),
+            free_jobs: Vec::new(),
+            unstarted: Vec::new(),
+            block: Block::new(format),
+            reply: Reply::default(),
+            spare_askers: Default::default(),
+            batches: 0,
+            any_leaves: false,
+            used: vec![Usage::default(); stage.entries.len()],
+        }
+    }
+
+    /// Plays until the client has no more jobs. After a [`Halt`] the referee can't play on.
+    pub fn play(&mut self, client: &mut impl Client<G>) -> Result<(), Halt> {
+        loop {
+            if self.stage.cancel.load(Ordering::Relaxed) {
+                return Err(Halt::Cancelled);
+            }
+            self.admit(client)?;
+            let queued = |entry: &usize| self.links[*entry].as_ref().map_or(0, Link::queued);
+            match self.linked.iter().copied().max_by_key(queued).filter(|entry| queued(entry) > 0) {
+                Some(entry) => self.serve(entry, client)?,
+                None => return Ok(()),
+            }
+        }
+    }
+
+    /// What each entry's workers have used so far.
+    pub fn usage(&mut self) -> Vec<Usage> {
+        let live = self.links.iter_mut().map(|link| link.as_mut().and_then(|link| link.worker.usage()));
+        live.zip(&self.used).map(|(live, retired)| retired.plus(live.unwrap_or_default())).collect()
+    }
+
+    fn serve(&mut self, entry: usize, client: &mut impl Client<G>) -> Result<(), Halt> {
+        self.batches += 1;
+        let link = linked(&mut self.links, entry);
+        link.last_used = self.batches;
+        let mut askers = mem::replace(&mut link.askers, mem::take(&mut self.spare_askers));
+        let mut reply = mem::take(&mut self.reply);
+        match link.worker.exchange(askers.each_ref().map(Vec::len), &mut reply, self.stage.cancel) {
+            Ok(()) => self.take_answers(&askers, &mut reply, client),
+            Err(Stop::Fault(cause, question)) => self.recover(entry, &askers, question, cause)?,
+            Err(Stop::Cancelled) => return Err(Halt::Cancelled),
+            Err(Stop::System(error)) => return Err(Halt::System(error)),
+        }
+        askers.iter_mut().for_each(Vec::clear);
+        (self.spare_askers, self.reply) = (askers, reply);
+        Ok(())
+    }
+
+    fn retire(&mut self, entry: usize) {
+        self.linked.retain(|&other| other != entry);
+        if let Some(usage) = self.links[entry].take().and_then(|mut link| link.worker.usage()) {
+            self.used[entry] = self.used[entry].plus(usage);
+        }
+    }
+}
+
+#[inline]
+fn linked(links: &mut [Option<Link>], entry: usize) -> &mut Link {
+    links[entry].as_mut().expect("an entry with a seat has a worker")
+}

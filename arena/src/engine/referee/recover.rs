@@ -1,0 +1,72 @@
+//! What follows a fault.
+//!
+//! A worker that crashes takes its values with it, so its unfinished games must start again. They
+//! meet the same dice, so every worker that has seen a part of one is started afresh too: a new
+//! process remembers no roll. Each fault that such a game has had is forced on the second run.
+
+use super::{Referee, Unstarted};
+use crate::engine::link::Asker;
+use crate::engine::{Fault, Halt, Verdict};
+use crate::entries::LeftOutKind;
+use crate::games::{Game, SeatSet};
+use crate::worker::{Cause, LANES, LEAVE};
+
+impl<G: Game> Referee<'_, G> {
+    #[cold]
+    pub(super) fn note_fault(&mut self, index: usize, seat: usize, lane: usize, cause: Cause) -> Fault {
+        let table = &self.tables[index];
+        let place = format!("in {}", G::INFO.calls.get(lane).unwrap_or(&"its destructor"));
+        let fault = Fault { game: table.game as usize, seat, cause, place, step: table.step };
+        self.jobs[table.job as usize].faults.push(fault.clone());
+        fault
+    }
+
+    /// Forfeits the seats that had failed by this step on an earlier run, and returns the others.
+    #[cold]
+    pub(super) fn force_forfeits(&mut self, index: usize, lane: usize, mut seats: SeatSet) -> SeatSet {
+        let table = &mut self.tables[index];
+        for fault in &self.jobs[table.job as usize].faults {
+            if fault.game == table.game as usize && fault.step <= table.step && seats.has(fault.seat) {
+                seats = seats.without(fault.seat);
+                // A value whose call crashed is left alone: destroying it might crash again.
+                let has_value = lane != 0 && lane != LEAVE && matches!(fault.cause, Cause::Panic(_));
+                table.forfeit(self.stage.game, fault.seat, lane, has_value);
+            }
+        }
+        seats
+    }
+
+    /// `entry`'s worker failed on `question` of the batch that `askers` wait for.
+    pub(super) fn recover(
+        &mut self,
+        entry: usize,
+        askers: &[Vec<Asker>; LANES],
+        question: usize,
+        cause: Cause,
+    ) -> Result<(), Halt> {
+        let mut questions = askers
+            .iter()
+            .enumerate()
+            .flat_map(|(lane, askers)| askers.iter().map(move |asker| (lane, asker)));
+        let (lane, asker) = questions.nth(question).expect("a worker blames a question of its batch");
+        let index = usize::from(asker.table);
+        if let Cause::TooSlow(_) = cause {
+            let (kind, reason) = (LeftOutKind::Disqualified, cause.describe(""));
+            return Err(Halt::Verdict(Verdict { entry, kind, reason, game: None }));
+        }
+        let fault = self.note_fault(index, asker.seat.into(), lane, cause);
+        self.stage.charge(entry, &fault, self.game_at(index))?;
+
+        let is_busy = |entry: &usize| self.links[*entry].as_ref().is_some_and(|link| !link.is_idle());
+        for entry in self.linked.iter().copied().filter(is_busy).collect::<Vec<_>>() {
+            self.retire(entry);
+        }
+        let in_flight = self.tables.drain(..).filter(|table| table.waiting > 0);
+        let mut games: Vec<_> = in_flight.map(|table| (table.job, table.game as usize)).collect();
+        games.sort_unstable();
+        self.unstarted
+            .extend(games.into_iter().rev().map(|(job, game)| Unstarted { job, games: game..game + 1 }));
+        self.free_tables.clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::BUILTIN_PREFIX;
+use crate::games::Builtin;
+use crate::worker::{Code, Prints};
+
+/// A strategy that can take a seat.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Safe to show, and unique in a roster. It also keys the entry's dice.
+    pub name: String,
+    /// Safe to show, and only a claim.
+    pub author: String,
+    /// Where its code comes from.
+    pub source: Source,
+    /// What it has printed.
+    pub prints: Prints,
+}
+
+/// Where an entry's code comes from.
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// The arena itself.
+    Builtin(&'static Builtin),
+    /// A plugin.
+    File(Arc<PluginFile>),
+}
+
+/// A plugin's file, as it was when it was read.
+#[derive(Debug)]
+pub struct PluginFile {
+    /// Where it was found.
+    pub path: PathBuf,
+    /// Its name within its folder, safe to show.
+    pub label: String,
+    /// The name that it has unless another file wants the same.
+    pub natural_name: String,
+    /// The game that it declares.
+    pub game: String,
+    /// Whether it was built without optimisation.
+    pub debug: bool,
+    /// The account that owns it.
+    pub owner: u32,
+    /// Its ctime, which can't be set back.
+    pub arrived: SystemTime,
+    /// Its SHA-256, in hexadecimal.
+    pub hash: String,
+    /// Whether it is a shipped strategy, put there by the folder's owner or the user.
+    pub shipped: bool,
+    /// A sealed copy of its bytes.
+    pub snapshot: Arc<File>,
+}
+
+impl Entry {
+    /// A shipped strategy, under its own name.
+    pub fn builtin(builtin: &'static Builtin) -> Self {
+        let (name, author) = (builtin.name.into(), strategies::AUTHOR.into());
+        Self { name, author, source: Source::Builtin(builtin), prints: Prints::default() }
+    }
+
+    /// Its file, unless it is a built-in.
+    pub fn file(&self) -> Option<&PluginFile> {
+        match &self.source {
+            Source::Builtin(_) => None,
+            Source::File(file) => Some(file),
+        }
+    }
+
+    /// How to refer to it among files.
+    pub fn label(&self) -> &str {
+        self.file().map_or(&self.name, |file| &file.label)
+    }
+
+    /// What a worker runs for it.
+    pub fn code(&self) -> Code<'_> {
+        match &self.source {
+            Source::Builtin(builtin) => Code::Builtin(builtin),
+            Source::File(file) => Code::Plugin(&file.snapshot, &self.prints),
+        }
+    }
+
+    /// The command-line argument that gives this entry again, under this name.
+    pub fn argument(&self) -> OsString {
+        let (natural_name, place): (&str, OsString) = match &self.source {
+            Source::Builtin(builtin) => (builtin.name, format!("{BUILTIN_PREFIX}{}", builtin.name).into()),
+            Source::File(file) if file.path.as_os_str().as_encoded_bytes().starts_with(b"-") => {
+                (&file.natural_name, PathBuf::from(".").join(&file.path).into())
+            }
+            Source::File(file) => (&file.natural_name, file.path.clone().into()),
+        };
+        if natural_name == self.name {
+            return place;
+        }
+        let mut argument = place;
+        argument.push(format!("{}{}", super::names::RENAME, self.name));
+        argument
+    }
+
+    /// Whether both are the same file or built-in, under whatever names.
+    pub fn is(&self, other: &Self) -> bool {
+        match (&self.source, &other.source) {
+            (Source::File(a), Source::File(b)) => Arc::ptr_eq(a, b),
+            (Source::Builtin(a), Source::Builtin(b)) => a.name == b.name,
+            _ => false,
+        }
+    }
+}
+
+/// A file that doesn't play.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LeftOut {
+    /// Its name within its folder, safe to show.
+    pub file: String,
+    /// The cause and the cure, safe to show.
+    pub reason: String,
+    /// At which stage.
+    #[serde(default)]
+    pub kind: LeftOutKind,
+}
+
+/// At which stage a file was left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LeftOutKind {
+    /// It is no plugin, or doesn't load.
+    #[default]
+    Refused,
+    /// The settings keep it out.
+    Excluded,
+    /// It played, and broke the limits.
+    Disqualified,
+}

@@ -1,0 +1,81 @@
+use plugin_api::Rng;
+
+use super::{BadOption, Format, Info, Options, Purpose, SeatSet};
+
+/// A game under chosen options.
+///
+/// A game goes in steps. In each, some seats are shown a [`view`](Game::view) and either
+/// [`answer`](Game::answer) or [`forfeit`](Game::forfeit), in any order. Then
+/// [`advance`](Game::advance) says what comes next. The first step asks call 0 of every seat.
+pub trait Game: Sized + Send + Sync + 'static {
+    /// What holds under any options.
+    const INFO: &'static Info;
+
+    /// An array with room for the game's most seats.
+    type PerSeat<T: Copy + Default + Send>: AsRef<[T]> + AsMut<[T]> + Copy + Default + Send;
+    /// The variant and the public draws, which all seatings of a block share.
+    type Deal: Send;
+    /// A game in progress.
+    type State: Send;
+    /// Something that happened, for the story of a game.
+    type Event: Send;
+
+    /// Reads the options, and takes the purpose's default for those that are missing.
+    fn configure(options: &Options, purpose: Purpose) -> Result<Self, BadOption>;
+
+    /// What follows from the options.
+    fn format(&self) -> &Format;
+
+    /// The bytes of a view, a multiple of 8.
+    fn view_size(&self) -> usize;
+
+    /// The bytes of an answer, a multiple of 8.
+    fn answer_size(&self) -> usize;
+
+    /// Makes a block's public draws.
+    fn deal(&self, variant: usize, public: Rng) -> Self::Deal;
+
+    /// Sets up one game. No view may reveal `hidden`'s numbers.
+    fn start(&self, deal: &Self::Deal, hidden: Rng) -> Self::State;
+
+    /// Writes what `seat` may see, in the layout of the plugin API.
+    fn view(&self, state: &Self::State, call: usize, seat: usize, view: &mut [u8]);
+
+    /// Takes a seat's answer, which may be any bytes at all.
+    fn answer(&self, state: &mut Self::State, call: usize, seat: usize, answer: &[u8]);
+
+    /// Takes a fault in place of an answer. That seat is not asked again.
+    fn forfeit(&self, state: &mut Self::State, seat: usize);
+
+    /// Plays out the answers of a step.
+    fn advance(&self, state: &mut Self::State, log: &mut impl FnMut(Self::Event)) -> Step;
+
+    /// The lines that open a game's story. `names` are in seat order.
+    fn introduce(&self, state: &Self::State, names: &[String]) -> Vec<String>;
+
+    /// One event of the story, in words.
+    fn tell(&self, event: &Self::Event, names: &[String]) -> String;
+}
+
+/// What a game needs next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    /// Answers to a call, from at least one seat.
+    Ask {
+        /// An index into [`Info::calls`].
+        call: u8,
+        /// Who is asked.
+        seats: SeatSet,
+    },
+    /// Nothing.
+    Over(Outcome),
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outcome {
+    /// There may be none, or many.
+    pub winners: SeatSet,
+    /// An index into [`Info::endings`].
+    pub ending: u8,
+}

@@ -1,0 +1,40 @@
+//! The rules of each game, as pure state machines. Nothing outside this module names a game.
+
+mod game;
+mod info;
+mod seats;
+pub mod truel;
+
+pub use game::{Game, Outcome, Step};
+pub use info::{BadOption, Builtin, Format, GameOption, Info, Options, Purpose, Variant};
+pub use seats::{MAX_SEATS, SeatSet, Seating};
+
+/// Code that works for any game, to be run for one that is known only by name.
+pub trait Visitor {
+    /// What the work gives.
+    type Output;
+    /// Does the work for `G`.
+    fn visit<G: Game>(self) -> Self::Output;
+}
+
+macro_rules! register {
+    ($($game:ty),+) => {
+        /// Every game. The first is the default.
+        pub const ALL: &[&Info] = &[$(<$game>::INFO),+];
+
+        /// Runs `visitor` for the game that `info` describes.
+        pub fn visit<V: Visitor>(info: &Info, visitor: V) -> V::Output {
+            $(if info.name == <$game>::INFO.name {
+                return visitor.visit::<$game>();
+            })+
+            unreachable!("every Info belongs to a registered game")
+        }
+    };
+}
+
+register!(truel::Truel);
+
+/// The game with this name.
+pub fn by_name(name: &str) -> Option<&'static Info> {
+    ALL.iter().copied().find(|info| info.name == name)
+}

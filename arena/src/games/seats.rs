@@ -1,0 +1,64 @@
+/// The most seats that any game has.
+pub const MAX_SEATS: usize = 6;
+
+/// For each seat, which member of the lineup sits there.
+pub type Seating = [u8; MAX_SEATS];
+
+/// Some of a game's seats. It iterates in seat order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SeatSet(pub u8);
+
+impl SeatSet {
+    /// Seats 0 to `count - 1`.
+    pub const fn first(count: usize) -> Self {
+        Self((1 << count) - 1)
+    }
+
+    /// One seat.
+    pub const fn only(seat: usize) -> Self {
+        Self(1 << seat)
+    }
+
+    /// Whether `seat`, which must be below 8, is one of these.
+    pub const fn has(self, seat: usize) -> bool {
+        (self.0 >> seat) & 1 == 1
+    }
+
+    /// These seats, less `seat`.
+    pub const fn without(self, seat: usize) -> Self {
+        Self(self.0 & !(1 << seat))
+    }
+
+    /// Whether there are none.
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+}
+
+impl Iterator for SeatSet {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let lowest = std::num::NonZero::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(lowest as usize)
+    }
+}
+
+/// Every way to seat `seats` members, in lexicographic order.
+pub(super) fn every_seating(seats: usize) -> Vec<Seating> {
+    let mut seatings = vec![[0; MAX_SEATS]];
+    for seat in 0..seats {
+        let extend = |seating: Seating| {
+            let standing = (0..seats as u8).filter(move |member| !seating[..seat].contains(member));
+            standing.map(move |member| {
+                let mut longer = seating;
+                longer[seat] = member;
+                longer
+            })
+        };
+        seatings = seatings.into_iter().flat_map(extend).collect();
+    }
+    seatings
+}

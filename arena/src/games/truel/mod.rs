@@ -1,0 +1,126 @@
+//! The truel. `docs/truel.md` has the rules in words.
+
+mod marksmanship;
+mod options;
+mod rules;
+mod story;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use plugin_api::Rng;
+use plugin_api::abi::truel::{TruelAnswer, TruelCalls, TruelFields};
+use strategies::truel::{Bully, Crazy, Gardner, Hero, Pacifist, Retaliator};
+
+pub use marksmanship::{Chance, Marksmanship};
+pub use rules::{Bullets, Event, FiringRule, Shootout};
+
+use super::{BadOption, Builtin, Format, Game, Info, Options, Purpose, Step};
+
+const ENTER_GAME: u8 = 0;
+const SHOOT: u8 = 1;
+
+/// The truel under chosen options.
+pub struct Truel {
+    variants: Vec<(FiringRule, Bullets)>,
+    marksmanship: Marksmanship,
+    stand_off: u16,
+    format: Format,
+}
+
+macro_rules! builtin {
+    ($strategy:ty, $name:literal, $about:literal) => {
+        Builtin { name: $name, about: $about, calls: || TruelCalls::of::<$strategy>().erased() }
+    };
+}
+
+impl Game for Truel {
+    const INFO: &'static Info = &Info {
+        name: "truel",
+        title: "Truel",
+        wins: "survives",
+        options: options::OPTIONS,
+        facets: &["rule", "bullets"],
+        calls: &["enter_game", "shoot"],
+        endings: rules::ENDINGS,
+        builtins: &[
+            builtin!(Hero, "hero", "aims at the better shot"),
+            builtin!(Bully, "bully", "aims at the worse shot"),
+            builtin!(Crazy, "crazy", "aims at a random opponent"),
+            builtin!(Pacifist, "pacifist", "fires in the air"),
+            builtin!(Gardner, "gardner", "fires in the air while it is the worst of three"),
+            builtin!(Retaliator, "retaliator", "shoots back, and never first"),
+        ],
+        bind: |table| table.truel.map(TruelCalls::erased),
+        call_limit: Duration::from_secs(1),
+        average_limit: Some(Duration::from_millis(1)),
+        precision: 0.1,
+    };
+
+    type PerSeat<T: Copy + Default + Send> = [T; 3];
+    type Deal = TruelFields;
+    type State = Shootout;
+    type Event = Event;
+
+    fn configure(options: &Options, purpose: Purpose) -> Result<Self, BadOption> {
+        options::configure(options, purpose)
+    }
+
+    fn format(&self) -> &Format {
+        &self.format
+    }
+
+    #[inline]
+    fn view_size(&self) -> usize {
+        size_of::<TruelFields>()
+    }
+
+    #[inline]
+    fn answer_size(&self) -> usize {
+        size_of::<TruelAnswer>()
+    }
+
+    #[inline]
+    fn deal(&self, variant: usize, mut public: Rng) -> TruelFields {
+        let (rule, bullets) = self.variants[variant];
+        rules::opening(rule, bullets, self.marksmanship.draw(&mut public))
+    }
+
+    #[inline]
+    fn start(&self, deal: &TruelFields, hidden: Rng) -> Shootout {
+        Shootout::new(*deal, hidden)
+    }
+
+    #[inline]
+    fn view(&self, state: &Shootout, _call: usize, _seat: usize, view: &mut [u8]) {
+        view.copy_from_slice(bytemuck::bytes_of(state.status()));
+    }
+
+    #[inline]
+    fn answer(&self, state: &mut Shootout, call: usize, seat: usize, answer: &[u8]) {
+        if call != usize::from(ENTER_GAME) {
+            state.aim(seat, bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target);
+        }
+    }
+
+    fn forfeit(&self, state: &mut Shootout, seat: usize) {
+        state.forfeit(seat);
+    }
+
+    #[inline]
+    fn advance(&self, state: &mut Shootout, log: &mut impl FnMut(Event)) -> Step {
+        match state.advance(self.stand_off, log) {
+            Ok(seats) => Step::Ask { call: SHOOT, seats },
+            Err(outcome) => Step::Over(outcome),
+        }
+    }
+
+    fn introduce(&self, state: &Shootout, names: &[String]) -> Vec<String> {
+        story::introduce(state.status(), names)
+    }
+
+    fn tell(&self, event: &Event, names: &[String]) -> String {
+        story::tell(event, names)
+    }
+}

@@ -1,0 +1,106 @@
+//! How a worker shuts itself in before it loads a plugin.
+
+use std::error::Error;
+
+use landlock::{
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules,
+};
+use rustix::process::{DumpableBehavior, Resource, Rlimit, getrlimit, set_dumpable_behavior, setrlimit};
+use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
+use serde::{Deserialize, Serialize};
+
+/// The stack that a plugin gets.
+pub const STACK_BYTES: u64 = 8 << 20;
+
+/// All that a plugin may read.
+const SYSTEM_LIBRARIES: &[&str] =
+    &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/lib64", "/etc/ld.so.cache"];
+
+/// The layers of confinement that depend on the kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Layers {
+    /// Limits which files can be opened.
+    pub landlock: bool,
+    /// Limits which system calls can be made.
+    pub seccomp: bool,
+}
+
+impl Layers {
+    /// The layers that this kernel offers.
+    pub fn available() -> Self {
+        const LANDLOCK_ASK_VERSION: libc::c_uint = 1;
+        let nothing = std::ptr::null::<u8>();
+        // SAFETY: with this flag the call reads no memory, and only returns a version.
+        let version = unsafe {
+            libc::syscall(libc::SYS_landlock_create_ruleset, nothing, 0usize, LANDLOCK_ASK_VERSION)
+        };
+        // SAFETY: a null filter installs nothing. A kernel that has filters says `EFAULT`.
+        unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, nothing) };
+        let has_filters = std::io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT);
+        let known_processor = seccompiler::TargetArch::try_from(std::env::consts::ARCH).is_ok();
+        Self { landlock: version >= 1, seccomp: has_filters && known_processor }
+    }
+
+    /// What the missing layers leave open, if any is missing.
+    pub fn gap(self) -> Option<&'static str> {
+        match (self.landlock, self.seccomp) {
+            (true, true) => None,
+            (false, true) => Some(
+                "this kernel has no Landlock, so plugins can read your files and command lines, --seed included \
+                 (they still can't write, connect or start programs)",
+            ),
+            (true, false) => Some(
+                "this kernel has no seccomp, so plugins can open sockets, start threads and processes that outlive \
+                 the run, signal your processes and change your files' permissions (they still can't open your files)",
+            ),
+            (false, false) => Some(
+                "this kernel has neither Landlock nor seccomp, so plugins can do all that your account can",
+            ),
+        }
+    }
+}
+
+/// Keeps other processes of this account out of this one's memory, environment and descriptors.
+pub fn hide_memory() {
+    let _ = set_dumpable_behavior(DumpableBehavior::NotDumpable);
+}
+
+/// Lets this process map `bytes` more than it has now, fixes its stack, and forbids core files.
+pub fn limit_memory(bytes: u64) -> std::io::Result<()> {
+    let lower = |resource, value: u64| {
+        let value = Some(getrlimit(resource).maximum.map_or(value, |most| most.min(value)));
+        setrlimit(resource, Rlimit { current: value, maximum: value })
+    };
+    // A limit of 1 stops cores that are piped to a handler too, which 0 doesn't.
+    lower(Resource::Core, 1)?;
+    lower(Resource::Stack, STACK_BYTES)?;
+    let mapped = super::process::memory_of(std::process::id())?.mapped;
+    Ok(lower(Resource::As, mapped.saturating_add(bytes))?)
+}
+
+/// Confines this process for good.
+pub fn apply(layers: Layers) -> Result<(), Box<dyn Error>> {
+    if layers == Layers::default() {
+        return Ok(());
+    }
+    // Root's capabilities would reach past the other layers.
+    let none = CapabilitySet::empty();
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    if layers.landlock {
+        let status = Ruleset::default()
+            .handle_access(AccessFs::from_all(ABI::V5))?
+            .create()?
+            .add_rules(path_beneath_rules(SYSTEM_LIBRARIES, AccessFs::ReadFile))?
+            .restrict_self()?;
+        if status.ruleset == RulesetStatus::NotEnforced {
+            return Err("the kernel didn't enforce Landlock".into());
+        }
+    } else {
+        // Landlock also keeps workers out of each other's memory.
+        hide_memory();
+    }
+    if layers.seccomp {
+        seccompiler::apply_filter(&super::syscalls::filter()?)?;
+    }
+    Ok(())
+}

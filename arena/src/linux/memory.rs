@@ -1,0 +1,54 @@
+//! Memory files, and the bell that two processes ring through one.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::AsRawFd;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicU32;
+use std::time::Duration;
+
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::thread::futex;
+
+fn create(name: &str) -> io::Result<File> {
+    Ok(memfd_create(name, MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
+}
+
+/// A copy of `bytes` that nobody can change.
+pub fn sealed_copy(bytes: &[u8]) -> io::Result<File> {
+    let mut file = create("arena-plugin")?;
+    file.write_all(bytes)?;
+    fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE | SealFlags::SEAL)?;
+    Ok(file)
+}
+
+/// Zeroed memory to share. It can't shrink, which would kill whoever has it mapped.
+pub fn shared(len: usize) -> io::Result<File> {
+    let file = create("arena-mailbox")?;
+    file.set_len(len as u64)?;
+    fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::GROW)?;
+    Ok(file)
+}
+
+/// Leaves the existing mappings as the only way to write. Before Linux 5.1 this does nothing, and
+/// a plugin that goes out of its way can then garble its own questions.
+pub fn forbid_new_writers(file: &File) {
+    let _ = fcntl_add_seals(file, SealFlags::FUTURE_WRITE);
+}
+
+/// A path that opens `file` while it stays open. It avoids `/proc/self`, on which gdb hangs.
+pub fn path_of(file: &File) -> PathBuf {
+    format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd()).into()
+}
+
+/// Sleeps while `bell` holds `seen`, but it may return early.
+pub fn wait(bell: &AtomicU32, seen: u32, timeout: Option<Duration>) {
+    let timeout = timeout.and_then(|timeout| futex::Timespec::try_from(timeout).ok());
+    // Every error means "look again".
+    let _ = futex::wait(bell, futex::Flags::empty(), seen, timeout.as_ref());
+}
+
+/// Wakes the process that waits for `bell`.
+pub fn wake(bell: &AtomicU32) {
+    let _ = futex::wake(bell, futex::Flags::empty(), 1);
+}

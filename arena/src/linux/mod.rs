@@ -1,0 +1,11 @@
+//! All that only Linux has. A port to another system replaces this module.
+
+#[allow(unsafe_code)]
+pub mod confine;
+#[allow(unsafe_code)]
+pub mod crash;
+pub mod drain;
+pub mod memory;
+#[allow(unsafe_code)]
+pub mod process;
+mod syscalls;

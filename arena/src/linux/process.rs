@@ -1,0 +1,147 @@
+//! Starting a worker process, handing it its files, and watching it from outside.
+
+use std::fs::{self, File};
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::sync::{LazyLock, mpsc};
+use std::time::Duration;
+
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags,
+};
+use rustix::process::{Resource, Rlimit, Signal};
+
+/// The running program, even if its file has since been replaced.
+pub const THIS_PROGRAM: &str = "/proc/self/exe";
+
+const MAX_FILES: usize = 3;
+
+type Order = (Command, mpsc::Sender<io::Result<Child>>);
+
+/// A worker dies with the *thread* that started it, so one thread that never ends starts them all.
+static SPAWNER: LazyLock<io::Result<mpsc::Sender<Order>>> = LazyLock::new(|| {
+    let (orders, queue) = mpsc::channel::<Order>();
+    std::thread::Builder::new().name("spawner".into()).spawn(move || {
+        for (mut command, reply) in queue {
+            let child = command.spawn();
+            drop(command);
+            let _ = reply.send(child);
+        }
+    })?;
+    Ok(orders)
+});
+
+/// Runs `command` with no environment, out of Ctrl-C's reach. It gets `message` and `files` from
+/// [`receive`], and its standard input is empty after that.
+pub fn spawn(mut command: Command, message: &[u8], files: &[BorrowedFd<'_>]) -> io::Result<Child> {
+    let (ours, theirs) = UnixStream::pair()?;
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
+    let mut attachments = SendAncillaryBuffer::new(&mut space);
+    attachments.push(SendAncillaryMessage::ScmRights(files));
+    rustix::net::sendmsg(&ours, &[IoSlice::new(message)], &mut attachments, SendFlags::empty())?;
+    drop(ours);
+
+    command.env_clear().current_dir("/").process_group(0).stdin(OwnedFd::from(theirs));
+    // An old system may need this to run the arena at all. The worker clears it once it runs.
+    command.envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
+    let spawner = SPAWNER.as_ref().map_err(|error| io::Error::from(error.kind()))?;
+    let (reply, child) = mpsc::channel();
+    spawner.send((command, reply)).map_err(|_| io::ErrorKind::BrokenPipe)?;
+    child.recv().map_err(|_| io::ErrorKind::BrokenPipe)?
+}
+
+/// The other end of [`spawn`]. Call it first: it closes whatever else the process inherited.
+pub fn receive() -> io::Result<(Vec<u8>, Vec<File>)> {
+    let names = fs::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name());
+    let inherited: Vec<i32> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    for descriptor in inherited.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: the process has just started, and nothing in it owns a descriptor above 2.
+        unsafe { libc::close(descriptor) };
+    }
+    // SAFETY: the process has one thread.
+    unsafe { libc::clearenv() };
+
+    let mut message = vec![0; 4096];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
+    let mut attachments = RecvAncillaryBuffer::new(&mut space);
+    let buffers = &mut [IoSliceMut::new(&mut message)];
+    let received = rustix::net::recvmsg(io::stdin(), buffers, &mut attachments, RecvFlags::empty())?;
+    message.truncate(received.bytes);
+    let files = attachments.drain().flat_map(|attachment| match attachment {
+        RecvAncillaryMessage::ScmRights(descriptors) => descriptors.map(File::from).collect(),
+        _ => Vec::new(),
+    });
+    Ok((message, files.collect()))
+}
+
+/// Has the kernel kill this process when `host`, its parent, ends.
+pub fn die_with(host: u32) -> io::Result<()> {
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    if std::os::unix::process::parent_id() == host {
+        Ok(())
+    } else {
+        Err(io::Error::other("the host has gone"))
+    }
+}
+
+/// Ends this process at once, without running a plugin's exit handlers.
+pub fn exit_now() -> ! {
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(0) }
+}
+
+/// Raises the limit on open files as far as is allowed, and returns it.
+pub fn raise_file_limit() -> usize {
+    let Rlimit { maximum, .. } = rustix::process::getrlimit(Resource::Nofile);
+    let current = Some(maximum.unwrap_or(u64::MAX).min(1 << 16));
+    let _ = rustix::process::setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    rustix::process::getrlimit(Resource::Nofile).current.map_or(usize::MAX, |limit| limit as usize)
+}
+
+/// How many processes and threads this account may have.
+pub fn process_limit() -> usize {
+    rustix::process::getrlimit(Resource::Nproc).current.map_or(usize::MAX, |limit| limit as usize)
+}
+
+/// The CPU time that a child has used, or `None` if it is gone.
+pub fn cpu_time(pid: u32) -> Option<Duration> {
+    let mut clock = 0;
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: each call writes only through the reference that it is given.
+    let read = unsafe {
+        libc::clock_getcpuclockid(pid as i32, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0
+    };
+    read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// Whether a process is asleep by its own choice, and not running or waiting for a core or the
+/// disk. `None` if `/proc` hides it.
+pub fn is_blocked(pid: u32) -> Option<bool> {
+    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let state = stat.get(stat.iter().rposition(|&byte| byte == b')')? + 2)?;
+    Some(matches!(state, b'S' | b'T'))
+}
+
+/// A process's memory, in bytes.
+pub struct Memory {
+    /// Its whole address space.
+    pub mapped: u64,
+    /// Its heap, statics and stack.
+    pub data: u64,
+}
+
+/// The memory of a process.
+pub fn memory_of(pid: u32) -> io::Result<Memory> {
+    let statm = fs::read_to_string(format!("/proc/{pid}/statm"))?;
+    let pages: Vec<u64> = statm.split_whitespace().filter_map(|field| field.parse().ok()).collect();
+    let page = rustix::param::page_size() as u64;
+    match pages[..] {
+        [mapped, _, _, _, _, data, ..] => Ok(Memory { mapped: mapped * page, data: data * page }),
+        _ => Err(io::ErrorKind::InvalidData.into()),
+    }
+}

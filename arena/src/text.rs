@@ -1,0 +1,105 @@
+//! Small helpers for words, and for text that comes from people we don't trust.
+
+use std::fmt::Write;
+
+/// One line of at most `limit` characters that can't steer a terminal: control characters and
+/// direction overrides are spelled out, as in `\u{1b}`.
+pub fn printable(text: &str, limit: usize) -> String {
+    let mut safe = String::new();
+    for (count, character) in text.chars().enumerate() {
+        if count == limit {
+            safe.push('…');
+            break;
+        }
+        match character {
+            '\n' | '\t' => safe.push(' '),
+            '\r' => {}
+            _ if steers(character) => drop(write!(safe, "{}", character.escape_unicode())),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
+/// Whether a character acts on the text around it instead of being shown.
+pub fn steers(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(character, '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+/// What someone typed, ready to stand in a message.
+pub fn quoted(text: &str) -> String {
+    format!("'{}'", printable(text, 60))
+}
+
+/// The candidate that `typed` is most likely a slip for, if any is close.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.to_lowercase().chars().take(100).collect();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let edits = strsim::normalized_damerau_levenshtein(&typed, &name);
+        if typed.len() > 2 && name.contains(&typed) { edits.max(0.7) } else { edits }
+    };
+    let scored = candidates.into_iter().map(|name| (likeness(name), name));
+    scored.filter(|&(score, _)| score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index) % 3 == 0 {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 entry`, or `2 entries`.
+pub fn counted(count: u64, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(count), if count == 1 { one } else { many })
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub fn listed(items: &[impl AsRef<str>], conjunction: &str) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// An I/O error in plain words, without its `(os error 2)`.
+pub fn plain(error: &std::io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_and_overrides_are_spelled_out() {
+        assert_eq!(printable("a\u{1b}[2J\r\nb\u{9b}\u{202e}é", 99), r"a\u{1b}[2J b\u{9b}\u{202e}é");
+        assert_eq!(printable("abcdef", 3), "abc…");
+    }
+
+    #[test]
+    fn a_slip_finds_its_word() {
+        let names = ["hero", "bully", "s07-patient"];
+        assert_eq!(nearest("Heor", names), Some("hero"));
+        assert_eq!(nearest("s07", names), Some("s07-patient"));
+        assert_eq!(nearest("zzzz", names), None);
+    }
+
+    #[test]
+    fn numbers_and_lists_read_well() {
+        assert_eq!([grouped(0), grouped(999), grouped(22_216_320)], ["0", "999", "22,216,320"]);
+        assert_eq!(listed(&["a", "b", "c"], "or"), "a, b or c");
+        assert_eq!(listed(&["a"], "or"), "a");
+    }
+}

@@ -1,0 +1,171 @@
+//! Several referees on one list of jobs.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{io, thread};
+
+use crate::engine::{Client, Fault, Halt, Job, Referee, Stage};
+use crate::games::{Game, Outcome};
+use crate::linux::process;
+use crate::worker::Usage;
+
+/// Jobs by number, and what to make of their results.
+pub(super) trait Work: Sync {
+    /// What one referee's results add up to.
+    type Sum: Send;
+
+    fn jobs(&self) -> u64;
+    fn job(&self, index: u64) -> Job;
+    fn empty_sum(&self) -> Self::Sum;
+    /// Returns how many games that counts as, for the progress bar.
+    fn add(&self, sum: &mut Self::Sum, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64;
+}
+
+pub(super) struct Crew<'a, G: Game> {
+    referees: Vec<Referee<'a, G>>,
+    in_flight: usize,
+    cancel: &'a AtomicBool,
+}
+
+/// The most worker processes at a time, over all threads.
+pub(super) fn worker_budget(entries: usize) -> usize {
+    // Each entry holds a descriptor, and so does each worker.
+    let descriptors = process::raise_file_limit().saturating_sub(entries + 64) * 9 / 10;
+    (2 * entries).clamp(512, 1024).min(descriptors).min(process::process_limit() / 2)
+}
+
+impl<'a, G: Game> Crew<'a, G> {
+    /// `cancel` must be the stage's.
+    pub fn new(stage: &'a Stage<'a, G>, threads: usize, cancel: &'a AtomicBool) -> Self {
+        let (format, budget) = (stage.game.format(), worker_budget(stage.entries.len()));
+        // A referee with few workers would spend its time replacing them.
+        let threads = threads.min(budget / stage.entries.len().min(4 * format.seats)).max(1);
+        let referees = (0..threads).map(|_| Referee::new(stage, budget / threads)).collect();
+        Self { referees, in_flight: format.in_flight, cancel }
+    }
+
+    /// Plays all of `work`. Now and then `go_on` gets the games so far, and may stop it.
+    pub fn play<W: Work>(
+        &mut self,
+        work: &W,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Vec<W::Sum>, Halt> {
+        let Some(games_per_job) = (work.jobs() > 0).then(|| work.job(0).games()) else {
+            return Ok(Vec::new());
+        };
+        let least_share = (self.in_flight / 2).div_ceil(games_per_job) as u64;
+        let threads = self.referees.len().min(work.jobs().div_ceil(least_share) as usize);
+        let queue = Queue {
+            work,
+            next: AtomicU64::new(0),
+            games: AtomicU64::new(0),
+            least_share,
+            threads: threads as u64,
+        };
+        let cancel = self.cancel;
+        let shifts = self.referees.iter_mut().take(threads).map(|referee| {
+            let mut shift = Shift { queue: &queue, share: 0..0, sum: work.empty_sum() };
+            move || {
+                referee
+                    .play(&mut shift)
+                    .map(|()| shift.sum)
+                    .inspect_err(|_| cancel.store(true, Ordering::Relaxed))
+            }
+        });
+        let outcomes = in_parallel(shifts, &mut || {
+            if !go_on(queue.games.load(Ordering::Relaxed)) {
+                cancel.store(true, Ordering::Relaxed);
+            }
+        });
+
+        let (mut sums, mut halt) = (Vec::new(), None);
+        for outcome in outcomes.map_err(Halt::System)? {
+            match outcome {
+                Ok(sum) => sums.push(sum),
+                Err(Halt::Cancelled) if halt.is_some() => {}
+                Err(cause) => halt = Some(cause),
+            }
+        }
+        halt.map_or(Ok(sums), Err)
+    }
+
+    /// What each entry's workers have used.
+    pub fn usage(&mut self) -> Vec<Usage> {
+        let add = |total: Vec<Usage>, more: Vec<Usage>| {
+            total.iter().zip(more).map(|(total, more)| total.plus(more)).collect()
+        };
+        self.referees.iter_mut().map(Referee::usage).reduce(add).unwrap_or_default()
+    }
+}
+
+/// Runs each task on a thread of its own, and calls `meanwhile` until they are done. Each task
+/// must be able to do all the work, since the machine may refuse the later threads.
+pub(super) fn in_parallel<T: Send>(
+    tasks: impl Iterator<Item = impl FnOnce() -> T + Send>,
+    meanwhile: &mut dyn FnMut(),
+) -> io::Result<Vec<T>> {
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        for (index, task) in tasks.enumerate() {
+            let sender = sender.clone();
+            // A strategy in this process expects the stack of a main thread.
+            match thread::Builder::new()
+                .stack_size(16 << 20)
+                .spawn_scoped(scope, move || drop(sender.send(task())))
+            {
+                Ok(_) => {}
+                Err(error) if index == 0 => return Err(error),
+                Err(_) => break,
+            }
+        }
+        drop(sender);
+        let mut results = Vec::new();
+        loop {
+            match receiver.recv_timeout(Duration::from_millis(50)) {
+                Ok(result) => results.push(result),
+                Err(RecvTimeoutError::Timeout) => meanwhile(),
+                Err(RecvTimeoutError::Disconnected) => return Ok(results),
+            }
+        }
+    })
+}
+
+struct Queue<'a, W> {
+    work: &'a W,
+    next: AtomicU64,
+    games: AtomicU64,
+    least_share: u64,
+    threads: u64,
+}
+
+/// One referee's part of the work. It takes runs of neighbouring jobs, which share their workers.
+struct Shift<'a, W: Work> {
+    queue: &'a Queue<'a, W>,
+    share: Range<u64>,
+    sum: W::Sum,
+}
+
+impl<G: Game, W: Work> Client<G> for Shift<'_, W> {
+    fn next_job(&mut self) -> Option<Job> {
+        let (queue, jobs) = (self.queue, self.queue.work.jobs());
+        if self.share.is_empty() {
+            let end =
+                |start: u64| jobs.min(start + ((jobs - start) / (4 * queue.threads)).max(queue.least_share));
+            let start = queue
+                .next
+                .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |start| {
+                    (start < jobs).then(|| end(start))
+                })
+                .ok()?;
+            self.share = start..end(start);
+        }
+        self.share.next().map(|index| queue.work.job(index))
+    }
+
+    fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
+        let games = self.queue.work.add(&mut self.sum, job, outcomes, faults);
+        self.queue.games.fetch_add(games, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,52 @@
+//! Which entries share a rank.
+//!
+//! "Too close to call" is not transitive, so two rules draw the lines. Neighbours that clearly
+//! differ never share a rank. And a run of close neighbours whose ends clearly differ is cut at
+//! its widest gap, so that a crowded field doesn't become one great tie.
+
+use super::intervals::{Scores, critical};
+
+/// An entry's place in the standings.
+pub(super) struct Place {
+    pub entry: usize,
+    pub rank: usize,
+    /// Whether it is too close to call against the entry above.
+    pub close_to_above: bool,
+}
+
+/// All entries, from the best score down.
+pub(super) fn places(scores: &Scores<'_>) -> Vec<Place> {
+    let score = |entry: usize| scores.estimates[entry].score;
+    let mut order: Vec<usize> = (0..scores.estimates.len()).collect();
+    order.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
+    // Above 1, the interval of the difference leaves out zero.
+    let clarity = |upper: usize, lower: usize, error_rate: f64| {
+        let (upper, lower) = (order[upper], order[lower]);
+        let spread = scores.spread_between(upper, lower);
+        (score(upper) - score(lower)) / spread.variance.sqrt() / critical(error_rate, spread.freedom)
+    };
+
+    let gaps: Vec<f64> = (0..order.len())
+        .map(|place| if place == 0 { f64::INFINITY } else { clarity(place - 1, place, 0.05) })
+        .collect();
+    let mut starts: Vec<usize> =
+        (0..order.len()).filter(|&place| gaps[place] > 1.0).chain([order.len()]).collect();
+    let mut run = 0;
+    while let Some(&[start, end]) = starts.get(run..run + 2) {
+        // The ends were picked from all of the run's pairs, so they share the error rate.
+        let pairs = (end - start) * (end - start - 1) / 2;
+        let widest = (start + 1..end).max_by(|&a, &b| gaps[a].total_cmp(&gaps[b]));
+        match widest {
+            Some(cut) if clarity(start, end - 1, 0.05 / pairs as f64) > 1.0 => starts.insert(run + 1, cut),
+            _ => run += 1,
+        }
+    }
+
+    let rank = |place: usize| starts[starts.partition_point(|&start| start <= place) - 1] + 1;
+    let place = |(place, &entry): (usize, &usize)| Place {
+        entry,
+        rank: rank(place),
+        close_to_above: gaps[place] <= 1.0,
+    };
+    order.iter().enumerate().map(place).collect()
+}

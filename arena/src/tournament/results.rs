@@ -1,0 +1,262 @@
+//! `results.json`. It depends only on the seed, the settings and the entries.
+//! `docs/results.md` describes each field. A reader accepts it with any later section missing.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::intervals::{Estimate, Scores};
+use super::schedule::{Extent, Schedule};
+use super::tally::Tally;
+use super::{Plan, collusion, ranks};
+use crate::engine::CHANCE_VERSION;
+use crate::entries::{LeftOut, Roster};
+use crate::games::{Format, Game, Info, Options, Variant};
+use crate::worker::Limits;
+
+/// The version of the format. Fields may be added without changing it.
+pub const RESULTS_FORMAT: u32 = 1;
+
+/// All that a tournament found.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    /// [`RESULTS_FORMAT`].
+    pub format: u32,
+    /// The game's name.
+    pub game: String,
+    /// As `--seed` takes it.
+    pub seed: String,
+    /// The games that were scored.
+    pub games: u64,
+    /// From the best down.
+    pub standings: Vec<Standing>,
+    /// Every file that was refused, excluded or disqualified.
+    #[serde(default)]
+    pub left_out: Vec<LeftOut>,
+    /// The ranked entries that forfeited games.
+    #[serde(default)]
+    pub faults: Vec<Faults>,
+    /// Sets of entries with the same bytes.
+    #[serde(default)]
+    pub copies: Vec<Vec<String>>,
+    /// Entries that their author's others seem to help.
+    #[serde(default)]
+    pub collusion: Vec<Collusion>,
+    /// Games, by the way in which they ended.
+    #[serde(default)]
+    pub endings: BTreeMap<String, u64>,
+    /// What was asked for.
+    #[serde(default)]
+    pub settings: Settings,
+    /// How much of the round robin was played.
+    #[serde(default)]
+    pub sampling: Sampling,
+    /// In the order of their names, as in game ids and tallies.
+    #[serde(default)]
+    pub entries: Vec<EntryRecord>,
+    /// The counts that all else follows from.
+    #[serde(default)]
+    pub tallies: Tally,
+}
+
+/// One line of the standings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    /// From 1. Entries that are too close to call share one.
+    pub rank: usize,
+    /// The entry's name.
+    pub name: String,
+    /// The author that it declares.
+    pub author: String,
+    /// The games that it played.
+    pub games: u64,
+    /// The share that it won.
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    /// The games that it forfeited.
+    pub faults: u64,
+    /// Whether the interval of its difference from the entry above includes zero.
+    #[serde(default)]
+    pub close_to_above: bool,
+    /// Its score for each value of each facet, such as `rule`, and for each `seat`.
+    #[serde(default)]
+    pub score_by: BTreeMap<String, BTreeMap<String, f64>>,
+}
+
+/// An entry's forfeits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Faults {
+    /// The entry's name.
+    pub name: String,
+    /// How many games it forfeited.
+    pub games: u64,
+    /// The cause of the first.
+    pub cause: String,
+    /// The first one's id.
+    pub game_id: String,
+}
+
+/// An entry that does clearly better beside one of its author's others than its rivals do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Collusion {
+    /// The entry that gains.
+    pub name: String,
+    /// The author's other entry.
+    pub beside: String,
+    /// Its score in their games.
+    pub score: f64,
+    /// The best score of another author's entry beside the same one.
+    pub best_rival_score: f64,
+}
+
+/// The settings that decide the results.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// The game's own options.
+    pub options: Options,
+    /// Whether an author's entries were kept apart.
+    pub separate_authors: bool,
+    /// What plugins could use.
+    pub limits: Option<Limits>,
+    /// The version of the mapping from the seed to each game's luck.
+    pub chance: u32,
+    /// The variants, in the tallies' order.
+    pub variants: Vec<Variant>,
+}
+
+/// How much of the round robin was played.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sampling {
+    /// Whole passes. With none, the field was sampled.
+    pub passes: u64,
+    /// The different lineups that were played.
+    pub lineups: u64,
+    /// The lineups of a whole pass.
+    pub lineups_per_pass: u64,
+}
+
+/// What played under a name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct EntryRecord {
+    /// The entry's name.
+    pub name: String,
+    /// Its file's name, unless it is a built-in.
+    pub file: Option<String>,
+    /// Its file's hash.
+    pub sha256: Option<String>,
+    /// The built-in that it is.
+    pub builtin: Option<String>,
+    /// Whether it was added only to fill the table.
+    pub filler: bool,
+    /// The same for all of an author's entries, and for no others.
+    pub group: usize,
+}
+
+impl Results {
+    pub(super) fn new<G: Game>(
+        plan: &Plan<'_, G>,
+        roster: &Roster,
+        schedule: &Schedule,
+        extent: Extent,
+        tally: Tally,
+    ) -> Self {
+        let (format, lineups_per_pass) = (plan.game.format(), schedule.lineups_per_pass());
+        let name = |entry: usize| roster.entries[entry].name.clone();
+        let passes = if let Extent::Passes(passes) = extent { passes } else { 0 };
+
+        let scores = Scores::new(&tally, format, lineups_per_pass);
+        let standings =
+            ranks::places(&scores).into_iter().map(|ranks::Place { entry, rank, close_to_above }| Standing {
+                rank,
+                name: name(entry),
+                author: roster.entries[entry].author.clone(),
+                games: scores.games(entry),
+                estimate: scores.estimates[entry],
+                faults: tally.entries[entry].faults,
+                close_to_above,
+                score_by: score_by(G::INFO, format, &tally.entries[entry].wins, scores.games(entry)),
+            });
+        let faults = tally.entries.iter().enumerate().filter_map(|(entry, counts)| {
+            let (game, cause) = counts.first_fault.clone()?;
+            Some(Faults {
+                name: name(entry),
+                games: counts.faults,
+                cause,
+                game_id: game.id(format).to_string(),
+            })
+        });
+        let collusion =
+            collusion::suspicions(&tally, format, &roster.groups, passes == 0).into_iter().map(|found| {
+                Collusion {
+                    name: name(found.entry),
+                    beside: name(found.mate),
+                    score: found.score,
+                    best_rival_score: found.best_rival_score,
+                }
+            });
+        let entries = roster.entries.iter().zip(&roster.groups).map(|(entry, &group)| EntryRecord {
+            name: entry.name.clone(),
+            file: entry.file().map(|file| file.label.clone()),
+            sha256: entry.file().map(|file| file.hash.clone()),
+            builtin: if let crate::entries::Source::Builtin(builtin) = entry.source {
+                Some(builtin.name.into())
+            } else {
+                None
+            },
+            filler: roster.fillers.contains(&entry.name),
+            group,
+        });
+        Self {
+            format: RESULTS_FORMAT,
+            game: G::INFO.name.to_owned(),
+            seed: plan.conditions.seed.to_string(),
+            games: tally.matches * format.match_size() as u64,
+            standings: standings.collect(),
+            left_out: roster.left_out.clone(),
+            faults: faults.collect(),
+            copies: roster.copies(),
+            collusion: collusion.collect(),
+            endings: G::INFO
+                .endings
+                .iter()
+                .map(|ending| ending.to_string())
+                .zip(tally.endings.iter().copied())
+                .collect(),
+            settings: Settings {
+                options: format.options.clone(),
+                separate_authors: plan.separate_authors,
+                limits: Some(plan.conditions.limits),
+                chance: CHANCE_VERSION,
+                variants: format.variants.clone(),
+            },
+            sampling: Sampling { passes, lineups: tally.matches.min(lineups_per_pass), lineups_per_pass },
+            entries: entries.collect(),
+            tallies: tally,
+        }
+    }
+}
+
+/// `wins` is by variant and then by seat, and each such cell has an equal share of the games.
+fn score_by(
+    game: &Info,
+    format: &Format,
+    wins: &[u64],
+    games: u64,
+) -> BTreeMap<String, BTreeMap<String, f64>> {
+    let by = |value_of: &dyn Fn(usize) -> String| {
+        let mut sums: BTreeMap<String, (u64, u64)> = BTreeMap::new();
+        for (cell, wins) in wins.iter().enumerate() {
+            let (won, played) = sums.entry(value_of(cell)).or_default();
+            (*won, *played) = (*won + wins, *played + games / (format.variants.len() * format.seats) as u64);
+        }
+        sums.into_iter().map(|(value, (won, played))| (value, won as f64 / played.max(1) as f64)).collect()
+    };
+    let facets = game.facets.iter().enumerate();
+    let facets = facets.map(|(facet, name)| {
+        (name.to_string(), by(&|cell| format.variants[cell / format.seats].0[facet].clone()))
+    });
+    facets.chain([("seat".to_owned(), by(&|cell| (cell % format.seats).to_string()))]).collect()
+}

@@ -1,0 +1,235 @@
+//! Who meets whom.
+//!
+//! A *pass* is every lineup once. It is cut into *rounds*: put the entries on a circle, in an
+//! order drawn from the seed, and a round is one lineup turned to every position. So each entry
+//! plays equally often in a round. The rounds come in a shuffled order, and any first few are a
+//! fair sample of the pass.
+
+use rand::Rng as _;
+
+use crate::engine::{Lineup, Seed};
+use crate::games::MAX_SEATS;
+
+/// How much of a tournament is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Extent {
+    /// The first rounds of the first pass, but not all of them.
+    Rounds(u64),
+    /// Whole passes, at least one.
+    Passes(u64),
+}
+
+pub(super) struct Schedule {
+    seats: usize,
+    /// The entry at each position of the circle.
+    circle: Vec<u16>,
+    /// By entry: entries of one group never meet.
+    groups: Vec<usize>,
+    shuffle: Shuffle,
+    /// How far `rounds` has got through the shuffle.
+    tried: u64,
+    /// The rounds so far: each one's positions, and the lineups up to its end.
+    rounds: Vec<(Lineup, u64)>,
+}
+
+impl Schedule {
+    /// `groups` has a number for each entry, of which there are at least `seats`.
+    pub fn new(seed: Seed, seats: usize, groups: Vec<usize>) -> Self {
+        let mut luck = seed.generator("schedule");
+        let mut circle: Vec<u16> = (0..groups.len() as u16).collect();
+        plugin_api::Rng::new(luck.next_u64()).shuffle(&mut circle);
+        let shuffle = Shuffle { len: choose(groups.len() - 1, seats - 1), key: luck.next_u64() };
+        Self { seats, circle, groups, shuffle, tried: 0, rounds: Vec::new() }
+    }
+
+    /// Burnside's lemma counts the lineups that differ by more than a turn of the circle.
+    pub fn rounds_per_pass(&self) -> u64 {
+        let entries = self.circle.len();
+        let unmoved = |turn: usize| {
+            let cycle = entries / gcd(entries, turn);
+            if self.seats % cycle == 0 { choose(entries / cycle, self.seats / cycle) } else { 0 }
+        };
+        (0..entries).map(unmoved).sum::<u64>() / entries as u64
+    }
+
+    /// The ways to take one entry from each of `seats` groups.
+    pub fn lineups_per_pass(&self) -> u64 {
+        let mut sizes = vec![0; self.groups.len()];
+        self.groups.iter().for_each(|&group| sizes[group] += 1);
+        let mut ways = [0; MAX_SEATS + 1];
+        ways[0] = 1;
+        for size in sizes {
+            (1..=self.seats).rev().for_each(|taken| ways[taken] += ways[taken - 1] * size);
+        }
+        ways[self.seats]
+    }
+
+    /// The matches that an extent has.
+    pub fn matches(&mut self, extent: Extent) -> u64 {
+        match extent {
+            Extent::Rounds(0) => 0,
+            Extent::Rounds(rounds) => self.round(rounds - 1).1,
+            Extent::Passes(passes) => passes * self.lineups_per_pass(),
+        }
+    }
+
+    /// The smallest extent with at least this many matches, and at least one.
+    pub fn covering(&mut self, matches: u64) -> Extent {
+        let (matches, pass) = (matches.max(1), self.lineups_per_pass());
+        if matches >= pass {
+            return Extent::Passes(matches.div_ceil(pass));
+        }
+        while self.rounds.last().is_none_or(|&(_, so_far)| so_far < matches) {
+            self.round(self.rounds.len() as u64);
+        }
+        let last = self.rounds.partition_point(|&(_, so_far)| so_far < matches);
+        if self.rounds[last].1 == pass { Extent::Passes(1) } else { Extent::Rounds(last as u64 + 1) }
+    }
+
+    /// The lineups of a round.
+    pub fn lineups(&mut self, round: u64) -> impl Iterator<Item = Lineup> {
+        let positions = self.round(round).0;
+        self.turns(positions)
+    }
+
+    fn round(&mut self, round: u64) -> (Lineup, u64) {
+        while self.rounds.len() as u64 <= round {
+            // Every round has a lineup that includes position 0. The least such stands for it.
+            let positions = self.with_position_zero(self.shuffle.at(self.tried));
+            self.tried += 1;
+            let to_zero = |&position: &u16| self.turned(positions, self.circle.len() - usize::from(position));
+            if positions[..self.seats].iter().map(to_zero).all(|other| positions <= other) {
+                let before = self.rounds.last().map_or(0, |&(_, so_far)| so_far);
+                self.rounds.push((positions, before + self.turns(positions).count() as u64));
+            }
+        }
+        self.rounds[round as usize]
+    }
+
+    fn turns(&self, positions: Lineup) -> impl Iterator<Item = Lineup> {
+        let turns = (0..self.circle.len()).map(move |turn| (turn, self.turned(positions, turn)));
+        let different = turns.take_while(move |&(turn, turned)| turn == 0 || turned != positions);
+        let lineups = different.map(|(_, turned)| self.sorted(|seat| self.circle[usize::from(turned[seat])]));
+        lineups.filter(|lineup| {
+            let group = |seat: usize| self.groups[usize::from(lineup[seat])];
+            (1..self.seats).all(|seat| (0..seat).all(|other| group(seat) != group(other)))
+        })
+    }
+
+    fn turned(&self, positions: Lineup, turn: usize) -> Lineup {
+        self.sorted(|seat| ((usize::from(positions[seat]) + turn) % self.circle.len()) as u16)
+    }
+
+    fn sorted(&self, member: impl Fn(usize) -> u16) -> Lineup {
+        let mut lineup = std::array::from_fn(|seat| if seat < self.seats { member(seat) } else { 0 });
+        lineup[..self.seats].sort_unstable();
+        lineup
+    }
+
+    /// Position 0, and the `index`th choice of the other positions in the combinatorial number system.
+    fn with_position_zero(&self, mut index: u64) -> Lineup {
+        let mut positions = Lineup::default();
+        let mut top = self.circle.len() - 1;
+        for seat in (1..self.seats).rev() {
+            top = (0..top).rev().find(|&top| choose(top, seat) <= index).unwrap_or(0);
+            index -= choose(top, seat);
+            positions[seat] = top as u16 + 1;
+        }
+        positions
+    }
+}
+
+/// A key that puts lineups in Z-order: neighbours share most of their entries, at every scale, so
+/// few workers are in flight at a time and their batches stay large.
+pub(super) fn tile_order(lineup: &[u16]) -> u128 {
+    let layer = |bit: u32| lineup.iter().fold(0, |bits, entry| bits << 1 | u32::from((entry >> bit) & 1));
+    (0..12).rev().fold(0, |key, bit| key << MAX_SEATS | u128::from(layer(bit)))
+}
+
+/// A permutation of `0..len` that needs no memory: a Feistel network, repeated until it lands in range.
+struct Shuffle {
+    len: u64,
+    key: u64,
+}
+
+impl Shuffle {
+    fn at(&self, mut index: u64) -> u64 {
+        let half = (u64::BITS - self.len.leading_zeros()).div_ceil(2);
+        let mask = (1 << half) - 1;
+        loop {
+            let (left, right) = (0..8).fold((index >> half, index & mask), |(left, right), round| {
+                (right, left ^ (plugin_api::Rng::new(self.key ^ (right << 3 | round)).next_u64() & mask))
+            });
+            index = left << half | right;
+            if index < self.len {
+                return index;
+            }
+        }
+    }
+}
+
+fn choose(from: usize, count: usize) -> u64 {
+    (0..count).fold(1, |ways, taken| ways * from.saturating_sub(taken) as u64 / (taken as u64 + 1))
+}
+
+fn gcd(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_class_of_thirty_has_4060_lineups() {
+        let mut schedule = Schedule::new(Seed(1), 3, (0..30).collect());
+        assert_eq!(schedule.lineups_per_pass(), 4060);
+        assert_eq!(schedule.covering(4061), Extent::Passes(2));
+        assert_eq!(schedule.covering(1), Extent::Rounds(1));
+    }
+
+    #[test]
+    fn the_largest_field_needs_no_list_of_its_rounds() {
+        let mut schedule = Schedule::new(Seed(1), 6, (0..2000).collect());
+        assert_eq!(schedule.covering(5000), Extent::Rounds(3));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn a_pass_is_every_lineup_once_in_balanced_rounds(seats in 2..=6usize, more in 0..8usize, seed: u128) {
+            let entries = seats + more;
+            let mut schedule = Schedule::new(Seed(seed), seats, (0..entries).collect());
+            let mut seen = BTreeSet::new();
+            for round in 0..schedule.rounds_per_pass() {
+                let mut games = vec![0; entries];
+                for lineup in schedule.lineups(round) {
+                    prop_assert!(seen.insert(lineup) && lineup[..seats].is_sorted_by(|a, b| a < b));
+                    lineup[..seats].iter().for_each(|&entry| games[usize::from(entry)] += 1);
+                }
+                prop_assert!(games[0] > 0 && games.iter().all(|&count| count == games[0]));
+            }
+            let subsets = (0..1u32 << entries).filter(|subset| subset.count_ones() as usize == seats).count();
+            prop_assert_eq!((seen.len(), schedule.lineups_per_pass() as usize), (subsets, subsets));
+        }
+
+        #[test]
+        fn a_group_never_meets_itself(groups in prop::collection::vec(0..5usize, 5..10), seed: u128) {
+            let mut schedule = Schedule::new(Seed(seed), 3, groups.clone());
+            let mut count = 0;
+            for round in 0..schedule.rounds_per_pass() {
+                for lineup in schedule.lineups(round) {
+                    count += 1;
+                    let met: BTreeSet<_> = lineup[..3].iter().map(|&entry| groups[usize::from(entry)]).collect();
+                    prop_assert_eq!(met.len(), 3);
+                }
+            }
+            prop_assert_eq!(count, schedule.lineups_per_pass());
+        }
+    }
+}

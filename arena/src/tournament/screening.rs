@@ -1,0 +1,125 @@
+//! A short trial of each plugin by itself, so that the hopeless ones never make a run start again.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use super::Culprit;
+use super::crew::{in_parallel, worker_budget};
+use crate::engine::{Client, Conditions, Fault, GameRef, Halt, Job, Lineup, Referee, Stage};
+use crate::entries::Entry;
+use crate::games::{Game, Outcome};
+
+/// Trials mostly wait for the plugins that hang, so many run at once.
+const THREADS: usize = 32;
+
+/// What a trial showed.
+pub enum Screened {
+    /// It may play.
+    Fit,
+    /// It may play, but it answers differently in the same game.
+    Impure,
+    /// It may not.
+    Unfit(Box<Culprit>),
+}
+
+/// Loads each entry, and if `plays`, plays it against built-ins. `None` if `go_on` said no.
+pub fn screen<G: Game>(
+    game: &G,
+    entries: &[Entry],
+    conditions: &Conditions,
+    plays: bool,
+    go_on: &mut dyn FnMut(usize) -> bool,
+) -> io::Result<Option<Vec<Screened>>> {
+    let (next, done, cancel) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
+    let take_trials = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let trials = indices
+            .map_while(|index| Some((index, trial(game, entries.get(index)?, conditions, plays, &cancel))));
+        trials.inspect(|_| _ = done.fetch_add(1, Ordering::Relaxed)).collect::<Vec<_>>()
+    };
+    let plugins = entries.iter().filter_map(Entry::file).count();
+    let threads = THREADS.min(plugins).min(worker_budget(entries.len()) / 8).max(1);
+    let trials = in_parallel(std::iter::repeat_n(take_trials, threads), &mut || {
+        cancel.fetch_or(!go_on(done.load(Ordering::Relaxed)), Ordering::Relaxed);
+    })?;
+    trials.into_iter().flatten().collect::<BTreeMap<_, _>>().into_values().collect()
+}
+
+fn trial<G: Game>(
+    game: &G,
+    entry: &Entry,
+    conditions: &Conditions,
+    plays: bool,
+    cancel: &AtomicBool,
+) -> io::Result<Option<Screened>> {
+    if entry.file().is_none() {
+        return Ok(Some(Screened::Fit));
+    }
+    if cancel.load(Ordering::Relaxed) {
+        return Ok(None);
+    }
+    let format = game.format();
+    let builtins = G::INFO.builtins.iter().filter(|builtin| builtin.name != entry.name).map(Entry::builtin);
+    let mut cast: Vec<Entry> = builtins.cycle().take(format.seats - 1).chain([entry.clone()]).collect();
+    cast.sort_by(|a, b| a.name.cmp(&b.name));
+    let stage = Stage::new(game, &cast, conditions, cancel);
+    let mut referee = Referee::new(&stage, format.seats);
+    let lineup: Lineup = std::array::from_fn(|seat| if seat < format.seats { seat as u16 } else { 0 });
+
+    let play = |referee: &mut Referee<'_, G>| {
+        let mut transcript =
+            Transcript { job: Some(Job::matches(format, lineup, 0..1)), ..Default::default() };
+        referee.play(&mut transcript).map(|()| transcript)
+    };
+    let is_pure = (0..cast.len()).try_for_each(|entry| referee.load(entry)).and_then(|()| {
+        let Some(first) = plays.then(|| play(&mut referee)).transpose()?.filter(|first| !first.has_faults)
+        else {
+            return Ok(true);
+        };
+        Ok(play(&mut referee)?.digests() == first.digests())
+    });
+    match is_pure {
+        Ok(true) => Ok(Some(Screened::Fit)),
+        Ok(false) => Ok(Some(Screened::Impure)),
+        Err(Halt::Verdict(verdict)) => {
+            Ok(Some(Screened::Unfit(Box::new(Culprit::new(verdict, &cast, format)))))
+        }
+        Err(Halt::Cancelled) => Ok(None),
+        Err(Halt::System(error)) => Err(error),
+    }
+}
+
+/// Plays one job, and keeps a digest of each seat's answers in each game.
+#[derive(Default)]
+struct Transcript {
+    job: Option<Job>,
+    answers: BTreeMap<(GameRef, usize), DefaultHasher>,
+    has_faults: bool,
+}
+
+impl Transcript {
+    fn digests(&self) -> Vec<u64> {
+        self.answers.values().map(Hasher::finish).collect()
+    }
+}
+
+impl<G: Game> Client<G> for Transcript {
+    const WATCHES: bool = true;
+
+    fn next_job(&mut self) -> Option<Job> {
+        self.job.take()
+    }
+
+    fn job_done(&mut self, _job: &Job, _outcomes: &[Outcome], faults: &[Fault]) {
+        self.has_faults = !faults.is_empty();
+    }
+
+    fn answered(&mut self, game: GameRef, _state: &G::State, call: usize, seat: usize, answer: &[u8]) {
+        // The first call writes no answer.
+        if call > 0 {
+            answer.hash(self.answers.entry((game, seat)).or_default());
+        }
+    }
+}

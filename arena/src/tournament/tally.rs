@@ -1,0 +1,201 @@
+//! The counts of a tournament. They are integers, so any split of the work adds up exactly.
+//!
+//! A *match* is one lineup, once, in every seating and variant. *Twins* are two blocks that differ
+//! only in their luck: the gap between them measures how much of a score is luck.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Fault, GameRef, Job};
+use crate::games::{Format, MAX_SEATS, Outcome};
+
+/// All the counts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    /// Matches played.
+    pub matches: u64,
+    /// Games, by the way in which they ended.
+    pub endings: Vec<u64>,
+    /// In the order of the entries' names.
+    pub entries: Vec<EntryTally>,
+    /// `pairs[b][a]` is for the entries `a < b`.
+    pub pairs: Vec<Vec<PairTally>>,
+}
+
+/// One entry's counts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct EntryTally {
+    /// Matches that it played.
+    pub matches: u64,
+    /// By variant, then by seat.
+    pub wins: Vec<u64>,
+    /// The sum of its wins in a match, squared, over the first pass.
+    pub squares: u64,
+    /// Twins that it played.
+    pub twins: u64,
+    /// The sum of the gap in its wins between twins, squared.
+    pub twin_squares: u64,
+    /// Games that it forfeited.
+    pub faults: u64,
+    /// The first of those, and its cause.
+    #[serde(skip)]
+    pub first_fault: Option<(GameRef, String)>,
+}
+
+/// Two entries' counts, over the matches that they shared. It is stored as an array.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "PairRow", into = "PairRow")]
+pub struct PairTally {
+    /// Matches that they shared.
+    pub matches: u64,
+    /// Each one's wins, the earlier name's first.
+    pub wins: [u64; 2],
+    /// The sum of the product of their wins in a match, over the first pass.
+    pub products: u64,
+    /// Twins that they shared.
+    pub twins: u64,
+    /// The sum of the product of their gaps between twins.
+    pub twin_products: i64,
+}
+
+type PairRow = (u64, u64, u64, u64, u64, i64);
+
+impl From<PairRow> for PairTally {
+    fn from((matches, first, second, products, twins, twin_products): PairRow) -> Self {
+        Self { matches, wins: [first, second], products, twins, twin_products }
+    }
+}
+
+impl From<PairTally> for PairRow {
+    fn from(pair: PairTally) -> Self {
+        (pair.matches, pair.wins[0], pair.wins[1], pair.products, pair.twins, pair.twin_products)
+    }
+}
+
+impl EntryTally {
+    /// Its wins in all.
+    pub fn total(&self) -> u64 {
+        self.wins.iter().sum()
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.matches += other.matches;
+        self.wins.iter_mut().zip(&other.wins).for_each(|(total, more)| *total += more);
+        self.squares += other.squares;
+        self.twins += other.twins;
+        self.twin_squares += other.twin_squares;
+        self.faults += other.faults;
+        if let Some((game, cause)) = &other.first_fault {
+            self.note_fault(*game, || cause.clone());
+        }
+    }
+
+    fn note_fault(&mut self, game: GameRef, cause: impl FnOnce() -> String) {
+        if self.first_fault.as_ref().is_none_or(|(first, _)| game < *first) {
+            self.first_fault = Some((game, cause()));
+        }
+    }
+}
+
+impl Tally {
+    pub(super) fn new(format: &Format, entries: usize, endings: usize) -> Self {
+        let entry = EntryTally { wins: vec![0; format.variants.len() * format.seats], ..Default::default() };
+        let pairs = (0..entries).map(|later| vec![PairTally::default(); later]).collect();
+        Self { matches: 0, endings: vec![0; endings], entries: vec![entry; entries], pairs }
+    }
+
+    /// The counts of two different entries, with `first`'s wins first.
+    pub fn pair(&self, first: usize, second: usize) -> PairTally {
+        let mut pair = self.pairs[first.max(second)][first.min(second)];
+        if first > second {
+            pair.wins.reverse();
+        }
+        pair
+    }
+
+    /// Counts a job of whole matches. Its first two repetitions are twins, as are the next two, and
+    /// so on. In a job of the first pass only the first is scored.
+    pub(super) fn record(&mut self, format: &Format, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
+        let (seats, is_first_pass) = (format.seats, job.repetitions.start == 0);
+        let scored = if is_first_pass { 1 } else { job.depth() };
+        let members = job.lineup.map(usize::from);
+        let mut wins = [0; MAX_SEATS];
+        let mut gap_products = [[0; MAX_SEATS]; MAX_SEATS];
+        for (variant, blocks) in outcomes.chunks_exact(job.depth() * format.seatings.len()).enumerate() {
+            let mut by_seat = [[0; MAX_SEATS]; MAX_SEATS];
+            let mut gaps = [0; MAX_SEATS];
+            for (depth, block) in blocks.chunks_exact(format.seatings.len()).enumerate() {
+                let (weight, sign) = (u64::from(depth < scored), if depth % 2 == 0 { 1 } else { -1 });
+                for (outcome, seating) in block.iter().zip(&format.seatings) {
+                    self.endings[usize::from(outcome.ending)] += weight;
+                    for (seat, &member) in seating[..seats].iter().enumerate() {
+                        let won = outcome.winners.has(seat);
+                        by_seat[usize::from(member)][seat] += weight * u64::from(won);
+                        gaps[usize::from(member)] += sign * i64::from(won);
+                    }
+                }
+                if depth % 2 == 1 {
+                    (0..seats).for_each(|b| (0..=b).for_each(|a| gap_products[b][a] += gaps[a] * gaps[b]));
+                    gaps = [0; MAX_SEATS];
+                }
+            }
+            for member in 0..seats {
+                let totals = &mut self.entries[members[member]].wins[variant * seats..][..seats];
+                totals.iter_mut().zip(by_seat[member]).for_each(|(total, more)| *total += more);
+                wins[member] += by_seat[member].iter().sum::<u64>();
+            }
+        }
+
+        let (matches, twins) = (scored as u64, (job.depth() / 2 * format.variants.len()) as u64);
+        let product = |a: usize, b: usize| u64::from(is_first_pass) * wins[a] * wins[b];
+        self.matches += matches;
+        for b in 0..seats {
+            let (squares, twin_squares) = (product(b, b), gap_products[b][b] as u64);
+            self.entries[members[b]].add(&EntryTally {
+                matches,
+                squares,
+                twins,
+                twin_squares,
+                ..Default::default()
+            });
+            for a in 0..b {
+                let (wins, products, twin_products) = ([wins[a], wins[b]], product(a, b), gap_products[b][a]);
+                self.pairs[members[b]][members[a]].add(PairTally {
+                    matches,
+                    wins,
+                    products,
+                    twins,
+                    twin_products,
+                });
+            }
+        }
+        for fault in faults {
+            let game = job.game(fault.game);
+            if game.repetition < job.repetitions.start + matches {
+                let entry = &mut self.entries[game.entry(format, fault.seat)];
+                entry.faults += 1;
+                entry.note_fault(game, || fault.describe());
+            }
+        }
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.matches += other.matches;
+        self.endings.iter_mut().zip(&other.endings).for_each(|(total, more)| *total += more);
+        self.entries.iter_mut().zip(&other.entries).for_each(|(total, more)| total.add(more));
+        self.pairs
+            .iter_mut()
+            .flatten()
+            .zip(other.pairs.iter().flatten())
+            .for_each(|(total, more)| total.add(*more));
+    }
+}
+
+impl PairTally {
+    fn add(&mut self, other: Self) {
+        self.matches += other.matches;
+        self.wins = [self.wins[0] + other.wins[0], self.wins[1] + other.wins[1]];
+        self.products += other.products;
+        self.twins += other.twins;
+        self.twin_products += other.twin_products;
+    }
+}

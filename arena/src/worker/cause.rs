@@ -1,0 +1,79 @@
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+use crate::linux::crash;
+
+/// What a plugin did wrong.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    /// It panicked or threw, with this report.
+    Panic(String),
+    /// It panicked with this report, and that ended its process.
+    Abort(String),
+    /// It died of this signal.
+    Signal(i32),
+    /// It called `exit`.
+    Exit(i32),
+    /// It ran out of stack.
+    StackOverflow,
+    /// It ran out of memory, at this limit in MiB.
+    OutOfMemory(u64),
+    /// It wrote where only the arena may.
+    Scribbled,
+    /// One call used this many seconds of CPU time.
+    Endless(f64),
+    /// One call was blocked for this many seconds.
+    Blocked(f64),
+    /// Its calls take longer on average than this many seconds.
+    TooSlow(f64),
+    /// It couldn't be loaded, for this reason.
+    Refused(String),
+}
+
+impl Cause {
+    /// Why a worker died, from its status, its crash note and the last panic's text.
+    pub(super) fn of_death(status: ExitStatus, note: u32, panic: Option<String>, memory_limit: u64) -> Self {
+        match (status.signal(), note, panic) {
+            (None, ..) => Self::Exit(status.code().unwrap_or_default()),
+            (_, crash::STACK_OVERFLOW, _) => Self::StackOverflow,
+            (_, crash::OUT_OF_MEMORY, _) => Self::OutOfMemory(memory_limit),
+            (_, crash::WROTE_TO_QUESTIONS, _) => Self::Scribbled,
+            (Some(libc::SIGABRT), _, Some(text)) => Self::Abort(text),
+            (Some(signal), ..) => Self::Signal(signal),
+        }
+    }
+
+    /// One clause for a student. `place` is as in `in shoot` or `while loading`.
+    pub fn describe(&self, place: &str) -> String {
+        match self {
+            Self::Panic(text) => format!("{text} ({place})"),
+            Self::Abort(text) => format!("{text} ({place}), and aborted"),
+            Self::Signal(libc::SIGSEGV) => format!("segmentation fault {place} (a bad pointer or index)"),
+            Self::Signal(libc::SIGABRT) => format!("aborted {place}"),
+            Self::Signal(libc::SIGFPE) => format!("arithmetic error {place} (a division by zero)"),
+            Self::Signal(libc::SIGILL) => {
+                format!("illegal instruction {place} (a trap, or a build for a newer processor)")
+            }
+            Self::Signal(signal) => {
+                let name = signal_hook::low_level::signal_name(*signal);
+                format!("killed by {} {place}", name.map_or(format!("signal {signal}"), str::to_owned))
+            }
+            Self::Exit(code) => format!("called exit({code}) {place}"),
+            Self::StackOverflow => {
+                format!("stack overflow {place} (endless recursion, or a huge local array)")
+            }
+            Self::OutOfMemory(limit) => format!("ran out of memory {place} (the limit is {limit} MiB)"),
+            Self::Scribbled => format!("wrote over the arena's shared memory {place}"),
+            Self::Endless(limit) => format!("ran for over {} {place} (an endless loop?)", seconds(*limit)),
+            Self::Blocked(limit) => {
+                format!("was blocked for over {} {place} (asleep, or waiting)", seconds(*limit))
+            }
+            Self::TooSlow(limit) => format!("too slow: its calls take over {} on average", seconds(*limit)),
+            Self::Refused(reason) => reason.clone(),
+        }
+    }
+}
+
+fn seconds(time: f64) -> String {
+    if time < 1.0 { format!("{} ms", (time * 1e6).round() / 1e3) } else { format!("{time} s") }
+}

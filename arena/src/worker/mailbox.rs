@@ -1,0 +1,320 @@
+//! The memory through which the host and one worker talk.
+//!
+//! It has two halves. The worker can only read the *questions*, so a stray write there is a crash
+//! in the game that made it. It writes the *replies*, which the host treats as hostile: it copies
+//! them out and checks every number. The worker keeps its answers to itself until a batch is done,
+//! so that garbage written during one call can't spoil the answers of another.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use bytemuck::{Pod, Zeroable};
+use memmap2::{MmapOptions, MmapRaw};
+use plugin_api::abi::{Batch, Failure};
+use serde::{Deserialize, Serialize};
+
+use super::loader::Strategy;
+use crate::linux::memory;
+use crate::text::printable;
+
+/// A mailbox has a lane of questions for each of a game's calls, and one for leaving.
+pub const LANES: usize = 4;
+/// The lane that destroys values.
+pub const LEAVE: usize = LANES - 1;
+
+const QUESTIONS_START: usize = 64;
+const FAILURE_START: usize = 64;
+const ANSWERS_START: usize = FAILURE_START + size_of::<Failure>();
+
+/// The sizes of a mailbox.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Layout {
+    /// The most questions in a batch, over all its lanes.
+    pub capacity: usize,
+    /// Bytes of a question, with its ticket. A multiple of 8.
+    pub question_size: usize,
+    /// Bytes of an answer. A multiple of 8.
+    pub answer_size: usize,
+}
+
+impl Layout {
+    fn lane_start(&self, lane: usize) -> usize {
+        QUESTIONS_START + lane * self.capacity * self.question_size
+    }
+
+    fn panics_start(&self) -> usize {
+        ANSWERS_START + self.capacity * self.answer_size
+    }
+
+    fn replies_len(&self) -> usize {
+        self.panics_start() + self.capacity * size_of::<RawPanic>()
+    }
+}
+
+#[repr(C)]
+pub(super) struct QuestionHead {
+    /// The number of the latest batch.
+    pub bell: AtomicU32,
+    counts: [AtomicU32; LANES],
+}
+
+#[repr(C)]
+pub(super) struct ReplyHead {
+    /// The number of the latest batch that is answered.
+    pub bell: AtomicU32,
+    /// The worker is on question `first + progress`, counted over all lanes.
+    first: AtomicU32,
+    progress: AtomicU32,
+    panics: AtomicU32,
+    /// One of the constants of [`crate::linux::crash`].
+    pub crash_note: AtomicU32,
+    /// After loading: how many values the worker can hold, or 0 if it refused the plugin.
+    pub slots: AtomicU32,
+    /// After loading: whether values must be destroyed.
+    pub leaves: AtomicU32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct RawPanic {
+    question: u32,
+    failure: Failure,
+}
+
+/// A batch's answers, in the host's own memory.
+#[derive(Default)]
+pub struct Reply {
+    /// One answer for each question, lane after lane.
+    pub answers: Vec<u8>,
+    /// The questions that got a panic in place of an answer, in order.
+    pub panics: Vec<Panic>,
+}
+
+/// A panic or an exception that the plugin caught.
+#[derive(Debug, PartialEq)]
+pub struct Panic {
+    /// Counted over all lanes.
+    pub question: usize,
+    /// Safe to show.
+    pub text: String,
+}
+
+/// The replies make no sense.
+#[derive(Debug, PartialEq)]
+pub(super) struct Garbled;
+
+pub(super) struct Mailbox {
+    questions: MmapRaw,
+    replies: MmapRaw,
+    layout: Layout,
+}
+
+impl Mailbox {
+    /// For a strategy in this process.
+    pub fn private(layout: Layout) -> io::Result<Self> {
+        let map = |len| MmapOptions::new().len(len).map_anon().map(MmapRaw::from);
+        Ok(Self { questions: map(layout.lane_start(LANES))?, replies: map(layout.replies_len())?, layout })
+    }
+
+    /// The host's side, and the two files for [`Mailbox::open`].
+    pub fn shared(layout: Layout) -> io::Result<(Self, [File; 2])> {
+        let files = [memory::shared(layout.lane_start(LANES))?, memory::shared(layout.replies_len())?];
+        let mailbox =
+            Self { questions: MmapRaw::map_raw(&files[0])?, replies: MmapRaw::map_raw(&files[1])?, layout };
+        memory::forbid_new_writers(&files[0]);
+        Ok((mailbox, files))
+    }
+
+    /// The worker's side.
+    pub fn open(layout: Layout, questions: File, replies: File) -> io::Result<Self> {
+        let questions = MmapOptions::new().map_raw_read_only(&questions)?;
+        Ok(Self { questions, replies: MmapRaw::map_raw(&replies)?, layout })
+    }
+
+    pub fn question_head(&self) -> &QuestionHead {
+        // SAFETY: the mapping is aligned, is longer than the head, and any bits are valid atomics.
+        unsafe { &*self.questions.as_ptr().cast() }
+    }
+
+    pub fn reply_head(&self) -> &ReplyHead {
+        // SAFETY: as for `question_head`.
+        unsafe { &*self.replies.as_ptr().cast() }
+    }
+
+    pub fn question_addresses(&self) -> Range<usize> {
+        let start = self.questions.as_ptr() as usize;
+        start..start + self.questions.len()
+    }
+
+    /// The host's place to write a question.
+    #[inline]
+    pub fn question_mut(&mut self, lane: usize, index: usize) -> &mut [u8] {
+        assert!(lane < LANES && index < self.layout.capacity);
+        let start = self.layout.lane_start(lane) + index * self.layout.question_size;
+        // SAFETY: that is inside the mapping, which only the host can write.
+        unsafe {
+            std::slice::from_raw_parts_mut(self.questions.as_mut_ptr().add(start), self.layout.question_size)
+        }
+    }
+
+    /// The host says how many questions each lane holds.
+    pub fn post(&self, counts: [usize; LANES]) {
+        assert!(counts.iter().sum::<usize>() <= self.layout.capacity);
+        for (posted, count) in self.question_head().counts.iter().zip(counts) {
+            posted.store(count as u32, Ordering::Relaxed);
+        }
+        self.reply_head().first.store(0, Ordering::Relaxed);
+        self.reply_head().progress.store(0, Ordering::Relaxed);
+    }
+
+    /// The question that the worker says it is on. Only a hint.
+    pub fn position(&self) -> usize {
+        let head = self.reply_head();
+        head.first.load(Ordering::Relaxed) as usize + head.progress.load(Ordering::Relaxed) as usize
+    }
+
+    /// The host copies out the answers to `count` questions.
+    pub fn collect(&self, count: usize, reply: &mut Reply) -> Result<(), Garbled> {
+        reply.answers.resize(reply.answers.len().max(count * self.layout.answer_size), 0);
+        self.read(ANSWERS_START, &mut reply.answers[..count * self.layout.answer_size]);
+        reply.panics.clear();
+        let panics = self.reply_head().panics.load(Ordering::Relaxed) as usize;
+        if panics > count {
+            return Err(Garbled);
+        }
+        for index in 0..panics {
+            let mut raw = RawPanic::zeroed();
+            self.read(
+                self.layout.panics_start() + index * size_of::<RawPanic>(),
+                bytemuck::bytes_of_mut(&mut raw),
+            );
+            let question = raw.question as usize;
+            if question >= count || reply.panics.last().is_some_and(|last| last.question >= question) {
+                return Err(Garbled);
+            }
+            reply
+                .panics
+                .push(Panic { question, text: text_of(&raw.failure).unwrap_or_else(|| "panicked".into()) });
+        }
+        Ok(())
+    }
+
+    /// The latest panic, or the reason for a refusal.
+    pub fn last_words(&self) -> Option<String> {
+        text_of(&self.failure())
+    }
+
+    pub fn set_last_words(&self, text: &str) {
+        let mut failure = Failure::zeroed();
+        // An error only means that the text was cut short.
+        let _ = std::fmt::Write::write_str(&mut failure, text);
+        self.write(FAILURE_START, bytemuck::bytes_of(&failure));
+    }
+
+    /// The worker answers the posted batch. `answers` is its private scratch space.
+    pub fn answer(&self, strategy: &Strategy, answers: &mut Vec<u64>) {
+        let Layout { question_size, answer_size, .. } = self.layout;
+        let head = self.reply_head();
+        let counts =
+            self.question_head().counts.each_ref().map(|count| count.load(Ordering::Relaxed) as usize);
+        let total: usize = counts.iter().sum();
+        answers.resize(answers.len().max(total * answer_size / 8), 0);
+        let answers: &mut [u8] = bytemuck::cast_slice_mut(answers);
+        let mut panics = Vec::new();
+        let mut before = 0;
+        for (lane, count) in counts.into_iter().enumerate() {
+            let mut done = 0;
+            while done < count {
+                head.progress.store(0, Ordering::Relaxed);
+                head.first.store((before + done) as u32, Ordering::Relaxed);
+                self.write(FAILURE_START, &[0; 4]);
+                let batch = Batch {
+                    len: count - done,
+                    questions: self
+                        .questions
+                        .as_ptr()
+                        .wrapping_add(self.layout.lane_start(lane) + done * question_size),
+                    question_stride: question_size,
+                    answers: answers[(before + done) * answer_size..].as_mut_ptr(),
+                    answer_stride: answer_size,
+                    states: strategy.states(),
+                    progress: head.progress.as_ptr(),
+                    failure: self.replies.as_mut_ptr().wrapping_add(FAILURE_START).cast(),
+                    reserved: [0; 4],
+                };
+                // SAFETY: `post` keeps the counts within both buffers, and the engine fills a slot
+                // through lane 0 before it asks anything else of it.
+                done = done.saturating_add(unsafe { strategy.call(lane, &batch) });
+                if done < count {
+                    panics.push(RawPanic { question: (before + done) as u32, failure: self.failure() });
+                    done += 1;
+                }
+            }
+            before += count;
+        }
+        self.write(ANSWERS_START, &answers[..total * answer_size]);
+        self.write(self.layout.panics_start(), bytemuck::cast_slice(&panics));
+        head.panics.store(panics.len() as u32, Ordering::Relaxed);
+    }
+
+    fn failure(&self) -> Failure {
+        let mut failure = Failure::zeroed();
+        self.read(FAILURE_START, bytemuck::bytes_of_mut(&mut failure));
+        failure
+    }
+
+    fn read(&self, start: usize, bytes: &mut [u8]) {
+        assert!(start + bytes.len() <= self.replies.len());
+        // SAFETY: the range is inside the mapping, which can't shrink. No reference points into
+        // it, so a worker that writes meanwhile only changes which bytes we get.
+        unsafe { self.replies.as_ptr().add(start).copy_to_nonoverlapping(bytes.as_mut_ptr(), bytes.len()) }
+    }
+
+    fn write(&self, start: usize, bytes: &[u8]) {
+        assert!(start + bytes.len() <= self.replies.len());
+        // SAFETY: the range is inside the mapping, and only atomics are ever borrowed from it.
+        unsafe { self.replies.as_mut_ptr().add(start).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) }
+    }
+}
+
+fn text_of(failure: &Failure) -> Option<String> {
+    let bytes = failure.text.get(..failure.len as usize).filter(|bytes| !bytes.is_empty())?;
+    Some(printable(&String::from_utf8_lossy(bytes), 300))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const LAYOUT: Layout = Layout { capacity: 4, question_size: 64, answer_size: 8 };
+
+    /// Small numbers get past the first checks, and so reach the later ones.
+    fn word() -> impl proptest::strategy::Strategy<Value = u32> {
+        prop_oneof![4 => 0..6u32, 1 => 500..520u32, 1 => Just(u32::MAX), 2 => any::<u32>()]
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn fuzz_any_replies_are_refused_or_in_range(
+            words in prop::collection::vec(word(), LAYOUT.replies_len() / 4),
+            count in 0..=LAYOUT.capacity,
+        ) {
+            let mailbox = Mailbox::private(LAYOUT).unwrap();
+            mailbox.write(0, bytemuck::cast_slice(&words));
+            let mut reply = Reply::default();
+            if mailbox.collect(count, &mut reply).is_ok() {
+                prop_assert!(reply.panics.is_sorted_by(|a, b| a.question < b.question));
+                prop_assert!(reply.panics.iter().all(|panic| panic.question < count));
+            }
+            for text in reply.panics.into_iter().map(|panic| panic.text).chain(mailbox.last_words()) {
+                prop_assert!(!text.contains(char::is_control));
+            }
+        }
+    }
+}

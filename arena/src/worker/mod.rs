@@ -1,0 +1,23 @@
+//! A worker holds one strategy and answers batches of questions for it.
+//!
+//! For a plugin it is a confined child process ([`serve_if_worker`]), watched by the host through a
+//! [`Worker`]. A built-in, or a plugin under `--in-process`, answers the same batches on the
+//! host's own thread. A worker knows no rules, no seed and no other plugin.
+
+mod cause;
+mod child;
+mod handle;
+mod limits;
+#[allow(unsafe_code)]
+mod loader;
+#[allow(unsafe_code)]
+mod mailbox;
+mod prints;
+mod watchdog;
+
+pub use cause::Cause;
+pub use child::serve_if_worker;
+pub use handle::{Code, Isolation, Stop, Usage, Worker};
+pub use limits::Limits;
+pub use mailbox::{LANES, LEAVE, Layout, Panic, Reply};
+pub use prints::Prints;
