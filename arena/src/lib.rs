@@ -9,10 +9,12 @@
 //!
 //! [`linux`] and [`text`] serve them all. `docs/architecture.md` gives the reasons.
 
+pub mod cli;
 pub mod engine;
 pub mod entries;
 pub mod games;
 pub mod linux;
+pub mod report;
 pub mod text;
 pub mod tournament;
 pub mod worker;

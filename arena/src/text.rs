@@ -78,6 +78,18 @@ pub fn plain(error: &std::io::Error) -> String {
     text.split(" (os error").next().unwrap_or_default().to_lowercase()
 }
 
+/// A text file as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252, with any line ends.
+pub fn decoded(bytes: &[u8]) -> String {
+    let guess = match bytes {
+        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
+        _ if std::str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    };
+    // A byte order mark overrules the guess.
+    guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -86,6 +98,18 @@ mod tests {
     fn escapes_and_overrides_are_spelled_out() {
         assert_eq!(printable("a\u{1b}[2J\r\nb\u{9b}\u{202e}é", 99), r"a\u{1b}[2J b\u{9b}\u{202e}é");
         assert_eq!(printable("abcdef", 3), "abc…");
+    }
+
+    #[test]
+    fn every_usual_encoding_reads_the_same() {
+        let files: [&[u8]; 5] = [
+            b"a\xc3\xa9\n",
+            b"\xef\xbb\xbfa\xc3\xa9\r\n",
+            b"a\xe9\r",
+            b"\xff\xfea\0\xe9\0\n\0",
+            b"\0a\0\xe9\0\n",
+        ];
+        assert_eq!(files.map(decoded), ["aé\n"; 5]);
     }
 
     #[test]

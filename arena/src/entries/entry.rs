@@ -1,5 +1,6 @@
 use std::ffi::OsString;
 use std::fs::File;
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -55,6 +56,15 @@ pub struct PluginFile {
     pub shipped: bool,
     /// A sealed copy of its bytes.
     pub snapshot: Arc<File>,
+}
+
+impl PluginFile {
+    /// Its bytes, from the snapshot.
+    pub fn bytes(&self) -> std::io::Result<Vec<u8>> {
+        let mut bytes = vec![0; self.snapshot.metadata()?.len() as usize];
+        self.snapshot.read_exact_at(&mut bytes, 0)?;
+        Ok(bytes)
+    }
 }
 
 impl Entry {

@@ -10,6 +10,6 @@ mod roster;
 
 pub use entry::{Entry, LeftOut, LeftOutKind, PluginFile, Source};
 pub use intake::MAX_FILE_BYTES;
-pub use names::{BUILTIN_PREFIX, shown};
-pub use pool::{Pool, PoolError, SETTINGS_FILE, SPARRING_FOLDER};
+pub use names::{BUILTIN_PREFIX, account_name, shown};
+pub use pool::{Pool, PoolError, SETTINGS_FILE, SPARRING_FOLDER, trusted_in};
 pub use roster::{Admission, Roster};

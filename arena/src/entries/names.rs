@@ -21,6 +21,11 @@ pub fn shown(name: impl AsRef<OsStr>) -> String {
     printable(&text, 4096)
 }
 
+/// An account's login, or its number if it has none.
+pub fn account_name(uid: u32) -> String {
+    uzers::get_user_by_uid(uid).map_or(uid.to_string(), |user| shown(user.name()))
+}
+
 /// The name without `.so`, `.SO` or `.so.1.2`, if it ends in one of them.
 pub(super) fn library_stem(file_name: &str) -> Option<&str> {
     let mut rest = file_name;

@@ -11,6 +11,7 @@ use super::intake::{Intake, ctime};
 use super::names::{self, BUILTIN_PREFIX, RENAME, shown};
 use super::{Entry, LeftOut, LeftOutKind};
 use crate::games::{self, Info};
+use crate::linux::staged::folder_of;
 use crate::text::{listed, nearest, plain, quoted};
 
 /// The subfolder of entries to practise against.
@@ -122,8 +123,7 @@ impl Pool {
         }
         let mut read = |path: &Path| {
             let file = shown(path.file_name().unwrap_or(path.as_os_str()));
-            let trusted =
-                trusted_in(path.parent().filter(|parent| parent != &Path::new("")).unwrap_or(Path::new(".")));
+            let trusted = trusted_in(folder_of(path));
             let entry = self.intake.read(path, &file, &trusted);
             entry.map_err(|reason| LeftOut { file, reason, kind: LeftOutKind::Refused })
         };
@@ -183,7 +183,7 @@ fn no_such_path(path: &Path) -> String {
         return format!("{} is a folder; name a plugin in it", shown(path));
     }
     let parent = path.parent().unwrap_or(path);
-    let beside = paths_in(if parent == Path::new("") { Path::new(".") } else { parent });
+    let beside = paths_in(folder_of(path));
     let beside: Vec<String> = beside.filter_map(|path| path.file_name().map(shown)).collect();
     let cure = match nearest(&shown(path.file_name().unwrap_or_default()), beside.iter().map(String::as_str))
     {
@@ -204,7 +204,7 @@ fn split_rename(argument: &OsStr) -> (&OsStr, Option<String>) {
 }
 
 /// The user, and the folder's owner.
-fn trusted_in(folder: &Path) -> Vec<u32> {
+pub fn trusted_in(folder: &Path) -> Vec<u32> {
     let owner = fs::symlink_metadata(folder.components().as_path()).map(|found| found.uid());
     owner.into_iter().chain([uzers::get_effective_uid()]).collect()
 }

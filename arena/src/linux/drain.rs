@@ -10,9 +10,11 @@ use rustix::event::epoll;
 use rustix::fs::OFlags;
 use rustix::pipe::{PipeFlags, pipe_with};
 
+type Sink = Box<dyn FnMut(&[u8]) + Send>;
+
 struct Pipe {
     reader: OwnedFd,
-    sink: Box<dyn FnMut(&[u8]) + Send>,
+    sink: Sink,
 }
 
 static PIPES: LazyLock<Mutex<HashMap<u64, Pipe>>> = LazyLock::new(Mutex::default);

@@ -8,4 +8,5 @@ pub mod drain;
 pub mod memory;
 #[allow(unsafe_code)]
 pub mod process;
+pub mod staged;
 mod syscalls;

@@ -18,5 +18,5 @@ pub use intervals::Estimate;
 pub use pace::Goal;
 pub use results::{Collusion, EntryRecord, Faults, RESULTS_FORMAT, Results, Sampling, Settings, Standing};
 pub use run::{Culprit, Ending, Plan, Progress, Run, RunError, Watcher, run};
-pub use screening::{Screened, screen};
+pub use screening::{Screening, Trial};
 pub use tally::{EntryTally, PairTally, Tally};

@@ -83,6 +83,13 @@ pub struct Standing {
     pub score_by: BTreeMap<String, BTreeMap<String, f64>>,
 }
 
+impl Standing {
+    /// Its score in the games with this value of a facet.
+    pub fn score_in(&self, facet: &str, value: &str) -> f64 {
+        self.score_by.get(facet).and_then(|scores| scores.get(value)).copied().unwrap_or_default()
+    }
+}
+
 /// An entry's forfeits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Faults {

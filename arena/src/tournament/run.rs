@@ -11,7 +11,7 @@ use super::pace::{Goal, Pace};
 use super::schedule::{Extent, Schedule};
 use super::slices::{Slice, spans};
 use super::tally::Tally;
-use super::{Results, Screened, screen};
+use super::{Results, Screening, Trial};
 use crate::engine::{Conditions, GameId, Halt, Stage, Verdict};
 use crate::entries::{Admission, Entry, LeftOut, LeftOutKind, Pool, Roster};
 use crate::games::{Format, Game};
@@ -47,9 +47,11 @@ pub enum Progress {
 pub type Watcher<'a> = &'a mut dyn FnMut(Progress) -> bool;
 
 /// Why a run stopped where it did.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Ending {
     /// It met its goal.
+    #[default]
     Complete,
     /// It was a quick look, and its time was up.
     OutOfTime,
@@ -118,49 +120,27 @@ pub enum RunError {
 /// Plays a tournament among the pool's entries.
 pub fn run<G: Game>(plan: &Plan<'_, G>, pool: &mut Pool, watcher: Watcher<'_>) -> Result<Run, RunError> {
     let began = Instant::now();
-    let (mut culprits, mut passed, mut impure) = (Vec::new(), Vec::<Entry>::new(), Vec::new());
+    let mut screening = Screening::new(plan.game, plan.conditions, Trial::Play);
     loop {
-        let roster = pool.roster(G::INFO, plan.game.format().seats, plan.admission);
+        let roster = screening.roster(pool, plan.admission, watcher)?;
         if roster.entries.is_empty() {
             return Err(RunError::NoEntries(roster.left_out));
         }
-        let is_new = |entry: &&Entry| !passed.iter().any(|other| other.is(entry));
-        let newcomers: Vec<Entry> = roster.entries.iter().filter(is_new).cloned().collect();
-        let go_on = &mut |done| watcher(Progress::Screening(done, newcomers.len()));
-        let trials =
-            screen(plan.game, &newcomers, plan.conditions, true, go_on)?.ok_or(RunError::Interrupted)?;
-        let mut unfit = Vec::new();
-        for (entry, trial) in newcomers.into_iter().zip(trials) {
-            match trial {
-                Screened::Unfit(culprit) => unfit.push(*culprit),
-                Screened::Impure => impure.push(entry.clone()),
-                Screened::Fit => {}
+        match attempt(plan, &roster, watcher)? {
+            Ok((results, usage, ending)) => {
+                let impure = roster.entries.iter().filter(|entry| screening.is_impure(entry));
+                let (impure, time) = (impure.map(|entry| entry.name.clone()).collect(), began.elapsed());
+                return Ok(Run {
+                    results,
+                    entries: roster.entries,
+                    usage,
+                    impure,
+                    culprits: screening.culprits,
+                    ending,
+                    time,
+                });
             }
-            passed.push(entry);
-        }
-
-        if unfit.is_empty() {
-            match attempt(plan, &roster, watcher)? {
-                Ok((results, usage, ending)) => {
-                    let impure =
-                        roster.entries.iter().filter(|entry| impure.iter().any(|other| other.is(entry)));
-                    let impure = impure.map(|entry| entry.name.clone()).collect();
-                    return Ok(Run {
-                        results,
-                        entries: roster.entries,
-                        usage,
-                        impure,
-                        culprits,
-                        ending,
-                        time: began.elapsed(),
-                    });
-                }
-                Err(culprit) => unfit.push(culprit),
-            }
-        }
-        for culprit in unfit {
-            pool.strike(&culprit.entry, culprit.kind, culprit.reason.clone());
-            culprits.push(culprit);
+            Err(culprit) => screening.strike(pool, culprit),
         }
     }
 }

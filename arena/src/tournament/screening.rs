@@ -5,27 +5,85 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use super::Culprit;
 use super::crew::{in_parallel, worker_budget};
+use super::{Culprit, Progress, RunError, Watcher};
 use crate::engine::{Client, Conditions, Fault, GameRef, Halt, Job, Lineup, Referee, Stage};
-use crate::entries::Entry;
+use crate::entries::{Admission, Entry, Pool, Roster};
 use crate::games::{Game, Outcome};
 
 /// Trials mostly wait for the plugins that hang, so many run at once.
 const THREADS: usize = 32;
 
-/// What a trial showed.
-pub enum Screened {
-    /// It may play.
-    Fit,
-    /// It may play, but it answers differently in the same game.
-    Impure,
-    /// It may not.
+/// How far a trial goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trial {
+    /// The plugin is only loaded.
+    Load,
+    /// It also plays a match against built-ins, twice.
+    Play,
+}
+
+/// The trials of one run. Each entry has one, however often the roster is drawn up.
+pub struct Screening<'a, G> {
+    game: &'a G,
+    conditions: &'a Conditions,
+    trial: Trial,
+    /// With whether it is pure.
+    passed: Vec<(Entry, bool)>,
+    /// Who has been struck out.
+    pub culprits: Vec<Culprit>,
+}
+
+impl<'a, G: Game> Screening<'a, G> {
+    /// Nobody has had a trial yet.
+    pub fn new(game: &'a G, conditions: &'a Conditions, trial: Trial) -> Self {
+        Self { game, conditions, trial, passed: Vec::new(), culprits: Vec::new() }
+    }
+
+    /// A roster whose entries have all passed. Those that fail are struck from the pool.
+    pub fn roster(
+        &mut self,
+        pool: &mut Pool,
+        admission: &Admission,
+        watcher: Watcher<'_>,
+    ) -> Result<Roster, RunError> {
+        loop {
+            let roster = pool.roster(G::INFO, self.game.format().seats, admission);
+            let is_new = |entry: &&Entry| !self.passed.iter().any(|(other, _)| other.is(entry));
+            let newcomers: Vec<Entry> = roster.entries.iter().filter(is_new).cloned().collect();
+            if newcomers.is_empty() {
+                return Ok(roster);
+            }
+            let go_on = &mut |done| watcher(Progress::Screening(done, newcomers.len()));
+            let trials = screen(self.game, &newcomers, self.conditions, self.trial == Trial::Play, go_on)?;
+            for (entry, trial) in newcomers.iter().zip(trials.ok_or(RunError::Interrupted)?) {
+                match trial {
+                    Screened::Unfit(culprit) => self.strike(pool, *culprit),
+                    Screened::Fit { is_pure } => self.passed.push((entry.clone(), is_pure)),
+                }
+            }
+        }
+    }
+
+    /// Takes a culprit out of the pool.
+    pub fn strike(&mut self, pool: &mut Pool, culprit: Culprit) {
+        pool.strike(&culprit.entry, culprit.kind, culprit.reason.clone());
+        self.culprits.push(culprit);
+    }
+
+    /// Whether it answered differently in the same game.
+    pub fn is_impure(&self, entry: &Entry) -> bool {
+        self.passed.iter().any(|(other, is_pure)| !is_pure && other.is(entry))
+    }
+}
+
+enum Screened {
+    Fit { is_pure: bool },
     Unfit(Box<Culprit>),
 }
 
 /// Loads each entry, and if `plays`, plays it against built-ins. `None` if `go_on` said no.
-pub fn screen<G: Game>(
+fn screen<G: Game>(
     game: &G,
     entries: &[Entry],
     conditions: &Conditions,
@@ -55,7 +113,7 @@ fn trial<G: Game>(
     cancel: &AtomicBool,
 ) -> io::Result<Option<Screened>> {
     if entry.file().is_none() {
-        return Ok(Some(Screened::Fit));
+        return Ok(Some(Screened::Fit { is_pure: true }));
     }
     if cancel.load(Ordering::Relaxed) {
         return Ok(None);
@@ -81,8 +139,7 @@ fn trial<G: Game>(
         Ok(play(&mut referee)?.digests() == first.digests())
     });
     match is_pure {
-        Ok(true) => Ok(Some(Screened::Fit)),
-        Ok(false) => Ok(Some(Screened::Impure)),
+        Ok(is_pure) => Ok(Some(Screened::Fit { is_pure })),
         Err(Halt::Verdict(verdict)) => {
             Ok(Some(Screened::Unfit(Box::new(Culprit::new(verdict, &cast, format)))))
         }

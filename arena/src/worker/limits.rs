@@ -31,6 +31,17 @@ impl Limits {
         }
     }
 
+    /// The flags that set these limits.
+    pub fn flags(&self) -> [(&'static str, String); 5] {
+        [
+            ("time-limit", self.time_limit.to_string()),
+            ("blocked-limit", self.blocked_limit.to_string()),
+            ("average-limit", self.average_limit.map_or("none".into(), |limit| limit.to_string())),
+            ("memory-limit", self.memory_limit.to_string()),
+            ("max-crashes", self.max_crashes.to_string()),
+        ]
+    }
+
     /// The memory limit in bytes.
     pub fn memory_bytes(&self) -> u64 {
         self.memory_limit << 20

@@ -45,7 +45,7 @@ pub(super) fn load(file: &File, game: &Info) -> Result<Calls, String> {
 
 /// The dynamic loader's complaint, as a cause and a cure.
 fn explain(error: &str) -> String {
-    let between = |start: &str, end: char| Some(error.split_once(start)?.1.split(end).next()?);
+    let between = |start: &str, end: char| error.split_once(start)?.1.split(end).next();
     if let Some(version) = between("version `", '\'') {
         let library = if version.starts_with("GLIBC_") { "glibc" } else { "system library" };
         format!("built against a newer {library} than this machine has ({version}); build it on this machine")

@@ -1,0 +1,109 @@
+//! Results go to standard output. Progress, warnings and errors go to standard error.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::AsFd;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use anstream::AutoStream;
+use anstyle::AnsiColor;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use signal_hook::consts::SIGINT;
+
+use super::settings::OutputFormat;
+use super::{Failure, Result};
+use crate::report::table::styled;
+use crate::text::plain;
+use crate::tournament::Progress;
+
+/// A run that is over by then shows no bar.
+const BAR_DELAY: Duration = Duration::from_millis(500);
+
+/// Standard output, on a descriptor of its own that no plugin prints to.
+pub(super) struct Console(AutoStream<File>);
+
+impl Console {
+    pub fn open() -> Result<Self> {
+        let output = io::stdout().as_fd().try_clone_to_owned().map_err(unwritable)?;
+        rustix::stdio::dup2_stdout(io::stderr()).map_err(|error| unwritable(error.into()))?;
+        Ok(Self(AutoStream::auto(output.into())))
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result {
+        self.0.write_all(bytes).map_err(unwritable)
+    }
+
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result {
+        self.bytes(joined(lines).as_bytes())
+    }
+
+    /// Lines for people: part of a table, but no part of JSON or CSV.
+    pub fn notes(
+        &mut self,
+        format: OutputFormat,
+        lines: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result {
+        if format == OutputFormat::Table {
+            return self.lines(lines);
+        }
+        aside(lines);
+        Ok(())
+    }
+}
+
+fn unwritable(error: io::Error) -> Failure {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::Silent(0),
+        _ => Failure::Failed(format!("can't write the output ({}); send it somewhere else", plain(&error))),
+    }
+}
+
+fn joined(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    lines.into_iter().fold(String::new(), |text, line| text + line.as_ref() + "\n")
+}
+
+/// Writes to standard error. If that is closed, there is nobody to tell.
+pub(super) fn aside(lines: impl IntoIterator<Item = impl AsRef<str>>) {
+    let _ = anstream::stderr().write_all(joined(lines).as_bytes());
+}
+
+pub(super) fn warn(message: &str) {
+    aside([format!("{} {message}", styled(AnsiColor::Yellow.on_default().bold(), "warning:"))]);
+}
+
+pub(super) fn error(message: &str) {
+    aside([format!("{} {message}", styled(AnsiColor::Red.on_default().bold(), "error:"))]);
+}
+
+/// From its first use, one Ctrl-C sets this, and a second ends the program.
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+    let flag = Arc::new(AtomicBool::new(false));
+    // Without the handlers, the first Ctrl-C ends it.
+    let _ = signal_hook::flag::register_conditional_default(SIGINT, flag.clone());
+    let _ = signal_hook::flag::register(SIGINT, flag.clone());
+    flag
+});
+
+/// A watcher that shows a bar on a terminal until it is dropped, and says stop after Ctrl-C.
+pub(super) fn progress() -> impl FnMut(Progress) -> bool {
+    let (began, interrupted) = (Instant::now(), &*INTERRUPTED);
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg} ");
+    let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+    bar.set_style(style.expect("the template is valid"));
+    move |progress| {
+        if began.elapsed() > BAR_DELAY {
+            let (done, all, what) = match progress {
+                Progress::Screening(done, all) => (done as u64, all as u64, "entries tried"),
+                Progress::Playing(done, all) => (done, all, "games; Ctrl-C stops early"),
+            };
+            bar.update(|state| {
+                state.set_len(all.max(done));
+                state.set_pos(done);
+            });
+            bar.set_message(what);
+        }
+        !interrupted.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,66 @@
+//! A file that appears whole or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{AtFlags, CWD, linkat};
+use tempfile::{Builder, TempPath};
+
+/// Bytes that are safely on the disk, and wait to take a path's place. Where the file system
+/// allows, they have no name until then, so that even `kill -9` leaves nothing behind.
+pub struct Staged {
+    file: File,
+    name: Option<TempPath>,
+    target: PathBuf,
+}
+
+impl Staged {
+    /// Writes `bytes` beside `target`.
+    pub fn new(target: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let folder = folder_of(target);
+        let (mut file, name) = match File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder) {
+            Ok(file) => (file, None),
+            Err(_) => {
+                let (file, name) =
+                    hidden().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?.into_parts();
+                (file, Some(name))
+            }
+        };
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        Ok(Self { file, name, target: target.to_owned() })
+    }
+
+    /// Sets its permissions, whatever the umask.
+    pub fn with_mode(self, mode: u32) -> io::Result<Self> {
+        self.file.set_permissions(Permissions::from_mode(mode))?;
+        Ok(self)
+    }
+
+    /// Puts it in place of whatever the target was.
+    pub fn commit(self) -> io::Result<()> {
+        let link = |path: &Path| {
+            let open_file = format!("/proc/self/fd/{}", self.file.as_raw_fd());
+            Ok(linkat(CWD, open_file, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+        };
+        let name = match self.name {
+            Some(name) => name,
+            None => hidden().make_in(folder_of(&self.target), link)?.into_temp_path(),
+        };
+        fs::rename(&name, &self.target)
+    }
+}
+
+fn hidden() -> Builder<'static, 'static> {
+    let mut builder = Builder::new();
+    builder.prefix(".arena-");
+    builder
+}
+
+/// The folder that holds `path`.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

@@ -1,0 +1,99 @@
+//! Commands that a reader can paste into a shell.
+
+use std::ffi::{OsStr, OsString};
+use std::fmt;
+
+use crate::engine::{Conditions, GameId};
+use crate::entries::Entry;
+use crate::games::{Game, Options, Purpose};
+use crate::text::steers;
+use crate::worker::Limits;
+
+/// An `arena` command. It displays with each word quoted as a shell needs it.
+#[derive(Clone, Debug, Default)]
+pub struct CommandLine(Vec<OsString>);
+
+impl CommandLine {
+    /// With these words added.
+    pub fn with(mut self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.0.extend(words.into_iter().map(Into::into));
+        self
+    }
+
+    /// With `--name value` added.
+    pub fn flag(self, name: &str, value: impl ToString) -> Self {
+        self.with([format!("--{name}"), value.to_string()])
+    }
+}
+
+impl fmt::Display for CommandLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("arena")?;
+        self.0.iter().try_for_each(|word| write!(f, " {}", shell_word(word)))
+    }
+}
+
+/// One word, safe both to show and to paste.
+pub fn shell_word(word: impl AsRef<OsStr>) -> String {
+    let word = word.as_ref();
+    let is_plain = |character: char| character.is_ascii_alphanumeric() || "-_./,:=%@+".contains(character);
+    match word.to_str().filter(|text| !text.contains(steers)) {
+        Some(text) if !text.is_empty() && text.chars().all(is_plain) => text.to_owned(),
+        Some(text) => shlex::try_quote(text).unwrap_or_default().into_owned(),
+        None => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+    }
+}
+
+/// Writes the `play` commands that show a run's games again.
+pub struct Replays {
+    flags: CommandLine,
+}
+
+impl Replays {
+    /// The commands name every setting that differs from `play`'s own, since it reads no `arena.toml`.
+    pub fn new<G: Game>(game: &G, conditions: &Conditions) -> Self {
+        let usual = G::configure(&Options::new(), Purpose::Play).map(|game| game.format().options.clone());
+        let usual = usual.unwrap_or_default();
+        let options = game.format().options.iter();
+        let options = options
+            .filter(|&(name, value)| !G::INFO.facets.contains(&&**name) && usual.get(name) != Some(value));
+        let usual_limits = Limits::of(G::INFO).flags();
+        let limits = conditions.limits.flags().into_iter().filter(|flag| !usual_limits.contains(flag));
+        let flags = options.fold(CommandLine::default(), |flags, (name, value)| {
+            flags.with([format!("--{name}")]).with(value.split(' '))
+        });
+        let flags = limits.fold(flags, |flags, (name, value)| flags.flag(name, value));
+        Self { flags: flags.flag("seed", conditions.seed) }
+    }
+
+    /// For a game among `players`, who are in seat order.
+    pub fn of<'a>(&self, id: &GameId, players: impl IntoIterator<Item = &'a Entry>) -> CommandLine {
+        let command = CommandLine::default().with(["play"]).with(players.into_iter().map(Entry::argument));
+        command.with(&self.flags.0).flag("game-id", id)
+    }
+
+    /// For a game of a run whose entries, in the order of their names, are `entries`.
+    pub fn among(&self, id: &GameId, entries: &[Entry]) -> CommandLine {
+        self.of(id, id.entries.iter().map(|&entry| &entries[entry]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::ffi::OsStrExt;
+
+    use super::*;
+
+    #[test]
+    fn a_shell_reads_each_word_back() {
+        let words: [&[u8]; 7] =
+            [b"a/b.so", b"", b"a b", b"it's $HOME `x` !1", b"\xe9\x1b[2J'\\", b"*", "é\n".as_bytes()];
+        for word in words {
+            let quoted = shell_word(OsStr::from_bytes(word));
+            assert!(!quoted.contains(char::is_control));
+            let echoed =
+                std::process::Command::new("bash").args(["-c", &format!("printf %s {quoted}")]).output();
+            assert_eq!(echoed.unwrap().stdout, word);
+        }
+    }
+}

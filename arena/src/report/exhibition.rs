@@ -1,0 +1,45 @@
+//! How the seats did in `play`.
+
+use super::command::Replays;
+use super::csv;
+use super::table::{STRONG, clipped, headed, score, styled};
+use crate::entries::Entry;
+use crate::games::Info;
+use crate::text::counted;
+use crate::tournament::Exhibition;
+
+/// A line for each seat.
+pub fn table(game: &Info, exhibition: &Exhibition) -> Vec<String> {
+    let heading = format!("{}: {}", game.title, counted(exhibition.games, "game", "games"));
+    let seats = exhibition.seats.iter().enumerate();
+    let rows = seats.map(|(seat, did)| vec![seat.to_string(), clipped(&did.name, 36), score(&did.estimate)]);
+    let mut lines = vec![styled(STRONG, &heading), String::new()];
+    lines.extend(headed("><", &["seat", "entry", &format!(" {}", game.wins)], rows));
+    lines
+}
+
+/// A row for each seat.
+pub fn sheet(exhibition: &Exhibition) -> Vec<u8> {
+    let rows = exhibition.seats.iter().enumerate().map(|(seat, did)| {
+        let start = [seat.to_string(), did.name.clone(), exhibition.games.to_string()];
+        start.into_iter().chain(csv::estimate(&did.estimate)).chain([did.faults.to_string()]).collect()
+    });
+    csv::sheet(&["seat", "name", "games", "score", "low", "high", "faults"], rows)
+}
+
+/// A line for each seat that forfeited. `players` are in seat order.
+pub fn faults(exhibition: &Exhibition, players: &[Entry], replays: &Replays) -> Vec<String> {
+    let lines = exhibition.seats.iter().enumerate().filter_map(|(seat, did)| {
+        let (first, name) = (did.first_fault.as_ref()?, &did.name);
+        Some(match exhibition.games {
+            1 => format!("{name}, in seat {seat}, forfeited: {}", first.cause),
+            _ => format!(
+                "{name}, in seat {seat}, forfeited {}: {}; see it with: {}",
+                counted(did.faults, "game", "games"),
+                first.cause,
+                replays.of(&first.game_id, players)
+            ),
+        })
+    });
+    lines.collect()
+}

@@ -1,0 +1,121 @@
+//! Who is in a folder.
+
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::table::{STRONG, clipped, headed, styled};
+use super::{csv, notes};
+use crate::entries::{Entry, LeftOut, Roster, account_name};
+use crate::games::Info;
+use crate::text::counted;
+
+/// The output of `arena list`.
+#[derive(Serialize)]
+pub struct Listing {
+    game: &'static str,
+    entries: Vec<Listed>,
+    copies: Vec<Vec<String>>,
+    left_out: Vec<LeftOut>,
+}
+
+/// An entry, and where it came from. A built-in has no file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Listed {
+    /// Its name as an entry.
+    pub name: String,
+    /// The author that it declares.
+    pub author: String,
+    /// Its file's name.
+    pub file: Option<String>,
+    /// The account that owns its file.
+    pub owner: Option<String>,
+    /// Its file's ctime.
+    pub arrived: Option<jiff::Timestamp>,
+    /// Its file's hash.
+    pub sha256: Option<String>,
+    /// Whether it was built without optimisation.
+    pub debug: bool,
+}
+
+impl From<&Entry> for Listed {
+    fn from(entry: &Entry) -> Self {
+        let file = entry.file();
+        Self {
+            name: entry.name.clone(),
+            author: entry.author.clone(),
+            file: file.map(|file| file.label.clone()),
+            owner: file.map(|file| account_name(file.owner)),
+            arrived: file.map(|file| timestamp(file.arrived)),
+            sha256: file.map(|file| file.hash.clone()),
+            debug: file.is_some_and(|file| file.debug),
+        }
+    }
+}
+
+/// A time of the file system's or the clock's.
+pub fn timestamp(time: SystemTime) -> jiff::Timestamp {
+    time.try_into().unwrap_or(jiff::Timestamp::MAX)
+}
+
+/// As in `2027-03-01 17:05:09 CET`, in the local zone.
+pub fn local_time(time: jiff::Timestamp) -> String {
+    time.to_zoned(jiff::tz::TimeZone::system()).strftime("%F %T %Z").to_string()
+}
+
+impl Listing {
+    /// The roster's own entries, without the built-ins that would fill its table.
+    pub fn new(game: &Info, roster: Roster) -> Self {
+        let entries = roster.entries.iter().filter(|entry| !roster.fillers.contains(&entry.name));
+        Self {
+            game: game.name,
+            entries: entries.map(Listed::from).collect(),
+            copies: roster.copies(),
+            left_out: roster.left_out,
+        }
+    }
+
+    /// For a terminal.
+    pub fn table(&self, game: &Info) -> Vec<String> {
+        let heading = format!("{}: {}", game.title, counted(self.entries.len() as u64, "entry", "entries"));
+        let rows = self.entries.iter().map(|entry| {
+            vec![
+                clipped(&entry.name, 36),
+                clipped(&entry.author, 24),
+                entry.owner.clone().unwrap_or_default(),
+                clipped(entry.file.as_deref().unwrap_or("(built in)"), 40),
+                entry.arrived.map(local_time).unwrap_or_default(),
+                entry.sha256.iter().flat_map(|hash| hash.chars().take(12)).collect(),
+                if entry.debug { "debug build" } else { "" }.to_owned(),
+            ]
+        });
+        let mut lines = vec![styled(STRONG, &heading)];
+        if !self.entries.is_empty() {
+            lines.push(String::new());
+            lines.extend(headed("<", &["entry", "author", "owner", "file", "arrived", "sha256", ""], rows));
+        }
+        let notes: Vec<_> =
+            notes::on_copies(&self.copies).chain(notes::on_left_out(&self.left_out, usize::MAX)).collect();
+        lines.extend((!notes.is_empty()).then(String::new).into_iter().chain(notes));
+        lines
+    }
+
+    /// A row for each entry, and then one for each file that is left out.
+    pub fn sheet(&self) -> Vec<u8> {
+        let entries = self.entries.iter().cloned().map(|entry| {
+            let arrived = entry.arrived.map(|time| time.to_string());
+            let cells =
+                [entry.file, Some(entry.name), Some(entry.author), entry.owner, arrived, entry.sha256, None];
+            cells.map(Option::unwrap_or_default).to_vec()
+        });
+        let left_out = self
+            .left_out
+            .iter()
+            .map(|out| [&out.file, "", "", "", "", "", &out.reason].map(String::from).to_vec());
+        csv::sheet(
+            &["file", "name", "author", "owner", "arrived", "sha256", "left_out"],
+            entries.chain(left_out),
+        )
+    }
+}

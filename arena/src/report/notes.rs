@@ -1,0 +1,139 @@
+//! What stands under the standings: how far to trust them, and what went wrong.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::command::Replays;
+use super::table::clipped;
+use crate::entries::{Entry, LeftOut, LeftOutKind};
+use crate::text::{counted, grouped, listed};
+use crate::tournament::{Ending, Results, Run};
+
+/// `arena list` shows the rest.
+const MOST_REFUSALS: usize = 50;
+
+/// All the notes on a run.
+pub fn on_run(run: &Run, replays: &Replays) -> Vec<String> {
+    let mut lines = on_games(&run.results, run.ending);
+    lines.extend(on_fair_play(&run.results));
+    if !run.impure.is_empty() {
+        let names = listed(&run.impure, "and");
+        lines.push(format!(
+            "Not repeatable: {names} answered differently in the same game, so the same seed may give other scores."
+        ));
+    }
+    lines.extend(on_faults(run, replays));
+
+    let mut left_out = run.results.left_out.clone();
+    for culprit in &run.culprits {
+        let is_this = |out: &&mut LeftOut| out.file == culprit.entry.label() && out.reason == culprit.reason;
+        if let (Some(out), Some((id, players))) = (left_out.iter_mut().find(is_this), &culprit.game) {
+            out.reason = format!("{}; see it with: {}", out.reason, replays.of(id, players));
+        }
+    }
+    lines.extend(on_left_out(&left_out, MOST_REFUSALS));
+    lines
+}
+
+fn on_games(results: &Results, ending: Ending) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut endings: Vec<_> = results.endings.iter().filter(|&(_, &games)| games > 0).collect();
+    endings.sort_by_key(|&(_, games)| std::cmp::Reverse(games));
+    let endings: Vec<String> =
+        endings.iter().map(|&(name, &games)| format!("{} {name}", grouped(games))).collect();
+    lines.push(format!("Endings: {}.", endings.join("; ")));
+    match ending {
+        Ending::Complete => {}
+        Ending::OutOfTime => {
+            lines.push("This was a quick look. For a closer one, give --precision or --games.".into())
+        }
+        Ending::Interrupted => {
+            lines.push("Interrupted: these are the standings of the finished rounds.".into())
+        }
+    }
+    let sampling = results.sampling;
+    if sampling.passes == 0 {
+        lines.push(format!(
+            "The field was sampled: {} of {} lineups played, and the intervals allow for that.",
+            grouped(sampling.lineups),
+            grouped(sampling.lineups_per_pass)
+        ));
+    }
+    let fillers: Vec<&str> =
+        results.entries.iter().filter(|entry| entry.filler).map(|entry| &*entry.name).collect();
+    if !fillers.is_empty() {
+        lines.push(format!(
+            "There were too few entries, so built-ins filled the table: {}.",
+            listed(&fillers, "and")
+        ));
+    }
+    lines
+}
+
+/// One line for each set of files with the same bytes.
+pub fn on_copies(copies: &[Vec<String>]) -> impl Iterator<Item = String> {
+    copies.iter().map(|names| format!("Identical files: {} are copies of each other.", listed(names, "and")))
+}
+
+fn on_fair_play(results: &Results) -> impl Iterator<Item = String> {
+    on_copies(&results.copies).chain(results.collusion.iter().map(|found| {
+        format!(
+            "Possible collusion: {} scores {:.1}% beside its author's {}, and no rival gets over {:.1}% there; \
+             --separate-authors keeps them apart.",
+            found.name,
+            100.0 * found.score,
+            found.beside,
+            100.0 * found.best_rival_score
+        )
+    }))
+}
+
+fn on_faults(run: &Run, replays: &Replays) -> Vec<String> {
+    let faults = run.results.faults.iter().map(|faults| {
+        let replay = faults.game_id.parse().map(|id| replays.among(&id, &run.entries)).unwrap_or_default();
+        let games = counted(faults.games, "game", "games");
+        (faults.name.as_str(), format!("{games}: {}; see it with: {replay}", faults.cause))
+    });
+    let heading = format!("{} forfeited games:", counted(faults.len() as u64, "entry", "entries"));
+    explained(heading, faults.collect())
+}
+
+/// The files that don't play, with their reasons. Past `most`, only the disqualified are named.
+pub fn on_left_out(left_out: &[LeftOut], most: usize) -> Vec<String> {
+    let (disqualified, others): (Vec<_>, Vec<_>) =
+        left_out.iter().partition(|out| out.kind == LeftOutKind::Disqualified);
+    let counts = [
+        (others.len(), "file was left out", "files were left out"),
+        (disqualified.len(), "entry was disqualified", "entries were disqualified"),
+    ];
+    let counts = counts
+        .iter()
+        .filter(|(count, ..)| *count > 0)
+        .map(|&(count, one, many)| counted(count as u64, one, many));
+    let heading = format!("{}:", counts.collect::<Vec<_>>().join(", and "));
+    let named = others.iter().take(most).chain(&disqualified);
+    let mut lines = explained(heading, named.map(|out| (out.file.as_str(), out.reason.clone())).collect());
+    if others.len() > most {
+        lines.push(format!("  … and {} more, which arena list shows", grouped((others.len() - most) as u64)));
+    }
+    lines
+}
+
+/// Names beside their explanations. A very long name doesn't push the others' aside.
+fn explained(heading: String, items: Vec<(&str, String)>) -> Vec<String> {
+    let Some(width) = items.iter().map(|(name, _)| name.width().min(28)).max() else { return Vec::new() };
+    let line = |(name, text): (&str, String)| {
+        format!("  {}{}  {text}", clipped(name, 80), " ".repeat(width.saturating_sub(name.width())))
+    };
+    [heading].into_iter().chain(items.into_iter().map(line)).collect()
+}
+
+/// What the entries printed, under their names, with at most `most` lines from each.
+pub fn on_prints<'a>(entries: impl IntoIterator<Item = &'a Entry>, most: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (name, printed) in entries.into_iter().map(|entry| (&entry.name, entry.prints.lines())) {
+        lines.extend((!printed.is_empty()).then(|| format!("{name} printed:")));
+        lines.extend(printed.iter().take(most).map(|line| format!("  | {line}")));
+        lines.extend((printed.len() > most).then(|| "  | … (arena play shows more)".to_owned()));
+    }
+    lines
+}

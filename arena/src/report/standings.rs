@@ -1,0 +1,77 @@
+//! A tournament's first screen.
+
+use std::time::Duration;
+
+use super::table::{FAINT, STRONG, clipped, headed, score, styled};
+use crate::games::Info;
+use crate::text::counted;
+use crate::tournament::{Results, Standing};
+
+/// The heading, the standings and their legend.
+pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
+    let heading = format!(
+        "{}: {}, {} in {:.1} s",
+        game.title,
+        counted(results.standings.len() as u64, "entry", "entries"),
+        counted(results.games, "game", "games"),
+        time.as_secs_f64()
+    );
+    let columns =
+        if facet_columns(game, results).len() > 1 { facet_columns(game, results) } else { Vec::new() };
+    let short: Vec<String> = columns.iter().map(|(_, value)| abbreviated(value)).collect();
+    let wins = format!(" {}", game.wins);
+    let names: Vec<&str> =
+        ["#", "entry", "author", &wins].into_iter().chain(short.iter().map(String::as_str)).collect();
+    let rows = results.standings.iter().map(|standing| {
+        let own = [
+            rank(results, standing),
+            clipped(&standing.name, 36),
+            clipped(&standing.author, 24),
+            score(&standing.estimate),
+        ];
+        let by_facet =
+            columns.iter().map(|(facet, value)| format!("{:.1}", 100.0 * standing.score_in(facet, value)));
+        own.into_iter().chain(by_facet).collect()
+    });
+    let mut table = headed("><<<>", &names, rows);
+    for (line, _) in table[1..].iter_mut().zip(&results.standings).filter(|(_, standing)| standing.rank == 1)
+    {
+        *line = styled(STRONG, line);
+    }
+
+    let mut lines = vec![styled(STRONG, &heading), String::new()];
+    lines.extend(table);
+    lines.push(String::new());
+    for (mark, meaning) in
+        [('=', "too close to call"), ('~', "too close to call against the entry just above")]
+    {
+        if results.standings.iter().any(|standing| rank(results, standing).starts_with(mark)) {
+            lines.push(styled(FAINT, &format!("{mark} {meaning}")));
+        }
+    }
+    lines
+}
+
+/// The game's first facet with each of its values, in the order of the variants.
+pub fn facet_columns<'a>(game: &Info, results: &'a Results) -> Vec<(&'static str, &'a str)> {
+    let values = results.settings.variants.iter().filter_map(|variant| variant.0.first());
+    let mut columns: Vec<_> =
+        values.filter_map(|value| Some((*game.facets.first()?, value.as_str()))).collect();
+    columns.dedup();
+    columns
+}
+
+/// As in `1`, `=2` or `~4`.
+pub fn rank(results: &Results, standing: &Standing) -> String {
+    let holders = results.standings.iter().filter(|other| other.rank == standing.rank).count();
+    let mark = match (holders > 1, standing.close_to_above) {
+        (true, _) => "=",
+        (false, true) => "~",
+        (false, false) => " ",
+    };
+    format!("{mark}{}", standing.rank)
+}
+
+fn abbreviated(word: &str) -> String {
+    if word.chars().count() > 9 { word.chars().take(6).chain(['.']).collect() } else { word.to_owned() }
+}
