@@ -159,3 +159,61 @@ fn find_record(bytes: &[u8]) -> Result<Record, String> {
     });
     record.map(bytemuck::pod_read_unaligned).ok_or_else(|| CUT_SHORT.into())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::LazyLock;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    static PLUGIN: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        let output = tempfile::NamedTempFile::new().unwrap();
+        let mut compiler = std::process::Command::new("cc");
+        compiler.current_dir(env!("CARGO_MANIFEST_DIR")).args([
+            "-shared",
+            "-fPIC",
+            "-s",
+            "-I../plugin-api/include",
+        ]);
+        assert!(
+            compiler.args(["tests/plugins/avenger.c", "-o"]).arg(output.path()).status().unwrap().success()
+        );
+        std::fs::read(output.path()).unwrap()
+    });
+
+    fn inspect(bytes: &[u8]) -> Result<Declaration, String> {
+        check_kind(&bytes[..bytes.len().min(1024)], "x.so").and_then(|()| declaration(bytes))
+    }
+
+    #[test]
+    fn every_cut_is_refused() {
+        assert_eq!(inspect(&PLUGIN).unwrap().author, "Your Name");
+        for len in 1..PLUGIN.len() {
+            assert_eq!(inspect(&PLUGIN[..len]), Err(CUT_SHORT.into()), "{len}");
+        }
+    }
+
+    /// The tables that are read lie near the two ends of the file.
+    fn damage() -> impl Strategy<Value = (isize, usize, u64)> {
+        let place = prop_oneof![0..64isize, 0..1400isize, -2000..0isize, 0..16_000isize];
+        let value = prop_oneof![0..70u64, 0..20_000u64, u64::MAX - 600.., Just(1 << 63), any::<u64>()];
+        (place, prop::sample::select(&[1, 2, 4, 8][..]), value)
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn fuzz_a_damaged_plugin_gives_only_safe_text(damages in prop::collection::vec(damage(), 1..24)) {
+            let mut bytes = PLUGIN.clone();
+            for (place, width, value) in damages {
+                let start = place.rem_euclid(bytes.len() as isize - 8) as usize / width * width;
+                bytes[start..start + width].copy_from_slice(&value.to_le_bytes()[..width]);
+            }
+            let text = inspect(&bytes).map_or_else(|reason| reason, |found| found.game + &found.author + &found.crate_name);
+            prop_assert!(!text.contains(char::is_control));
+        }
+    }
+}

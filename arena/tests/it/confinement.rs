@@ -1,0 +1,130 @@
+//! What a plugin can and can't do. It aims only at files, sockets and processes that these tests make.
+
+use std::io::Read;
+use std::net::TcpListener;
+use std::os::unix::net::UnixListener;
+use std::os::unix::process::CommandExt;
+use std::process::Stdio;
+
+use arena::linux::confine::Layers;
+use rustix::process::Signal;
+
+use crate::support::*;
+
+/// How many ways out `escape.c` tries.
+const ATTEMPTS: usize = 19;
+
+/// The ways out that worked, and all that the arena said.
+fn escapes(lab: &Lab, uid: u32, prefix: &str, flags: &str) -> (Vec<String>, String) {
+    lab.shell("rm -rf home; mkdir -m 777 home; echo essay > home/homework; touch home/spare").succeeds();
+    let (tcp, _unix) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), UnixListener::bind(lab.path("home/socket")).unwrap());
+    lab.add(&compile::cc("victim.c", &[]), "../victim.new");
+    lab.shell(&format!("install -m 755 victim.new victim; chown -R {uid} home")).succeeds();
+    let as_account = |program: &str| {
+        let mut command = lab.program(program);
+        command.uid(uid).env("SECRET", "1");
+        command
+    };
+    let mut victim = as_account("./victim").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    victim.stdout.as_mut().unwrap().read_exact(&mut [0; 6]).unwrap();
+
+    let folder = format!("-DFOLDER={:?}", lab.path("home"));
+    let (port, pid) =
+        (format!("-DPORT={}", tcp.local_addr().unwrap().port()), format!("-DVICTIM={}", victim.id()));
+    lab.add(&compile::plugin("escape.c", &[&folder, &port, &pid, "-pthread"]), "escape.so");
+    let script = format!("{prefix} bin/arena play class/escape.so hero hero {flags}");
+    let said = Ran::of(as_account("bash").args(["-c", &script])).succeeds().err;
+    victim.wait().unwrap();
+    assert_eq!(said.matches(":open").count() + said.matches(":shut").count(), ATTEMPTS, "{said}");
+    (
+        said.lines()
+            .filter_map(|line| Some(line.strip_prefix("  | ")?.strip_suffix(":open")?.to_owned()))
+            .collect(),
+        said,
+    )
+}
+
+const OPEN_WITHOUT_LANDLOCK: [&str; 3] = ["read", "environment", "arguments"];
+
+fn assert_is_confined(lab: &Lab, uid: u32) {
+    assert_eq!(escapes(lab, uid, "", "--no-confinement").0.len(), ATTEMPTS);
+    let (open, _) = escapes(lab, uid, "", "");
+    assert_eq!(lab.read("home/homework"), "essay\n");
+    if Layers::available().landlock {
+        assert_eq!(open, [""; 0]);
+    } else {
+        eprintln!("skipped in part: this kernel has no Landlock");
+        assert!(
+            open.iter().all(|way| way == "memory" || OPEN_WITHOUT_LANDLOCK.contains(&&**way)),
+            "{open:?}"
+        );
+    }
+}
+
+#[test]
+fn every_way_out_works_without_confinement_and_none_with_it() {
+    assert_is_confined(&Lab::new(), rustix::process::geteuid().as_raw());
+}
+
+#[test]
+fn confinement_needs_no_root() {
+    if let Some(lab) = Lab::with_accounts(&[]) {
+        assert_is_confined(&lab, 60_001);
+    }
+}
+
+#[test]
+fn a_missing_layer_is_named_with_what_it_leaves_open() {
+    let lab = Lab::new();
+    let without = |first: &str, second: &str| {
+        let wrapper =
+            compile::cc("old_kernel.c", &[&format!("-DFIRST={first}"), &format!("-DSECOND={second}")]);
+        escapes(&lab, rustix::process::geteuid().as_raw(), &format!("{wrapper:?}"), "")
+    };
+    let landlock = libc::SYS_landlock_create_ruleset.to_string();
+    let (open, said) = without(&landlock, &landlock);
+    assert_has(&said, "warning: this kernel has no Landlock, so plugins can read your files");
+    assert!(open.contains(&"read".into()));
+    assert!(open.iter().all(|way| way == "memory" || OPEN_WITHOUT_LANDLOCK.contains(&&**way)), "{open:?}");
+
+    assert_has(&without(&landlock, "SYS_seccomp").1, "neither Landlock nor seccomp");
+    if Layers::available().landlock {
+        let (open, said) = without("SYS_seccomp", "SYS_seccomp");
+        assert_has(&said, "warning: this kernel has no seccomp, so plugins can open sockets");
+        assert!(
+            open.contains(&"tcp".into()) && !open.contains(&"read".into()) && !open.contains(&"write".into())
+        );
+    }
+}
+
+#[test]
+fn ordinary_code_works() {
+    let lab = Lab::new();
+    lab.add(&compile::plugin("ordinary.cpp", &[]), "cpp.so");
+    lab.add(
+        &compile::rust("ordinary", "plugin-api", "features = [\"rand\"]\n[dependencies]\nrand = \"0.10\""),
+        "rust.so",
+    );
+    let ran = lab.arena("play class/cpp.so class/rust.so pacifist --games 200 --format json");
+    assert_has(&ran.err, "cpp printed:\n  | all is well");
+    assert_has(&ran.err, "rust printed:\n  | all is well");
+    assert!(items(&ran.json()["seats"]).iter().all(|seat| seat["score"] == 1.0));
+}
+
+#[test]
+fn nothing_outlives_a_killed_host() {
+    let lab = Lab::with(&SHIPPED[..3]);
+    lab.add(&compile::misfit("loops", "SHOOT", &["-DBELOW=0.0001"]), "loops.so");
+    let mut host = lab
+        .command("--tournament class --games 1e11 --time-limit 999 --average-limit none --out out")
+        .spawn()
+        .unwrap();
+    let workers = busy_workers(host.id());
+    signal(host.id(), Signal::KILL);
+    host.wait().unwrap();
+    eventually(|| {
+        workers.iter().all(|&pid| process_status(pid).is_none_or(|fields| fields[0] == "Z")).then_some(())
+    });
+    assert_eq!(lab.shell("find tmp out class -name '.*' -o -path 'tmp/*'").succeeds().out, "");
+}

@@ -1,0 +1,91 @@
+//! Builds the plugins in `tests/plugins/`, as their authors would.
+
+use std::collections::HashMap;
+use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+
+use super::{Ran, repository};
+
+pub fn scratch() -> &'static Path {
+    Path::new(env!("CARGO_TARGET_TMPDIR"))
+}
+
+pub fn source(name: &str) -> PathBuf {
+    repository().join("arena/tests/plugins").join(name)
+}
+
+/// Runs `build` once in this process for each key, with a path for its output.
+fn once(key: String, build: impl FnOnce(&Path)) -> PathBuf {
+    static BUILT: LazyLock<Mutex<HashMap<String, Arc<OnceLock<()>>>>> = LazyLock::new(Mutex::default);
+    let output =
+        scratch().join(format!("built-{:x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(&key)));
+    let cell = BUILT.lock().unwrap().entry(key).or_default().clone();
+    cell.get_or_init(|| {
+        // A test runner may give each test a process, and those share the path.
+        let own = output.with_extension(std::process::id().to_string());
+        build(&own);
+        if own.exists() {
+            fs::rename(own, &output).unwrap();
+        }
+    });
+    output
+}
+
+/// Runs the C or C++ compiler with these flags alone.
+pub fn cc(file: &str, flags: &[&str]) -> PathBuf {
+    once(format!("{file} {flags:?}"), |output| {
+        let mut compiler = Command::new(if file.ends_with(".cpp") { "c++" } else { "cc" });
+        compiler.arg(source(file)).args(flags).arg("-I").arg(repository().join("plugin-api/include"));
+        Ran::of(compiler.arg("-o").arg(output)).succeeds();
+    })
+}
+
+/// A plugin in C or C++.
+pub fn plugin(file: &str, flags: &[&str]) -> PathBuf {
+    cc(file, &[&["-shared", "-fPIC", "-O2"], flags].concat())
+}
+
+/// A plugin that aims at `target`, an expression in the terms of `shooter.c`.
+pub fn shooter(author: &str, target: &str) -> PathBuf {
+    plugin("shooter.c", &[&format!("-DAUTHOR=\"{author}\""), &format!("-DTARGET={target}")])
+}
+
+/// See `misfit.cpp`.
+pub fn misfit(fault: &str, place: &str, more: &[&str]) -> PathBuf {
+    plugin("misfit.cpp", &[&[&*format!("-DFAULT={fault}"), &format!("-DWHERE={place}")], more].concat())
+}
+
+/// The `.so` of a shipped strategy.
+pub fn shipped(name: &str) -> PathBuf {
+    once("shipped".into(), |_| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--release", "--workspace", "--exclude", "arena"]).current_dir(repository());
+        Ran::of(&mut cargo).succeeds();
+    });
+    scratch().with_file_name("release").join(format!("lib{name}.so"))
+}
+
+/// A plugin in Rust, in a project of its own. `manifest` is added below its dependency on `api`.
+pub fn rust(name: &str, api: &str, manifest: &str) -> PathBuf {
+    once(format!("{name} {api} {manifest}"), |output| {
+        let project = output.with_extension("project");
+        let crate_name = format!("{name}_{}", &project.file_stem().unwrap().to_str().unwrap()[6..12]);
+        let api = repository().join(api);
+        fs::create_dir_all(project.join("src")).unwrap();
+        fs::copy(source(&format!("{name}.rs")), project.join("src/lib.rs")).unwrap();
+        fs::copy(repository().join("Cargo.lock"), project.join("Cargo.lock")).unwrap();
+        let manifest = format!(
+            "[workspace]\n[package]\nname = {crate_name:?}\nedition = \"2021\"\n[lib]\ncrate-type = [\"cdylib\"]\n\
+             [dependencies.arena-plugin-api]\npath = {api:?}\n{manifest}"
+        );
+        fs::write(project.join("Cargo.toml"), manifest).unwrap();
+        let target = scratch().join("rust-plugins");
+        let mut cargo = Command::new(env!("CARGO"));
+        Ran::of(cargo.args(["build", "--release", "--target-dir"]).arg(&target).current_dir(project))
+            .succeeds();
+        fs::copy(target.join(format!("release/lib{crate_name}.so")), output).unwrap();
+    })
+}

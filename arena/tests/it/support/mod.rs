@@ -1,0 +1,247 @@
+//! A scratch folder to run the arena in, and what it printed.
+
+pub mod compile;
+pub mod terminal;
+
+use std::ffi::OsStr;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const ARENA: &str = env!("CARGO_BIN_EXE_arena");
+pub const SHIPPED: [&str; 6] = ["hero", "bully", "crazy", "pacifist", "gardner", "retaliator"];
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A folder that any account can use, with a `class/` in it, and `arena` on its `PATH`.
+pub struct Lab(TempDir);
+
+impl Lab {
+    pub fn new() -> Self {
+        let lab = Self(TempDir::new().unwrap());
+        for folder in ["", "class", "bin", "tmp"] {
+            fs::create_dir_all(lab.path(folder)).unwrap();
+            lab.chmod(folder, 0o1777);
+        }
+        std::os::unix::fs::symlink(ARENA, lab.path("bin/arena")).unwrap();
+        lab
+    }
+
+    /// With these shipped plugins in `class/`.
+    pub fn with(names: &[&str]) -> Self {
+        let lab = Self::new();
+        names.iter().for_each(|name| lab.add(&compile::shipped(name), format!("{name}.so")));
+        lab
+    }
+
+    /// For a test that uses other accounts, which needs root. Without root it says so.
+    pub fn with_accounts(names: &[&str]) -> Option<Self> {
+        if !rustix::process::geteuid().is_root() {
+            eprintln!("skipped: this test needs root, to act as other accounts");
+            return None;
+        }
+        // Other accounts may not reach the build folder. A child copies, so that we never hold the program open.
+        let lab = Self::with(names);
+        lab.shell(&format!("cp --remove-destination '{ARENA}' bin/arena")).succeeds();
+        Some(lab)
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Copies a file into `class/`.
+    pub fn add(&self, file: &Path, name: impl AsRef<Path>) {
+        self.write(Path::new("class").join(name), fs::read(file).unwrap());
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn chmod(&self, name: &str, mode: u32) {
+        fs::set_permissions(self.path(name), Permissions::from_mode(mode)).unwrap();
+    }
+
+    pub fn chown(&self, name: &str, uid: u32) {
+        std::os::unix::fs::lchown(self.path(name), Some(uid), Some(uid)).unwrap();
+    }
+
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        let path = format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap());
+        command
+            .current_dir(self.path(""))
+            .stdin(Stdio::null())
+            .env("PATH", path)
+            .env("TMPDIR", self.path("tmp"));
+        command.env("XDG_STATE_HOME", self.path("state")).env("TZ", "UTC");
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("RUST_BACKTRACE");
+        command
+    }
+
+    /// `arena`, with arguments as a shell would split them.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.program(self.path("bin/arena"));
+        command.args(shlex::split(arguments).unwrap());
+        command
+    }
+
+    pub fn arena(&self, arguments: &str) -> Ran {
+        Ran::of(&mut self.command(arguments))
+    }
+
+    pub fn arena_as(&self, uid: u32, arguments: &str) -> Ran {
+        Ran::of(self.command(arguments).uid(uid).gid(uid))
+    }
+
+    pub fn shell(&self, script: &str) -> Ran {
+        Ran::of(self.program("bash").args(["-c", script]))
+    }
+
+    /// The JSON of a command that succeeds.
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        self.arena(&format!("{arguments} --format json")).json()
+    }
+}
+
+/// A program that has ended.
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn succeeds(self) -> Self {
+        assert_eq!(self.status, Some(0), "{}\n{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.succeeds().out).unwrap()
+    }
+
+    /// It ended with this status, and said only one line, which has this text.
+    #[track_caller]
+    pub fn fails(self, status: i32, text: &str) {
+        assert!(
+            self.status == Some(status) && self.out.is_empty(),
+            "expected status {status} and {text}: {self:?}"
+        );
+        assert!(self.err.lines().count() == 1 && self.err.contains(text), "expected {text}: {self:?}");
+    }
+
+    /// The rest of the first line of either stream that has `marker`.
+    #[track_caller]
+    pub fn after(&self, marker: &str) -> &str {
+        let found = self.out.lines().chain(self.err.lines()).find_map(|line| line.split_once(marker));
+        found.unwrap_or_else(|| panic!("no {marker:?} in\n{}\n{}", self.out, self.err)).1
+    }
+}
+
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).expect("all output is UTF-8");
+        Self { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in\n{text}");
+}
+
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+/// The ranked entries' names, sorted.
+pub fn names(results: &Value) -> Vec<&str> {
+    let mut names: Vec<_> =
+        items(&results["standings"]).iter().map(|line| line["name"].as_str().unwrap()).collect();
+    names.sort_unstable();
+    names
+}
+
+#[track_caller]
+pub fn standing<'a>(results: &'a Value, name: &str) -> &'a Value {
+    let found = items(&results["standings"]).iter().find(|line| line["name"] == name);
+    found.unwrap_or_else(|| panic!("{name} isn't ranked: {}", results["left_out"]))
+}
+
+#[track_caller]
+pub fn reason<'a>(results: &'a Value, file: &str) -> &'a str {
+    let found = items(&results["left_out"]).iter().find(|out| out["file"] == file);
+    found.unwrap_or_else(|| panic!("{file} isn't left out: {}", results["left_out"]))["reason"]
+        .as_str()
+        .unwrap()
+}
+
+pub fn covers(estimate: &Value, truth: f64) -> bool {
+    (number(&estimate["interval"][0])..=number(&estimate["interval"][1])).contains(&truth)
+}
+
+/// Waits for something that must happen, however slow the machine is.
+#[track_caller]
+pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        match attempt() {
+            Some(value) => return value,
+            None => assert!(began.elapsed() < Duration::from_secs(180), "it never happened"),
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// The fields of `/proc/PID/stat` after the name: the state, the parent, and so on.
+pub fn process_status(pid: u32) -> Option<Vec<String>> {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    Some(stat.rsplit_once(')')?.1.split_whitespace().map(String::from).collect())
+}
+
+pub fn children(parent: u32) -> Vec<u32> {
+    let pids =
+        fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    pids.filter(|&pid| process_status(pid).is_some_and(|fields| fields[1] == parent.to_string())).collect()
+}
+
+/// Waits until a run's workers have used half a second of CPU time, and returns them.
+pub fn busy_workers(host: u32) -> Vec<u32> {
+    eventually(|| {
+        let workers = children(host);
+        let ticks = workers.iter().filter_map(|&pid| process_status(pid)?[11].parse::<u64>().ok());
+        (ticks.sum::<u64>() >= 50).then_some(workers)
+    })
+}
+
+pub fn signal(pid: u32, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_raw(pid as i32).unwrap(), signal).unwrap();
+}
