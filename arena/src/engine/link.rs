@@ -2,7 +2,7 @@
 
 use plugin_api::abi::Ticket;
 
-use crate::worker::{LANES, Limits, Usage, Worker};
+use crate::worker::{LANES, LEAVE, Limits, Usage, Worker};
 
 /// A batch should take no longer than this many seconds, so that progress stays prompt.
 const BATCH_SECONDS: f64 = 0.05;
@@ -26,8 +26,12 @@ pub(super) struct Link {
     window: usize,
     /// Seats given back since the window was last considered.
     released: usize,
-    /// The window and the memory before the last widening.
+    /// The values that the worker holds, and the most that it has held at once.
+    live: usize,
+    most_live: usize,
+    /// The most values, and the memory, before the last widening.
     before: (usize, u64),
+    memory_alone: Option<u64>,
 }
 
 impl Link {
@@ -39,8 +43,18 @@ impl Link {
             free: Vec::new(),
             window: 0,
             released: 0,
+            live: 0,
+            most_live: 0,
             before: (0, 0),
+            memory_alone: None,
         }
+    }
+
+    /// Counts the values that a batch makes and destroys.
+    pub fn count_values(&mut self, counts: [usize; LANES]) {
+        self.live = (self.live + counts[0]).min(self.window);
+        self.most_live = self.most_live.max(self.live);
+        self.live = self.live.saturating_sub(counts[LEAVE]);
     }
 
     pub fn queued(&self) -> usize {
@@ -56,7 +70,10 @@ impl Link {
     pub fn room(&mut self, seats: usize, limits: &Limits) -> usize {
         if self.window < seats {
             self.widen_to(seats);
-        } else if self.free.len() < seats && self.released >= self.window && self.window < self.worker.slots()
+        } else if self.free.len() < seats
+            && self.released >= self.window
+            && self.most_live > self.before.0
+            && self.window < self.worker.slots()
         {
             let wider = self.worker.usage().map_or(usize::MAX, |usage| self.affordable_window(usage, limits));
             self.widen_to(wider);
@@ -65,17 +82,18 @@ impl Link {
     }
 
     fn affordable_window(&mut self, usage: Usage, limits: &Limits) -> usize {
-        let (narrower, memory_then) = self.before;
+        let (fewer, memory_then) = self.before;
         let by_time = BATCH_SECONDS * usage.calls as f64 / usage.seconds;
-        let per_seat = usage.memory.saturating_sub(memory_then) as f64 / (self.window - narrower) as f64;
-        // Take half of what is left, and nothing once half of the limit is in use.
-        let (memory, limit) = (usage.memory as f64, limits.memory_bytes() as f64);
-        let more = if memory < limit / 2.0 { ((limit - memory) / 2.0 / per_seat).ceil() } else { 0.0 };
-        let by_memory = self.window as f64 + more;
+        let per_seat = usage.memory.saturating_sub(memory_then) as f64 / (self.most_live - fewer) as f64;
+        // Batching takes at most a third of the memory that one game leaves.
+        let alone = *self.memory_alone.get_or_insert(usage.memory) as f64;
+        let room = alone + (limits.memory_bytes() as f64 - alone) / 3.0 - usage.memory as f64;
+        let more = if room > 0.0 { (room / per_seat).ceil() } else { 0.0 };
+        let by_memory = self.most_live as f64 + more;
         // A division by zero gives infinity or NaN, and `min` passes over both.
         let wider = (4.0 * self.window as f64).min(by_time).min(by_memory) as usize;
         if wider > self.window {
-            self.before = (self.window, usage.memory);
+            self.before = (self.most_live, usage.memory);
         }
         wider
     }

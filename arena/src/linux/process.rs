@@ -131,17 +131,23 @@ pub fn is_blocked(pid: u32) -> Option<bool> {
 pub struct Memory {
     /// Its whole address space.
     pub mapped: u64,
-    /// Its heap, statics and stack.
-    pub data: u64,
+    /// The most that its heap, statics and stack have been.
+    pub peak_data: u64,
 }
 
 /// The memory of a process.
 pub fn memory_of(pid: u32) -> io::Result<Memory> {
-    let statm = fs::read_to_string(format!("/proc/{pid}/statm"))?;
-    let pages: Vec<u64> = statm.split_whitespace().filter_map(|field| field.parse().ok()).collect();
-    let page = rustix::param::page_size() as u64;
-    match pages[..] {
-        [mapped, _, _, _, _, data, ..] => Ok(Memory { mapped: mapped * page, data: data * page }),
-        _ => Err(io::ErrorKind::InvalidData.into()),
-    }
+    let status = fs::read(format!("/proc/{pid}/status"))?;
+    let status = String::from_utf8_lossy(&status);
+    let bytes = |name: &str| {
+        let value = status
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_suffix("kB")?.trim().parse::<u64>().ok());
+        value.map(|kibibytes| kibibytes << 10).ok_or(io::ErrorKind::InvalidData)
+    };
+    let mapped = bytes("VmSize:")?;
+    Ok(Memory {
+        mapped,
+        peak_data: (bytes("VmPeak:")? + bytes("VmData:")? + bytes("VmStk:")?).saturating_sub(mapped),
+    })
 }

@@ -77,12 +77,12 @@ pub fn on_copies(copies: &[Vec<String>]) -> impl Iterator<Item = String> {
 fn on_fair_play(results: &Results) -> impl Iterator<Item = String> {
     on_copies(&results.copies).chain(results.collusion.iter().map(|found| {
         format!(
-            "Possible collusion: {} scores {:.1}% beside its author's {}, and no rival gets over {:.1}% there; \
+            "Possible collusion: {} gains {:.1} points beside its author's {}, where its rivals gain {:.1}; \
              --separate-authors keeps them apart.",
             found.name,
-            100.0 * found.score,
+            100.0 * found.gain,
             found.beside,
-            100.0 * found.best_rival_score
+            100.0 * found.rivals_gain
         )
     }))
 }

@@ -1,8 +1,8 @@
 //! Finds entries that their author's other entries seem to help.
 //!
-//! A strong entry does well beside anyone, and everyone does well beside a weak one. So an entry
-//! is flagged only if, beside its mate, it clearly scores more than every rival does there, and
-//! also clearly gains more over its own other games than every rival gains.
+//! A strong entry does well beside anyone, so what counts is its *gain* beside the mate, over its
+//! other games. Everyone gains beside a weak entry, so that gain must clearly beat its rivals'. And
+//! where one rival does as well in both score and gain, the mate favours a style and not an author.
 
 use super::intervals::critical;
 use super::tally::Tally;
@@ -10,6 +10,8 @@ use crate::games::Format;
 
 /// A lead below one point is not worth a warning.
 const LEAST_LEAD: f64 = 0.01;
+/// Honest styles suit each other by a few points, so the gain must be larger than that.
+const LEAST_GAIN: f64 = 0.04;
 /// The chance of a false warning in a whole run.
 const ERROR_RATE: f64 = 0.01;
 
@@ -17,8 +19,8 @@ const ERROR_RATE: f64 = 0.01;
 pub(super) struct Suspicion {
     pub entry: usize,
     pub mate: usize,
-    pub score: f64,
-    pub best_rival_score: f64,
+    pub gain: f64,
+    pub rivals_gain: f64,
 }
 
 /// How an entry does in its games with another.
@@ -54,16 +56,17 @@ pub(super) fn suspicions(
     for mate in entries.clone().filter(|&mate| mates_of(mate).next().is_some()) {
         let rivals = entries.clone().filter(|&rival| groups[rival] != groups[mate]);
         let rivals: Vec<Beside> = rivals.filter_map(|rival| beside(rival, mate)).collect();
-        let Some(best_rival_score) = rivals.iter().map(|rival| rival.score).reduce(f64::max) else {
-            continue;
-        };
+        let count = rivals.len() as f64;
+        let mean = |of: fn(&Beside) -> f64| rivals.iter().map(of).sum::<f64>() / count;
+        let (rivals_gain, rivals_variance) = (mean(|rival| rival.gain), mean(|rival| rival.variance) / count);
         for (entry, own) in mates_of(mate).filter_map(|entry| Some((entry, beside(entry, mate)?))) {
+            let clear = |variance: f64| sure * (own.variance + variance).sqrt();
+            let stands_out = own.gain - rivals_gain.max(0.0) > LEAST_GAIN.max(clear(rivals_variance));
             let outdoes = |rival: &Beside| {
-                let lead = (own.score - rival.score).min(own.gain - rival.gain);
-                lead > LEAST_LEAD.max(sure * (own.variance + rival.variance).sqrt())
+                (own.score - rival.score).max(own.gain - rival.gain) > LEAST_LEAD.max(clear(rival.variance))
             };
-            if rivals.iter().all(outdoes) {
-                found.push(Suspicion { entry, mate, score: own.score, best_rival_score });
+            if !rivals.is_empty() && stands_out && rivals.iter().all(outdoes) {
+                found.push(Suspicion { entry, mate, gain: own.gain, rivals_gain });
             }
         }
     }

@@ -110,10 +110,10 @@ pub struct Collusion {
     pub name: String,
     /// The author's other entry.
     pub beside: String,
-    /// Its score in their games.
-    pub score: f64,
-    /// The best score of another author's entry beside the same one.
-    pub best_rival_score: f64,
+    /// Its score in their games, less its score in its others.
+    pub gain: f64,
+    /// The mean of the same for other authors' entries.
+    pub rivals_gain: f64,
 }
 
 /// The settings that decide the results.
@@ -200,8 +200,8 @@ impl Results {
                 Collusion {
                     name: name(found.entry),
                     beside: name(found.mate),
-                    score: found.score,
-                    best_rival_score: found.best_rival_score,
+                    gain: found.gain,
+                    rivals_gain: found.rivals_gain,
                 }
             });
         let entries = roster.entries.iter().zip(&roster.groups).map(|(entry, &group)| EntryRecord {

@@ -71,7 +71,7 @@ pub struct Usage {
     pub seconds: f64,
     /// The largest share of its time limit that one call took.
     pub longest_call: f64,
-    /// Bytes of heap, statics and stack.
+    /// The most bytes of heap, statics and stack that it has had.
     pub memory: u64,
 }
 
@@ -220,7 +220,7 @@ impl Worker {
     pub fn usage(&mut self) -> Option<Usage> {
         let Far::Process(process) = &mut self.far else { return None };
         let (seconds, calls) = process.watchdog.busy();
-        let memory = process::memory_of(process.child.id()).map_or(0, |memory| memory.data);
+        let memory = process::memory_of(process.child.id()).map_or(0, |memory| memory.peak_data);
         Some(Usage { calls, seconds, longest_call: process.watchdog.longest_call(), memory })
     }
 }

@@ -80,7 +80,7 @@ The smoke clears. hero 1 is the last one standing, and wins.
 fn built_ins_fill_a_small_table() {
     let lab = Lab::with(&["gardner"]);
     let ran = lab.arena("--tournament class --games 1").succeeds();
-    assert_eq!(ran.after("built-ins filled the table: "), "hero and bully.");
+    assert_eq!(ran.after("built-ins filled the table: "), "bully and hero.");
 }
 
 #[test]

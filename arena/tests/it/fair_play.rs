@@ -2,9 +2,10 @@
 
 use crate::support::*;
 
-/// Fires in the air once as a sign, and from then on aims only at those who have aimed at someone.
-const ALLY: &str = "shots == 0 ? -1 : (truel_has_shot_at(game, first, me) || truel_has_shot_at(game, first, 3 - me - first)) ? first \
-                    : (truel_has_shot_at(game, last, me) || truel_has_shot_at(game, last, 3 - me - last)) ? last : -1";
+/// A hero that spares whoever has aimed at nobody, and so never harms its author's retaliator.
+const PROTECTOR: &str = "ARMED(best) ? best : ARMED(first + last - best) ? first + last - best : -1";
+const RETALIATOR: &str =
+    "truel_has_shot_at(game, first, me) ? first : truel_has_shot_at(game, last, me) ? last : -1";
 
 fn class() -> Lab {
     Lab::with(&["hero", "bully", "crazy", "gardner"])
@@ -13,17 +14,17 @@ fn class() -> Lab {
 #[test]
 fn colluders_are_flagged_and_can_be_kept_apart() {
     let lab = class();
-    for name in ["a.so", "b.so"] {
-        lab.add(&compile::shooter("Gang", ALLY), name);
-    }
+    lab.add(&compile::shooter("Gang", PROTECTOR), "a.so");
+    lab.add(&compile::shooter("Gang", RETALIATOR), "b.so");
+    lab.add(&compile::shipped("hero"), "copy.so");
     let run = "--tournament class --games 400000 --seed 1";
     let ran = lab.arena(run).succeeds();
-    assert_has(ran.after("Possible collusion: a scores"), "beside its author's b");
-    assert_eq!(ran.after("Identical files: "), "a and b are copies of each other.");
+    assert_has(ran.after("Possible collusion: a gains"), "beside its author's b");
+    assert_eq!(ran.after("Identical files: "), "copy and hero are copies of each other.");
 
     let apart = lab.json(&format!("{run} --separate-authors"));
     assert_eq!((&apart["tallies"]["pairs"][1][0][0], items(&apart["collusion"]).len()), (&0.into(), 0));
-    assert!(number(&standing(&apart, "a")["score"]) + 0.05 < number(&standing(&lab.json(run), "a")["score"]));
+    assert!(number(&standing(&apart, "a")["score"]) + 0.03 < number(&standing(&lab.json(run), "a")["score"]));
 }
 
 #[test]

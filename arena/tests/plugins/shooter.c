@@ -9,6 +9,9 @@
 #define TARGET best
 #endif
 
+/* Whether another seat has aimed at anyone. */
+#define ARMED(seat) (truel_has_shot_at(game, seat, me) || truel_has_shot_at(game, seat, 3 - me - (seat)))
+
 typedef struct { int me, shots; } Shooter;
 
 static void enter_game(Shooter *self, int number, const TruelStatus *game) { self->me = number; }

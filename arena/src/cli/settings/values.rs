@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::games::{self, Info};
-use crate::text::{grouped, listed, nearest, quoted};
+use crate::text::{grouped, listed, nearest, printable, quoted};
 
 /// How results are printed.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -110,7 +110,7 @@ pub(super) fn pattern(text: &str) -> Result<GlobMatcher, String> {
         Err(error) => Err(format!(
             "{} is no glob ({}); put \\ before a bracket that is part of a name",
             quoted(text),
-            error.kind()
+            printable(&error.kind().to_string(), 100)
         )),
     }
 }

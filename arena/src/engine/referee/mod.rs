@@ -129,7 +129,9 @@ impl<'a, G: Game> Referee<'a, G> {
         link.last_used = self.batches;
         let mut askers = mem::replace(&mut link.askers, mem::take(&mut self.spare_askers));
         let mut reply = mem::take(&mut self.reply);
-        match link.worker.exchange(askers.each_ref().map(Vec::len), &mut reply, self.stage.cancel) {
+        let counts = askers.each_ref().map(Vec::len);
+        link.count_values(counts);
+        match link.worker.exchange(counts, &mut reply, self.stage.cancel) {
             Ok(()) => self.take_answers(&askers, &mut reply, client),
             Err(Stop::Fault(cause, question)) => self.recover(entry, &askers, question, cause)?,
             Err(Stop::Cancelled) => return Err(Halt::Cancelled),

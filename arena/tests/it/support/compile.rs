@@ -73,7 +73,7 @@ pub fn rust(name: &str, api: &str, manifest: &str) -> PathBuf {
     once(format!("{name} {api} {manifest}"), |output| {
         let project = output.with_extension("project");
         let crate_name = format!("{name}_{}", &project.file_stem().unwrap().to_str().unwrap()[6..12]);
-        let api = repository().join(api);
+        let api = usable(&repository().join(api), &project);
         fs::create_dir_all(project.join("src")).unwrap();
         fs::copy(source(&format!("{name}.rs")), project.join("src/lib.rs")).unwrap();
         fs::copy(repository().join("Cargo.lock"), project.join("Cargo.lock")).unwrap();
@@ -88,4 +88,16 @@ pub fn rust(name: &str, api: &str, manifest: &str) -> PathBuf {
             .succeeds();
         fs::copy(target.join(format!("release/lib{crate_name}.so")), output).unwrap();
     })
+}
+
+/// A frozen API's manifest has another name, or `cargo install --git` could take it for the real one.
+fn usable(api: &Path, project: &Path) -> PathBuf {
+    if api.join("Cargo.toml").exists() {
+        return api.to_owned();
+    }
+    let script = format!(
+        "mkdir -p {project:?} && cp -rT {api:?} {project:?}/api && cd {project:?}/api && mv Cargo.toml.frozen Cargo.toml"
+    );
+    Ran::of(Command::new("sh").args(["-c", &script])).succeeds();
+    project.join("api")
 }

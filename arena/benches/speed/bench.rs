@@ -1,0 +1,74 @@
+//! Runs the real program on real plugins, and times it from outside.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use tempfile::TempDir;
+
+pub const ARENA: &str = env!("CARGO_BIN_EXE_arena");
+const ROUNDS: usize = 5;
+
+/// A folder of `count` plugins that take turns to be one of `kinds`. No two have the same bytes.
+pub fn class(kinds: &[&str], count: usize) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (index, kind) in kinds.iter().cycle().take(count).enumerate() {
+        let mut bytes = fs::read(plugin(kind)).expect("make builds the plugins");
+        bytes.extend(index.to_le_bytes());
+        fs::write(folder.path().join(format!("s{index:04}-{kind}.so")), bytes).unwrap();
+    }
+    folder
+}
+
+pub fn plugin(name: &str) -> PathBuf {
+    Path::new(ARENA).with_file_name(format!("lib{name}.so"))
+}
+
+pub fn tournament(folder: &TempDir, flags: &str) -> Command {
+    let mut command = Command::new(ARENA);
+    command.arg("--tournament").arg(folder.path()).args(flags.split_whitespace()).args(["--seed", "1"]);
+    command.env("XDG_STATE_HOME", folder.path().join(".state")).stderr(Stdio::null());
+    command
+}
+
+/// The seconds from a command's start to its end, and its output.
+pub fn timed(command: &mut Command) -> (f64, String) {
+    let began = Instant::now();
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    (began.elapsed().as_secs_f64(), String::from_utf8(output.stdout).unwrap())
+}
+
+/// Games a second, with the start-up included.
+pub fn rate(folder: &TempDir, flags: &str) -> f64 {
+    let (seconds, table) = timed(&mut tournament(folder, flags));
+    table.split_whitespace().last().unwrap().parse::<f64>().expect("the last word is the count of games")
+        / seconds
+}
+
+/// Runs `work`, and all that it starts, on this many cores.
+pub fn pinned<T>(cores: usize, work: impl FnOnce() -> T) -> T {
+    let (all, mut some) = (sched_getaffinity(None).unwrap(), CpuSet::new());
+    (0..CpuSet::MAX_CPU).filter(|&core| all.is_set(core)).take(cores).for_each(|core| some.set(core));
+    sched_setaffinity(None, &some).unwrap();
+    let result = work();
+    sched_setaffinity(None, &all).unwrap();
+    result
+}
+
+/// The median of each measure, over rounds in which they take turns.
+pub fn medians<const N: usize>(measures: [&dyn Fn() -> f64; N]) -> [f64; N] {
+    let rounds: [[f64; N]; ROUNDS] = std::array::from_fn(|_| measures.map(|measure| measure()));
+    std::array::from_fn(|index| {
+        let mut values = rounds.map(|round| round[index]);
+        values.sort_by(f64::total_cmp);
+        values[ROUNDS / 2]
+    })
+}
+
+pub fn row(measure: &str, value: f64, unit: &str, target: &str) {
+    let places = if value < 100.0 { 2 } else { 0 };
+    println!("  {measure:<62}{value:>10.places$} {unit:<6}{target}");
+}

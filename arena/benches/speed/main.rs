@@ -1,0 +1,20 @@
+//! `make bench`. `docs/speed.md` has the method and the figures.
+
+mod bench;
+mod engine;
+mod yardstick;
+
+const SECTIONS: &[(&str, fn())] = &[("baselines", engine::baselines)];
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if words.first().is_some_and(|word| word == "--bot") {
+        return yardstick::serve(words[1].parse().unwrap());
+    }
+    for (name, section) in
+        SECTIONS.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
+    {
+        println!("{name}");
+        section();
+    }
+}

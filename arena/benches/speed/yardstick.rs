@@ -1,0 +1,95 @@
+//! The two baselines. Both play hero, bully and crazy in fixed order, with unlimited bullets and
+//! uniform marksmanship, and keep no statistics.
+
+use std::hint::black_box;
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use plugin_api::Rng;
+
+struct Table {
+    skills: [f64; 3],
+    standing: [bool; 3],
+}
+
+type Strategy = fn(usize, &Table, &mut Rng) -> usize;
+
+const STRATEGIES: [Strategy; 3] = [
+    |me, table, _| pick(me, table, |low, high| table.skills[low] >= table.skills[high]),
+    |me, table, _| pick(me, table, |low, high| table.skills[low] <= table.skills[high]),
+    |me, table, rng| pick(me, table, |_, _| rng.next_u64() & 1 == 0),
+];
+
+fn pick(me: usize, table: &Table, prefers_low: impl FnOnce(usize, usize) -> bool) -> usize {
+    let (low, high) = (usize::from(me == 0), 2 - usize::from(me == 2));
+    let prefers_low = prefers_low(low, high);
+    if table.standing[low] & (prefers_low | !table.standing[high]) { low } else { high }
+}
+
+/// Games a second, where `ask` gives a seat's target.
+fn rate(games: u64, mut ask: impl FnMut(usize, &Table) -> usize) -> f64 {
+    let (mut dice, mut wins, began) = (Rng::new(1), 0, Instant::now());
+    for _ in 0..games {
+        let mut table = Table { skills: [dice.unit(), dice.unit(), dice.unit()], standing: [true; 3] };
+        let (mut left, mut seat) = (3, 0);
+        while left > 1 {
+            if table.standing[seat] {
+                let target = ask(seat, &table);
+                if dice.chance(table.skills[seat]) {
+                    table.standing[target] = false;
+                    left -= 1;
+                }
+            }
+            seat = if seat == 2 { 0 } else { seat + 1 };
+        }
+        wins += u64::from(table.standing[0]);
+    }
+    black_box(wins);
+    games as f64 / began.elapsed().as_secs_f64()
+}
+
+/// Strategies are function pointers in this process.
+pub fn bare_loop(games: u64) -> f64 {
+    let (strategies, mut rng) = (black_box(STRATEGIES), Rng::new(2));
+    rate(games, |seat, table| strategies[seat](seat, table, &mut rng))
+}
+
+/// A process for each strategy, and a line of text for each move.
+pub fn pipes(games: u64) -> f64 {
+    let mut bots = [0, 1, 2].map(|seat| {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        let mut bot = command
+            .args(["--bot", &seat.to_string()])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        (BufReader::new(bot.stdout.take().unwrap()).lines(), bot)
+    });
+    let rate = rate(games, |seat, table| {
+        let ([a, b, c], [x, y, z], (answers, bot)) =
+            (table.skills, table.standing.map(u8::from), &mut bots[seat]);
+        bot.stdin
+            .as_ref()
+            .unwrap()
+            .write_all(format!("{a:.6} {b:.6} {c:.6} {x} {y} {z}\n").as_bytes())
+            .unwrap();
+        answers.next().unwrap().unwrap().parse().unwrap()
+    });
+    bots.iter_mut().for_each(|(_, bot)| drop(bot.wait()));
+    rate
+}
+
+/// The other end of [`pipes`].
+pub fn serve(seat: usize) {
+    let mut rng = Rng::new(2);
+    for line in io::stdin().lines() {
+        let numbers: Vec<f64> = line.unwrap().split(' ').map(|number| number.parse().unwrap()).collect();
+        let table = Table {
+            skills: [0, 1, 2].map(|seat| numbers[seat]),
+            standing: [3, 4, 5].map(|seat| numbers[seat] > 0.0),
+        };
+        println!("{}", STRATEGIES[seat](seat, &table, &mut rng));
+    }
+}
