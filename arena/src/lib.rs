@@ -9,11 +9,13 @@
 //!
 //! [`linux`] and [`text`] serve them all. `docs/architecture.md` gives the reasons.
 
+pub mod analysis;
 pub mod cli;
 pub mod engine;
 pub mod entries;
 pub mod games;
 pub mod linux;
+pub mod project;
 pub mod report;
 pub mod text;
 pub mod tournament;

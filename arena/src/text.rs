@@ -63,6 +63,18 @@ pub fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{} {}", grouped(count), if count == 1 { one } else { many })
 }
 
+/// `1st`, `12th` or `23rd`.
+pub fn ordinal(number: usize) -> String {
+    let suffix = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{suffix}")
+}
+
 /// `a`, `a and b`, or `a, b and c`.
 pub fn listed(items: &[impl AsRef<str>], conjunction: &str) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
@@ -125,5 +137,9 @@ mod tests {
         assert_eq!([grouped(0), grouped(999), grouped(22_216_320)], ["0", "999", "22,216,320"]);
         assert_eq!(listed(&["a", "b", "c"], "or"), "a, b or c");
         assert_eq!(listed(&["a"], "or"), "a");
+        assert_eq!(
+            [1, 2, 3, 4, 11, 21, 112].map(ordinal),
+            ["1st", "2nd", "3rd", "4th", "11th", "21st", "112th"]
+        );
     }
 }

@@ -105,6 +105,25 @@ static inline int truel_bullets_left(const TruelStatus *game, int seat) {
     return game->private_bullets[seat] == UINT32_MAX ? -1 : (int)game->private_bullets[seat];
 }
 
+/* For your own tests: fixed order, unlimited bullets, and three living players. Then change it
+ * with the functions below, which pass over a seat that doesn't exist. */
+static inline TruelStatus truel_status(double first, double second, double third) {
+    TruelStatus game = {{first, second, third}, {UINT32_MAX, UINT32_MAX, UINT32_MAX}, 7, 0, 0, 0};
+    return game;
+}
+static inline void truel_set_random_sequential(TruelStatus *game) { game->private_rule = 1; }
+static inline void truel_set_simultaneous(TruelStatus *game) { game->private_rule = 2; }
+static inline void truel_set_bullets_left(TruelStatus *game, int seat, int bullets) {
+    if (truel_is_seat(seat)) game->private_bullets[seat] = (uint32_t)bullets;
+}
+static inline void truel_set_dead(TruelStatus *game, int seat) {
+    if (truel_is_seat(seat)) game->private_alive &= (uint8_t)~(1 << seat);
+}
+static inline void truel_set_shot_at(TruelStatus *game, int shooter, int target) {
+    if (truel_is_seat(shooter) && truel_is_seat(target))
+        game->private_shot_at |= (uint16_t)(1 << (4 * shooter + target));
+}
+
 /* Makes a strategy the plugin of this file. Use it once.
  *     void enter_game(Type *self, int number, const TruelStatus *game)
  *     int shoot(Type *self, const TruelStatus *game, ArenaRng *rng) */

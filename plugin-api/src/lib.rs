@@ -40,6 +40,9 @@
 #[allow(unsafe_code)]
 pub mod abi;
 mod rng;
+#[cfg(feature = "host")]
+#[doc(hidden)]
+pub mod sources;
 pub mod truel;
 
 pub use rng::Rng;

@@ -1,11 +1,21 @@
 //! The command line: parse, call, print. Each command is a module with a `command` and a `run`.
 
+mod check;
+mod compare;
+mod completions;
 mod console;
+mod doctor;
 mod failure;
 mod field;
 mod list;
+mod menu;
+mod new;
 mod play;
+mod prompt;
+mod replay;
 mod settings;
+mod submit;
+mod test;
 mod tournament;
 
 use std::ffi::OsString;
@@ -18,11 +28,17 @@ use failure::{Failure, Result};
 
 type Subcommand = (fn() -> Command, fn(&ArgMatches, &mut Console) -> Result);
 
+macro_rules! subcommands {
+    ($($module:ident)*) => { &[$(($module::command, $module::run)),*] };
+}
+
+/// In the order of the help.
 const SUBCOMMANDS: &[Subcommand] =
-    &[(tournament::command, tournament::run), (play::command, play::run), (list::command, list::run)];
+    subcommands!(new test check compare submit play tournament list replay doctor completions);
 
 const EXAMPLES: &str = "\
 Examples:
+  arena new mine --class DIR       start a strategy; then arena test, and arena submit
   arena --tournament plugins/      rank every strategy in a folder
   arena play hero bully crazy      watch one game, shot by shot
   arena help tournament            a command's flags and examples";

@@ -1,23 +1,27 @@
 //! `arena play`.
 
 use std::ffi::OsString;
+use std::sync::{Arc, OnceLock};
 
 use clap::{Arg, ArgMatches, Command};
 
+use super::field::{self, Finder};
 use super::settings::{Group, OutputFormat, Settings, flags};
-use super::{Console, Failure, Result, console, field};
-use crate::engine::GameId;
-use crate::entries::{Entry, LeftOutKind};
+use super::{Console, Failure, Result, console, menu, prompt};
+use crate::engine::{Conditions, GameId};
+use crate::entries::{Entry, HUMAN, LeftOutKind};
 use crate::games::{self, Game, Info, Purpose, Visitor};
 use crate::report::command::{CommandLine, Replays};
 use crate::report::{exhibition, json, notes};
 use crate::text::{counted, listed};
-use crate::tournament::{Culprit, Seated};
+use crate::tournament::{Culprit, Exhibition, Seated};
 
 const EXAMPLES: &str = "\
 Examples:
-  arena play hero bully crazy                                    one game, shot by shot
-  arena play mine.so hero hero --games 100000                    how often each seat survives
+  arena play                                           asks who plays, and under which rules
+  arena play hero bully crazy                          one game, shot by shot
+  arena play human hero bully                          take a seat yourself
+  arena play . hero hero --games 100000                how often each seat survives; . is this project
   arena play gardner hero hero --marksmanship 1/3,2/3,1 --seed 7";
 
 pub(super) fn command() -> Command {
@@ -27,40 +31,47 @@ pub(super) fn command() -> Command {
         Arg::new("game-id").long("game-id").value_name("ID").requires("seed").conflicts_with("games");
     Command::new("play")
         .about("Play with the seats as given: one game told in words, or many")
-        .arg(field::entries_argument("ENTRY", "In seat order: a plugin's path or name, or a built-in"))
+        .arg(field::entries_argument(
+            "ENTRY",
+            "In seat order: a project, a plugin's path or name, a built-in, or human",
+        ))
         .arg(game_id.help("One game of a tournament, as a fault's report prints it"))
         .args(flags.into_iter().filter(|flag| flag.get_id() != "precision"))
         .after_help(EXAMPLES)
 }
 
 pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
-    let mut settings = Settings::from_flags(matches);
-    let words = field::words(matches);
-    let (game, players) = field::named_entries(&words, &settings, &[])?;
+    let (mut settings, mut words) = (Settings::from_flags(matches), field::words(matches));
+    if words.is_empty() && prompt::has_terminal() {
+        words = menu::ask(&mut settings)?;
+    }
+    let (game, seats) =
+        Finder::new(field::class_folder(None, &words)?, &settings)?.seats(&words, &settings)?;
     let id = matches.get_one::<String>("game-id").map(|text| text.parse::<GameId>()).transpose();
     let id = id.map_err(|problem| Failure::Usage(format!("--game-id: {problem}")))?;
     if let Some(id) = &id {
-        adopt_variant(id, game, players.len(), &mut settings)?;
+        if id.entries.len() != seats.len() {
+            return Err(Failure::Usage(
+                "--game-id: it doesn't fit these entries; copy the whole command from the run's report"
+                    .into(),
+            ));
+        }
+        game.facets.iter().zip(id.variant.split('-')).for_each(|(facet, value)| settings.set(facet, value));
     }
-    games::visit(game, Play { settings, words, players, id, console })
-}
-
-/// A game's id holds the options that tell variants apart.
-fn adopt_variant(id: &GameId, game: &Info, players: usize, settings: &mut Settings) -> Result {
-    let values: Vec<&str> = id.variant.split('-').collect();
-    if id.entries.len() != players || values.len() < game.facets.len() {
-        return Err(Failure::Usage(
-            "--game-id: it doesn't fit these entries; copy the whole command from the run's report".into(),
-        ));
+    if seats.iter().any(Option::is_none)
+        && (settings.has("games") || settings.format()? != OutputFormat::Table || !prompt::has_terminal())
+    {
+        return Err(Failure::Usage(format!(
+            "{HUMAN} plays one game, at a terminal; leave out --games and --format, and don't redirect the input"
+        )));
     }
-    game.facets.iter().zip(values).for_each(|(facet, value)| settings.set(facet, value));
-    Ok(())
+    games::visit(game, Play { settings, words, seats, id, console })
 }
 
 struct Play<'a> {
     settings: Settings,
     words: Vec<OsString>,
-    players: Vec<Entry>,
+    seats: Vec<Option<Entry>>,
     id: Option<GameId>,
     console: &'a mut Console,
 }
@@ -69,47 +80,86 @@ impl Visitor for Play<'_> {
     type Output = Result;
 
     fn visit<G: Game>(self) -> Result {
-        let Self { settings, words, mut players, id, console } = self;
+        let Self { settings, words, seats, id, console } = self;
         let (game, format) = (settings.configure::<G>(Purpose::Play)?, settings.format()?);
-        let (games, jobs, conditions) = (settings.games()?, settings.jobs()?, settings.conditions(G::INFO)?);
+        let (games, conditions) = (settings.games()?, settings.conditions(G::INFO)?);
+        let names = Arc::new(OnceLock::new());
+        let mut players: Vec<Entry> =
+            seats.into_iter().map(|seat| seat.unwrap_or_else(|| person(G::INFO, names.clone()))).collect();
         fill_seats(&mut players, G::INFO, game.format().seats)?;
-        let (seated, replays) = (Seated::new(&game, &conditions, &players), Replays::new(&game, &conditions));
+        names.get_or_init(|| Seated::new(&game, &conditions, &players).seat_names());
 
-        let mut told = Ok(());
-        let mut tell = |line: &str| {
-            if format == OutputFormat::Table && told.is_ok() {
-                told = console.lines([line]);
-            }
+        let length = match games {
+            Some(games) => Length::Many { games, jobs: settings.jobs()? },
+            None => Length::One { repetition: id.as_ref().map_or(0, |id| id.repetition) },
         };
-        let played = match games {
-            Some(games) => seated.play(games, jobs, &mut console::progress()),
-            None => seated.narrate(id.as_ref().map_or(0, |id| id.repetition), &mut tell),
-        };
-        told?;
-        console::aside(notes::on_prints(seated.cast(), usize::MAX));
-        let played = played?.map_err(|culprit| stopped_by(&culprit, &replays))?;
-        match format {
-            OutputFormat::Table if games.is_none() => {}
-            OutputFormat::Table => console.lines(exhibition::table(G::INFO, &played))?,
-            OutputFormat::Json => console.bytes(&json::document(&played))?,
-            OutputFormat::Csv => console.bytes(&exhibition::sheet(&played))?,
+        let played = show(&game, &conditions, &players, length, format, console)?;
+        if id.is_some() {
+            return Ok(());
         }
-
-        let mut notes = exhibition::faults(&played, &players, &replays);
-        if id.is_none() {
-            let again = CommandLine::default()
-                .with(["play"])
-                .with(&words)
-                .with(players[words.len()..].iter().map(Entry::argument));
-            let again =
-                settings.repeat_flags(again, &["seed", "games", "jobs"]).flag("seed", conditions.seed);
-            notes.push(format!(
-                "Same again: {}",
-                if games.is_some() { again.flag("games", played.games) } else { again }
-            ));
-        }
-        console.notes(format, notes.first().map(|_| String::new()).into_iter().chain(notes))
+        let again = CommandLine::default()
+            .with(["play"])
+            .with(&words)
+            .with(players[words.len()..].iter().map(Entry::argument));
+        let again = settings.repeat_flags(again, &["seed", "games", "jobs"]).flag("seed", conditions.seed);
+        let again = if games.is_some() { again.flag("games", played.games) } else { again };
+        console.notes(format, [String::new(), format!("Same again: {again}")])
     }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Length {
+    One { repetition: u64 },
+    Many { games: u64, jobs: usize },
+}
+
+/// Plays, and prints the story or the scores, with any faults.
+pub(super) fn show<G: Game>(
+    game: &G,
+    conditions: &Conditions,
+    players: &[Entry],
+    length: Length,
+    format: OutputFormat,
+    console: &mut Console,
+) -> Result<Exhibition> {
+    let (seated, replays) =
+        (Seated::new(game, conditions, players), Replays::new::<G>(&game.format().options, conditions));
+    let mut told = Ok(());
+    let mut tell = |line: &str| {
+        if format == OutputFormat::Table && told.is_ok() {
+            told = console.lines([line]);
+        }
+    };
+    let played = match length {
+        Length::Many { games, jobs } => seated.play(games, jobs, &mut console::progress()),
+        Length::One { repetition } => seated.narrate(repetition, &mut tell),
+    };
+    told?;
+    console::aside(notes::on_prints(seated.cast(), usize::MAX));
+    let played = played?.map_err(|culprit| stopped_by(&culprit, &replays))?;
+    match (format, length) {
+        (OutputFormat::Table, Length::One { .. }) => {}
+        (OutputFormat::Table, _) => console.lines(exhibition::table(G::INFO, &played))?,
+        (OutputFormat::Json, _) => console.bytes(&json::document(&played))?,
+        (OutputFormat::Csv, _) => console.bytes(&exhibition::sheet(&played))?,
+    }
+    let faults = exhibition::faults(&played, players, &replays);
+    console.notes(format, faults.first().map(|_| String::new()).into_iter().chain(faults))?;
+    Ok(played)
+}
+
+/// A seat at the keyboard. `names` are set once all the seats are known.
+fn person(game: &'static Info, names: Arc<OnceLock<Vec<String>>>) -> Entry {
+    Entry::guest(
+        HUMAN,
+        Box::new(move |question, answer| {
+            let Some(text) = (game.keyboard.prompt)(question, names.get().map_or(&[], Vec::as_slice)) else {
+                return Ok(());
+            };
+            prompt::ask(&text, None, |typed| (game.keyboard.reply)(question, typed, answer))
+                .map_err(|prompt::Left| "left the table".to_owned())
+        }),
+    )
 }
 
 fn fill_seats(players: &mut Vec<Entry>, game: &Info, seats: usize) -> Result {
@@ -133,13 +183,12 @@ fn fill_seats(players: &mut Vec<Entry>, game: &Info, seats: usize) -> Result {
 
 /// The failure of a command that can't go on without this entry.
 pub(super) fn stopped_by(culprit: &Culprit, replays: &Replays) -> Failure {
-    let (file, reason) = (culprit.entry.label(), &culprit.reason);
-    match (culprit.kind, &culprit.game) {
-        (LeftOutKind::Disqualified, Some((id, players))) => Failure::Failed(format!(
-            "{file} is disqualified: {reason}; see it with: {}",
-            replays.of(id, players)
+    match culprit.kind {
+        LeftOutKind::Disqualified => Failure::Failed(format!(
+            "{} is disqualified: {}",
+            culprit.entry.label(),
+            notes::on_culprit(culprit, replays)
         )),
-        (LeftOutKind::Disqualified, None) => Failure::Failed(format!("{file} is disqualified: {reason}")),
-        _ => field::cannot_play(file, reason),
+        _ => field::cannot_play(culprit.entry.label(), &culprit.reason),
     }
 }

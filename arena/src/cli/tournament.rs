@@ -2,19 +2,16 @@
 
 use std::path::PathBuf;
 
-use clap::{Arg, ArgMatches, Command, value_parser};
+use clap::{ArgMatches, Command};
 
 use super::field::{self, Field};
 use super::settings::{Group, OutputFormat, Settings, flags};
 use super::{Console, Result, console};
-use crate::games::{self, Game, Purpose, Visitor};
+use crate::games::{self, Game, Visitor};
 use crate::report::command::{CommandLine, Replays};
 use crate::report::folder::{OutFolder, RunRecord};
 use crate::report::{csv, json, notes, standings};
-use crate::tournament::{self, Plan, RunError};
-
-/// More of an entry's prints would push the standings off the screen.
-const PRINTED_LINES: usize = 20;
+use crate::tournament::{self};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,20 +22,19 @@ Examples:
 A folder's arena.toml sets defaults for these flags.";
 
 pub(super) fn command() -> Command {
-    let out = Arg::new("out").long("out").value_name("DIR").value_parser(value_parser!(PathBuf));
+    let out = field::path_argument(
+        "out",
+        "DIR",
+        "Keep the results, the standings and the entries' files in this folder",
+    );
     Command::new("tournament")
         .about("Rank all the entries in a folder (the same as --tournament)")
-        .arg(field::entries_argument("DIR|ENTRY", "Folders of plugins, plugins, or built-ins").required(true))
-        .arg(out.help("Keep the results, the standings and the entries' files in this folder"))
-        .args(flags(&[
-            Group::Game,
-            Group::Field,
-            Group::Length,
-            Group::Seed,
-            Group::Format,
-            Group::Limits,
-            Group::Isolation,
-        ]))
+        .arg(
+            field::entries_argument("DIR|ENTRY", "Folders of plugins, plugins, projects or built-ins")
+                .required(true),
+        )
+        .arg(out.long("out"))
+        .args(flags(&Group::ALL))
         .after_help(EXAMPLES)
 }
 
@@ -59,23 +55,13 @@ impl Visitor for Tournament<'_> {
     fn visit<G: Game>(self) -> Result {
         let Self { mut field, matches, console } = self;
         let settings = &field.settings;
-        let (game, format) = (settings.configure::<G>(Purpose::Tournament)?, settings.format()?);
-        let plan = Plan {
-            game: &game,
-            admission: &settings.admission()?,
-            separate_authors: settings.switch("separate-authors")?,
-            goal: settings.goal(G::INFO)?,
-            jobs: settings.jobs()?,
-            conditions: &settings.conditions(G::INFO)?,
-        };
+        let (setup, format) = (settings.setup::<G>()?, settings.format()?);
+        let plan = setup.plan();
         let out = matches.get_one::<PathBuf>("out").map(|path| OutFolder::prepare(path)).transpose()?;
         console::aside(settings.origin_note());
 
         let played = tournament::run(&plan, &mut field.pool, &mut console::progress());
-        let run = match played {
-            Err(RunError::NoEntries(left_out)) => return Err(field.nobody_plays(&left_out)),
-            played => played?,
-        };
+        let run = played.map_err(|error| field.explain(error))?;
         let again = CommandLine::default().with(["--tournament"]).with(field::words(matches));
         let again = settings.repeat_flags(again, &["seed", "games", "precision", "jobs"]);
         let again = again.flag("seed", &run.results.seed).flag("games", run.results.games);
@@ -84,13 +70,13 @@ impl Visitor for Tournament<'_> {
         let record = RunRecord::new(&run, again.to_string(), plan.jobs, &plan.conditions.isolation);
         let written = out.map_or(Ok(()), |out| out.write(G::INFO, &run, &record));
         let culprits = run.culprits.iter().map(|culprit| &culprit.entry);
-        console::aside(notes::on_prints(run.entries.iter().chain(culprits), PRINTED_LINES));
+        console::aside(notes::on_prints(run.entries.iter().chain(culprits), notes::PRINTED_LINES));
         let shown = match format {
             OutputFormat::Table => console.lines(standings::table(G::INFO, &run.results, run.time)),
             OutputFormat::Json => console.bytes(&json::document(&run.results)),
             OutputFormat::Csv => console.bytes(&csv::standings(G::INFO, &run.results)),
         };
-        let mut notes = notes::on_run(&run, &Replays::new(&game, plan.conditions));
+        let mut notes = notes::on_run(&run, &Replays::new::<G>(&plan.game.format().options, plan.conditions));
         notes.extend([String::new(), format!("Same again: {again}")]);
         let shown = shown.and_then(|()| console.notes(format, notes));
         written?;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::games::{Format, Game, MAX_SEATS, Outcome};
+use crate::games::{Format, Game, Info, MAX_SEATS, Options, Outcome};
 use crate::text::quoted;
 use crate::worker::Cause;
 
@@ -87,6 +87,26 @@ pub struct GameId {
     pub entries: Vec<usize>,
     /// Which of the lineup's repetitions.
     pub repetition: u64,
+}
+
+impl GameId {
+    /// Whether a run of this format, among so many entries, could have had this game.
+    pub fn fits(&self, format: &Format, entries: usize) -> bool {
+        let different: std::collections::BTreeSet<_> =
+            self.entries.iter().filter(|&&entry| entry < entries).collect();
+        let is_seated = self.entries.len() == format.seats && different.len() == format.seats;
+        is_seated && format.variants.iter().any(|variant| variant.id() == self.variant)
+    }
+
+    /// A run's options, narrowed to this game's variant.
+    pub fn options(&self, game: &Info, run: &Options) -> Options {
+        let own = game
+            .facets
+            .iter()
+            .zip(self.variant.split('-'))
+            .map(|(facet, value)| (facet.to_string(), value.to_owned()));
+        run.clone().into_iter().chain(own).collect()
+    }
 }
 
 impl fmt::Display for GameId {

@@ -8,8 +8,8 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::BUILTIN_PREFIX;
-use crate::games::Builtin;
-use crate::worker::{Code, Prints};
+use crate::games::{self, Builtin, Info};
+use crate::worker::{Answerer, Code, Guest, Prints};
 
 /// A strategy that can take a seat.
 #[derive(Clone, Debug)]
@@ -31,6 +31,8 @@ pub enum Source {
     Builtin(&'static Builtin),
     /// A plugin.
     File(Arc<PluginFile>),
+    /// A person, or a remote client.
+    Guest(Arc<Guest>),
 }
 
 /// A plugin's file, as it was when it was read.
@@ -74,11 +76,51 @@ impl Entry {
         Self { name, author, source: Source::Builtin(builtin), prints: Prints::default() }
     }
 
-    /// Its file, unless it is a built-in.
+    /// A seat whose answers come from outside.
+    pub fn guest(name: &str, answerer: Answerer) -> Self {
+        let source = Source::Guest(Arc::new(Guest::new(answerer)));
+        Self { name: name.to_owned(), author: String::new(), source, prints: Prints::default() }
+    }
+
+    /// At least `count` built-ins to try an entry against, sorted by name. No two share a name, nor have `taken`.
+    pub fn sparring_partners(game: &Info, taken: &str, count: usize) -> Vec<Self> {
+        let builtins = game.builtins.iter().filter(|builtin| builtin.name != taken);
+        let kinds = builtins.clone().count();
+        let partners =
+            builtins.cycle().take(count.max(kinds)).enumerate().map(|(index, builtin)| match index / kinds {
+                0 => Self::builtin(builtin),
+                earlier => {
+                    Self { name: format!("{}#{}", builtin.name, earlier + 1), ..Self::builtin(builtin) }
+                }
+            });
+        let mut partners: Vec<Self> = partners.collect();
+        partners.sort_by(|a, b| a.name.cmp(&b.name));
+        partners
+    }
+
+    /// The game that it plays, if this arena has it.
+    pub fn game(&self) -> Option<&'static Info> {
+        match &self.source {
+            Source::File(file) => games::by_name(&file.game),
+            Source::Builtin(own) => games::ALL.iter().copied().find(|game| {
+                game.builtins.iter().any(|builtin| (builtin.name, builtin.about) == (own.name, own.about))
+            }),
+            Source::Guest(_) => None,
+        }
+    }
+
+    /// Whether both were read from one file, perhaps at different times.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.file().zip(other.file()).is_some_and(|(a, b)| {
+            a.hash == b.hash && a.path.canonicalize().ok() == b.path.canonicalize().ok()
+        })
+    }
+
+    /// Its file, if it is a plugin.
     pub fn file(&self) -> Option<&PluginFile> {
         match &self.source {
-            Source::Builtin(_) => None,
             Source::File(file) => Some(file),
+            _ => None,
         }
     }
 
@@ -91,6 +133,7 @@ impl Entry {
     pub fn code(&self) -> Code<'_> {
         match &self.source {
             Source::Builtin(builtin) => Code::Builtin(builtin),
+            Source::Guest(guest) => Code::Guest(guest),
             Source::File(file) => Code::Plugin(&file.snapshot, &self.prints),
         }
     }
@@ -99,6 +142,7 @@ impl Entry {
     pub fn argument(&self) -> OsString {
         let (natural_name, place): (&str, OsString) = match &self.source {
             Source::Builtin(builtin) => (builtin.name, format!("{BUILTIN_PREFIX}{}", builtin.name).into()),
+            Source::Guest(_) => (&self.name, self.name.clone().into()),
             Source::File(file) if file.path.as_os_str().as_encoded_bytes().starts_with(b"-") => {
                 (&file.natural_name, PathBuf::from(".").join(&file.path).into())
             }
@@ -117,6 +161,7 @@ impl Entry {
         match (&self.source, &other.source) {
             (Source::File(a), Source::File(b)) => Arc::ptr_eq(a, b),
             (Source::Builtin(a), Source::Builtin(b)) => a.name == b.name,
+            (Source::Guest(a), Source::Guest(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
     }

@@ -139,7 +139,8 @@ fn open(path: &Path, trusted: &[u32]) -> Result<(File, Metadata, SystemTime), St
     Ok((file, opened, arrived))
 }
 
-pub(super) fn ctime(metadata: &Metadata) -> SystemTime {
+/// When a file arrived or last changed. Unlike its other times, this can't be set.
+pub fn ctime(metadata: &Metadata) -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32)
 }
 

@@ -9,6 +9,9 @@ use crate::text::printable;
 /// Before a name on the command line, it passes over any file of that name.
 pub const BUILTIN_PREFIX: &str = "builtin:";
 
+/// The name of a seat at the keyboard.
+pub const HUMAN: &str = "human";
+
 /// `ENTRY//as=NAME` plays an entry under another name, and so with that name's dice. No file's name
 /// can hold a slash, so this is never ambiguous.
 pub(super) const RENAME: &str = "//as=";

@@ -5,11 +5,13 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
 use std::{fs, io};
 
 use super::intake::{Intake, ctime};
 use super::names::{self, BUILTIN_PREFIX, RENAME, shown};
-use super::{Entry, LeftOut, LeftOutKind};
+use super::{Entry, LeftOut, LeftOutKind, Source};
 use crate::games::{self, Info};
 use crate::linux::staged::folder_of;
 use crate::text::{listed, nearest, plain, quoted};
@@ -84,15 +86,26 @@ impl Pool {
 
     /// Adds an entry. A file that is here already stays here once.
     pub fn add_once(&mut self, entry: Entry) {
-        let is_same = |other: &Entry| match (entry.file(), other.file()) {
-            (Some(a), Some(b)) if a.hash == b.hash && entry.name == other.name => {
-                a.path.canonicalize().ok() == b.path.canonicalize().ok()
-            }
-            _ => false,
-        };
-        if !self.entries.iter().any(is_same) {
+        if !self.entries.iter().any(|other| entry.name == other.name && entry.is_same_file(other)) {
             self.entries.push(entry);
         }
+    }
+
+    /// Forgets the entries that `is_unwanted` picks.
+    pub fn remove(&mut self, is_unwanted: impl Fn(&Entry) -> bool) {
+        self.entries.retain(|entry| !is_unwanted(entry));
+    }
+
+    /// Reads the plugin that a project has built. It goes by the project's folder and name.
+    pub fn read_built(&mut self, built: &Path, folder: &Path, name: &str) -> Result<Entry, LeftOut> {
+        let refused = |reason| LeftOut { file: name.to_owned(), reason, kind: LeftOutKind::Refused };
+        let mut entry = self.intake.read(built, name, &[uzers::get_effective_uid()]).map_err(refused)?;
+        if let Source::File(file) = &mut entry.source {
+            let file = Arc::get_mut(file).expect("it was just read");
+            (file.path, file.natural_name, file.arrived) =
+                (folder.to_owned(), name.to_owned(), SystemTime::now());
+        }
+        Ok(Entry { name: name.to_owned(), ..entry })
     }
 
     /// Records a file that can't play.
@@ -106,12 +119,12 @@ impl Pool {
         self.left_out.push(LeftOut { file: entry.label().to_owned(), reason, kind });
     }
 
-    /// The game that most of the plugins play, or else the default.
-    pub fn commonest_game(&self) -> &'static Info {
+    /// The game that most of the plugins play, if any does.
+    pub fn commonest_game(&self) -> Option<&'static Info> {
         let plugins = |game: &Info| {
             self.entries.iter().filter_map(Entry::file).filter(|file| file.game == game.name).count()
         };
-        games::ALL.iter().rev().max_by_key(|game| plugins(game)).unwrap_or(&games::ALL[0])
+        games::ALL.iter().copied().rev().max_by_key(|game| plugins(game)).filter(|game| plugins(game) > 0)
     }
 
     /// Finds a plugin by its path, or else by its name in one of `folders`. `None` means that
@@ -193,7 +206,8 @@ fn no_such_path(path: &Path) -> String {
     format!("there is no folder or file {}; {cure}", shown(path))
 }
 
-fn split_rename(argument: &OsStr) -> (&OsStr, Option<String>) {
+/// `ENTRY//as=NAME` as its two parts.
+pub fn split_rename(argument: &OsStr) -> (&OsStr, Option<String>) {
     let bytes = argument.as_bytes();
     match bytes.windows(RENAME.len()).position(|window| window == RENAME.as_bytes()) {
         Some(at) => {
@@ -214,6 +228,11 @@ fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         fs::read_dir(folder).into_iter().flatten().flatten().map(|found| found.path()).collect();
     paths.sort();
     paths.into_iter()
+}
+
+/// Whether a folder has any file that is named like a plugin.
+pub fn holds_plugins(folder: &Path) -> bool {
+    libraries_in(&[folder.to_owned()]).next().is_some()
 }
 
 fn libraries_in(folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {

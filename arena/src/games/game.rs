@@ -1,6 +1,6 @@
 use plugin_api::Rng;
 
-use super::{BadOption, Format, Info, Options, Purpose, SeatSet};
+use super::{BadOption, Blunder, Format, Info, Options, Purpose, SeatSet};
 
 /// A game under chosen options.
 ///
@@ -50,11 +50,22 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Plays out the answers of a step.
     fn advance(&self, state: &mut Self::State, log: &mut impl FnMut(Self::Event)) -> Step;
 
-    /// The lines that open a game's story. `names` are in seat order.
-    fn introduce(&self, state: &Self::State, names: &[String]) -> Vec<String>;
+    /// What `check` should say of an answer that this state is about to take.
+    fn review(&self, state: &Self::State, call: usize, seat: usize, answer: &[u8]) -> Option<Blunder>;
+
+    /// The lines that open a game's story.
+    fn introduce(&self, state: &Self::State, audience: &Audience) -> Vec<String>;
 
     /// One event of the story, in words.
-    fn tell(&self, event: &Self::Event, names: &[String]) -> String;
+    fn tell(&self, event: &Self::Event, audience: &Audience) -> String;
+}
+
+/// Whom a story is told to.
+pub struct Audience {
+    /// The players' names, in seat order.
+    pub names: Vec<String>,
+    /// The seats whose secrets it may know: all of them, unless a person is playing.
+    pub confides: SeatSet,
 }
 
 /// What a game needs next.

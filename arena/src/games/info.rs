@@ -22,6 +22,8 @@ pub struct Info {
     pub facets: &'static [&'static str],
     /// The calls' names. The first is asked of every seat at the start.
     pub calls: &'static [&'static str],
+    /// The calls that write an answer.
+    pub answered: &'static [usize],
     /// The ways in which a game can end.
     pub endings: &'static [&'static str],
     /// The shipped strategies. The first few fill empty seats.
@@ -34,6 +36,61 @@ pub struct Info {
     pub average_limit: Option<Duration>,
     /// A tournament's default precision, in points.
     pub precision: f64,
+    /// The options under which `check` also plays.
+    pub edges: &'static [Edge],
+    /// The files of a new project.
+    pub starter: Starter,
+    /// How a person plays.
+    pub keyboard: Keyboard,
+}
+
+impl Info {
+    /// Whether this call writes an answer. What lies in any other's place means nothing.
+    pub fn is_answered(&self, call: usize) -> bool {
+        self.answered.contains(&call)
+    }
+}
+
+/// Options, by name, that reach an edge of the rules.
+pub type Edge = &'static [(&'static str, &'static str)];
+
+/// A commented strategy with a unit test, in each language. `__AUTHOR__` stands for a string literal.
+pub struct Starter {
+    /// `src/lib.rs`.
+    pub rust: &'static str,
+    /// `strategy.c`.
+    pub c: &'static str,
+    /// `tests/test.c`.
+    pub c_test: &'static str,
+}
+
+/// What one seat is asked.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    /// An index into [`Info::calls`].
+    pub call: usize,
+    /// Who is asked.
+    pub seat: usize,
+    /// All that the seat may see.
+    pub view: &'a [u8],
+}
+
+/// A person sees only the view that a plugin would.
+pub struct Keyboard {
+    /// The words of a question, given the seats' names, or none if there is nothing to decide.
+    pub prompt: fn(Question<'_>, &[String]) -> Option<String>,
+    /// Turns what was typed into an answer, or says what is wrong with it.
+    pub reply: fn(Question<'_>, &str, &mut [u8]) -> Result<(), String>,
+}
+
+/// An answer that is allowed, but surely not meant.
+pub struct Blunder {
+    /// What the entry does, as in `shoots itself`.
+    pub what: &'static str,
+    /// This instance.
+    pub example: String,
+    /// What to do.
+    pub cure: &'static str,
 }
 
 /// A strategy that is linked into the arena.
@@ -55,6 +112,8 @@ pub struct GameOption {
     pub value: &'static str,
     /// The text in `--help`.
     pub help: &'static str,
+    /// How `play` asks for it, and the answer that it offers.
+    pub question: Option<(&'static str, &'static str)>,
 }
 
 /// Values of [`GameOption`]s, by name.

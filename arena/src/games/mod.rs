@@ -5,8 +5,11 @@ mod info;
 mod seats;
 pub mod truel;
 
-pub use game::{Game, Outcome, Step};
-pub use info::{BadOption, Builtin, Format, GameOption, Info, Options, Purpose, Variant};
+pub use game::{Audience, Game, Outcome, Step};
+pub use info::{
+    BadOption, Blunder, Builtin, Edge, Format, GameOption, Info, Keyboard, Options, Purpose, Question,
+    Starter, Variant,
+};
 pub use seats::{MAX_SEATS, SeatSet, Seating};
 
 /// Code that works for any game, to be run for one that is known only by name.

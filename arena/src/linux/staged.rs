@@ -42,16 +42,25 @@ impl Staged {
 
     /// Puts it in place of whatever the target was.
     pub fn commit(self) -> io::Result<()> {
-        let link = |path: &Path| {
-            let open_file = format!("/proc/self/fd/{}", self.file.as_raw_fd());
-            Ok(linkat(CWD, open_file, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
-        };
+        let link = |path: &Path| link(&self.file, path);
         let name = match self.name {
             Some(name) => name,
             None => hidden().make_in(folder_of(&self.target), link)?.into_temp_path(),
         };
         fs::rename(&name, &self.target)
     }
+
+    /// Puts it in place, unless something is there.
+    pub fn commit_new(self) -> io::Result<()> {
+        match self.name {
+            Some(name) => Ok(name.persist_noclobber(&self.target)?),
+            None => link(&self.file, &self.target),
+        }
+    }
+}
+
+fn link(nameless: &File, path: &Path) -> io::Result<()> {
+    Ok(linkat(CWD, format!("/proc/self/fd/{}", nameless.as_raw_fd()), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
 }
 
 fn hidden() -> Builder<'static, 'static> {

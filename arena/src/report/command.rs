@@ -45,16 +45,17 @@ pub fn shell_word(word: impl AsRef<OsStr>) -> String {
 }
 
 /// Writes the `play` commands that show a run's games again.
+#[derive(Default)]
 pub struct Replays {
     flags: CommandLine,
 }
 
 impl Replays {
     /// The commands name every setting that differs from `play`'s own, since it reads no `arena.toml`.
-    pub fn new<G: Game>(game: &G, conditions: &Conditions) -> Self {
+    pub fn new<G: Game>(options: &Options, conditions: &Conditions) -> Self {
         let usual = G::configure(&Options::new(), Purpose::Play).map(|game| game.format().options.clone());
         let usual = usual.unwrap_or_default();
-        let options = game.format().options.iter();
+        let options = options.iter();
         let options = options
             .filter(|&(name, value)| !G::INFO.facets.contains(&&**name) && usual.get(name) != Some(value));
         let usual_limits = Limits::of(G::INFO).flags();

@@ -1,6 +1,5 @@
 //! CSV that a spreadsheet opens as plain text and numbers.
 
-use super::standings::facet_columns;
 use crate::games::Info;
 use crate::tournament::{Estimate, Results};
 
@@ -9,7 +8,7 @@ const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠
 
 /// One row for each entry, from the best down.
 pub fn standings(game: &Info, results: &Results) -> Vec<u8> {
-    let columns = facet_columns(game, results);
+    let columns = results.facet_columns(game);
     let names = ["rank", "name", "author", "games", "score", "low", "high", "faults"];
     let names: Vec<&str> = names.into_iter().chain(columns.iter().map(|&(_, value)| value)).collect();
     let rows = results.standings.iter().map(|standing| {
@@ -28,7 +27,8 @@ pub fn estimate(estimate: &Estimate) -> [String; 3] {
     [estimate.score, estimate.interval[0], estimate.interval[1]].map(share)
 }
 
-fn share(share: f64) -> String {
+/// A score, or a difference of two.
+pub fn share(share: f64) -> String {
     format!("{share:.6}")
 }
 

@@ -9,5 +9,7 @@ pub mod folder;
 pub mod json;
 pub mod listing;
 pub mod notes;
+pub mod saved;
 pub mod standings;
+pub mod student;
 pub mod table;

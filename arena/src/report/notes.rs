@@ -6,8 +6,10 @@ use super::command::Replays;
 use super::table::clipped;
 use crate::entries::{Entry, LeftOut, LeftOutKind};
 use crate::text::{counted, grouped, listed};
-use crate::tournament::{Ending, Results, Run};
+use crate::tournament::{Culprit, Ending, Faults, Results, Run};
 
+/// More of an entry's prints would push the results off the screen.
+pub const PRINTED_LINES: usize = 20;
 /// `arena list` shows the rest.
 const MOST_REFUSALS: usize = 50;
 
@@ -26,8 +28,8 @@ pub fn on_run(run: &Run, replays: &Replays) -> Vec<String> {
     let mut left_out = run.results.left_out.clone();
     for culprit in &run.culprits {
         let is_this = |out: &&mut LeftOut| out.file == culprit.entry.label() && out.reason == culprit.reason;
-        if let (Some(out), Some((id, players))) = (left_out.iter_mut().find(is_this), &culprit.game) {
-            out.reason = format!("{}; see it with: {}", out.reason, replays.of(id, players));
+        if let Some(out) = left_out.iter_mut().find(is_this) {
+            out.reason = on_culprit(culprit, replays);
         }
     }
     lines.extend(on_left_out(&left_out, MOST_REFUSALS));
@@ -87,12 +89,26 @@ fn on_fair_play(results: &Results) -> impl Iterator<Item = String> {
     }))
 }
 
+/// Its cause, and the command that shows it.
+pub fn on_culprit(culprit: &Culprit, replays: &Replays) -> String {
+    match &culprit.game {
+        Some((id, players)) => format!("{}; see it with: {}", culprit.reason, replays.of(id, players)),
+        None => culprit.reason.clone(),
+    }
+}
+
+/// How many games, the first one's cause, and the command that shows it. `entries` are the run's.
+pub fn on_forfeits(faults: &Faults, entries: &[Entry], replays: &Replays) -> String {
+    let replay = faults.game_id.parse().map(|id| replays.among(&id, entries)).unwrap_or_default();
+    format!("{}: {}; see it with: {replay}", counted(faults.games, "game", "games"), faults.cause)
+}
+
 fn on_faults(run: &Run, replays: &Replays) -> Vec<String> {
-    let faults = run.results.faults.iter().map(|faults| {
-        let replay = faults.game_id.parse().map(|id| replays.among(&id, &run.entries)).unwrap_or_default();
-        let games = counted(faults.games, "game", "games");
-        (faults.name.as_str(), format!("{games}: {}; see it with: {replay}", faults.cause))
-    });
+    let faults = run
+        .results
+        .faults
+        .iter()
+        .map(|faults| (faults.name.as_str(), on_forfeits(faults, &run.entries, replays)));
     let heading = format!("{} forfeited games:", counted(faults.len() as u64, "entry", "entries"));
     explained(heading, faults.collect())
 }

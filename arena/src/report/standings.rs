@@ -7,6 +7,9 @@ use crate::games::Info;
 use crate::text::counted;
 use crate::tournament::{Results, Standing};
 
+/// The heading, an empty line and the names of the columns come before it.
+const FIRST_ROW: usize = 3;
+
 /// The heading, the standings and their legend.
 pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
     let heading = format!(
@@ -16,8 +19,7 @@ pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
         counted(results.games, "game", "games"),
         time.as_secs_f64()
     );
-    let columns =
-        if facet_columns(game, results).len() > 1 { facet_columns(game, results) } else { Vec::new() };
+    let columns = Some(results.facet_columns(game)).filter(|columns| columns.len() > 1).unwrap_or_default();
     let short: Vec<String> = columns.iter().map(|(_, value)| abbreviated(value)).collect();
     let wins = format!(" {}", game.wins);
     let names: Vec<&str> =
@@ -52,13 +54,17 @@ pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
     lines
 }
 
-/// The game's first facet with each of its values, in the order of the variants.
-pub fn facet_columns<'a>(game: &Info, results: &'a Results) -> Vec<(&'static str, &'a str)> {
-    let values = results.settings.variants.iter().filter_map(|variant| variant.0.first());
-    let mut columns: Vec<_> =
-        values.filter_map(|value| Some((*game.facets.first()?, value.as_str()))).collect();
-    columns.dedup();
-    columns
+/// The same with only the best, and the neighbours of the entry at `index`, which is marked.
+pub fn around(game: &Info, results: &Results, time: Duration, index: usize) -> Vec<String> {
+    let mut lines = table(game, results, time);
+    lines.truncate(FIRST_ROW + results.standings.len());
+    let is_shown = |row: usize| row < 3 || row.abs_diff(index) <= 2;
+    let rows = lines.split_off(FIRST_ROW).into_iter().enumerate().filter_map(|(row, line)| match row {
+        _ if row == index => Some(line.replacen(' ', ">", 1)),
+        _ if is_shown(row) => Some(line),
+        _ => is_shown(row - 1).then(|| "   …".to_owned()),
+    });
+    lines.into_iter().chain(rows).chain([String::new()]).collect()
 }
 
 /// As in `1`, `=2` or `~4`.

@@ -12,7 +12,7 @@ use crate::linux::process;
 use crate::worker::Usage;
 
 /// Jobs by number, and what to make of their results.
-pub(super) trait Work: Sync {
+pub(crate) trait Work: Sync {
     /// What one referee's results add up to.
     type Sum: Send;
 
@@ -23,7 +23,7 @@ pub(super) trait Work: Sync {
     fn add(&self, sum: &mut Self::Sum, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64;
 }
 
-pub(super) struct Crew<'a, G: Game> {
+pub(crate) struct Crew<'a, G: Game> {
     referees: Vec<Referee<'a, G>>,
     in_flight: usize,
     cancel: &'a AtomicBool,
@@ -39,7 +39,12 @@ pub(super) fn worker_budget(entries: usize) -> usize {
 impl<'a, G: Game> Crew<'a, G> {
     /// `cancel` must be the stage's.
     pub fn new(stage: &'a Stage<'a, G>, threads: usize, cancel: &'a AtomicBool) -> Self {
-        let (format, budget) = (stage.game.format(), worker_budget(stage.entries.len()));
+        Self::one_of(1, stage, threads, cancel)
+    }
+
+    /// One of several crews that share the machine's workers.
+    pub fn one_of(crews: usize, stage: &'a Stage<'a, G>, threads: usize, cancel: &'a AtomicBool) -> Self {
+        let (format, budget) = (stage.game.format(), worker_budget(stage.entries.len()) / crews);
         // A referee with few workers would spend its time replacing them.
         let threads = threads.min(budget / stage.entries.len().min(4 * format.seats)).max(1);
         let referees = (0..threads).map(|_| Referee::new(stage, budget / threads)).collect();

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::crew::{Crew, Work};
 use super::{Culprit, Estimate, Progress, RunError, Watcher};
 use crate::engine::{Client, Conditions, Fault, GameId, GameRef, Halt, Job, Lineup, Referee, Stage};
-use crate::entries::Entry;
-use crate::games::{Format, Game, Outcome};
+use crate::entries::{Entry, Source};
+use crate::games::{Audience, Format, Game, Outcome, SeatSet};
 
 /// Entries in their seats. One entry may have several.
 pub struct Seated<'a, G> {
@@ -69,8 +69,11 @@ impl<'a, G: Game> Seated<'a, G> {
         let (mut cast, mut lineup, mut order) =
             (Vec::<Entry>::new(), Lineup::default(), crate::games::Seating::default());
         for (member, &seat) in by_name.iter().enumerate() {
-            let code = |entry: &Entry| (entry.name.clone(), entry.file().map(|file| file.hash.clone()));
-            if cast.last().map(code) != Some(code(&players[seat])) {
+            let is_same = |last: &Entry| {
+                last.name == players[seat].name
+                    && (last.is(&players[seat]) || last.is_same_file(&players[seat]))
+            };
+            if !cast.last().is_some_and(is_same) {
                 cast.push(players[seat].clone());
             }
             (lineup[member], order[seat]) = (cast.len() as u16 - 1, member as u8);
@@ -101,7 +104,7 @@ impl<'a, G: Game> Seated<'a, G> {
         let series = self.series(repetition..repetition + 1);
         let mut story = Story {
             game: self.game,
-            names: self.seat_names(),
+            audience: Audience { names: self.seat_names(), confides: self.confided_seats() },
             job: Some(series.job(0)),
             counts: series.empty_sum(),
             series: &series,
@@ -142,13 +145,28 @@ impl<'a, G: Game> Seated<'a, G> {
         Series { format: self.game.format(), lineup: self.lineup, seating: self.seating, repetitions }
     }
 
-    fn name(&self, seat: usize) -> &str {
+    fn entry(&self, seat: usize) -> &Entry {
         let game = GameRef { repetition: 0, lineup: self.lineup, variant: 0, seating: self.seating };
-        &self.cast[game.entry(self.game.format(), seat)].name
+        &self.cast[game.entry(self.game.format(), seat)]
+    }
+
+    fn name(&self, seat: usize) -> &str {
+        &self.entry(seat).name
+    }
+
+    /// A person who plays may know no other seat's secrets, and people who share a screen know none.
+    fn confided_seats(&self) -> SeatSet {
+        let all = SeatSet::first(self.game.format().seats);
+        match all.filter(|&seat| matches!(self.entry(seat).source, Source::Guest(_))).collect::<Vec<_>>()[..]
+        {
+            [] => all,
+            [seat] => SeatSet::only(seat),
+            _ => SeatSet::default(),
+        }
     }
 
     /// Names for the story, with the seat where one would not be clear.
-    fn seat_names(&self) -> Vec<String> {
+    pub fn seat_names(&self) -> Vec<String> {
         let seats = 0..self.game.format().seats;
         let name = |seat| match seats.clone().filter(|&other| self.name(other) == self.name(seat)).count() {
             1 => self.name(seat).to_owned(),
@@ -162,8 +180,7 @@ impl<'a, G: Game> Seated<'a, G> {
         let sums = match played {
             Ok(sums) => sums,
             Err(Halt::Verdict(verdict)) => return Ok(Err(Culprit::new(verdict, &self.cast, format))),
-            Err(Halt::Cancelled) => return Err(RunError::Interrupted),
-            Err(Halt::System(error)) => return Err(error.into()),
+            Err(halt) => return Err(halt.into()),
         };
         let games: u64 = sums.iter().map(|sum| sum.games).sum();
         let seats = (0..format.seats).map(|seat| {
@@ -242,7 +259,7 @@ impl Work for Series<'_> {
 
 struct Story<'a, G> {
     game: &'a G,
-    names: Vec<String>,
+    audience: Audience,
     job: Option<Job>,
     series: &'a Series<'a>,
     counts: Counts,
@@ -275,10 +292,10 @@ impl<G: Game> Client<G> for Story<'_, G> {
 
     fn game_begins(&mut self, _game: GameRef, state: &G::State) {
         self.lines = 0;
-        self.game.introduce(state, &self.names).iter().for_each(|line| self.say(line));
+        self.game.introduce(state, &self.audience).iter().for_each(|line| self.say(line));
     }
 
     fn event(&mut self, _game: GameRef, event: G::Event) {
-        self.say(&self.game.tell(&event, &self.names));
+        self.say(&self.game.tell(&event, &self.audience));
     }
 }

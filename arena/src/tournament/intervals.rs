@@ -40,7 +40,7 @@ impl Estimate {
 }
 
 /// The two-sided critical value of Student's t.
-pub(super) fn critical(error_rate: f64, freedom: f64) -> f64 {
+pub(crate) fn critical(error_rate: f64, freedom: f64) -> f64 {
     let level = 1.0 - error_rate / 2.0;
     match StudentsT::new(0.0, 1.0, freedom.max(1.0)) {
         Ok(student) if freedom < 2000.0 => student.inverse_cdf(level),

@@ -13,10 +13,13 @@ mod screening;
 mod slices;
 mod tally;
 
+pub(crate) use crew::{Crew, Work};
 pub use exhibition::{Exhibition, SeatFault, SeatScore, Seated};
 pub use intervals::Estimate;
+pub(crate) use intervals::critical;
 pub use pace::Goal;
 pub use results::{Collusion, EntryRecord, Faults, RESULTS_FORMAT, Results, Sampling, Settings, Standing};
 pub use run::{Culprit, Ending, Plan, Progress, Run, RunError, Watcher, run};
+pub(crate) use schedule::tile_order;
 pub use screening::{Screening, Trial};
 pub use tally::{EntryTally, PairTally, Tally};

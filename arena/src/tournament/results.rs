@@ -163,6 +163,15 @@ pub struct EntryRecord {
 }
 
 impl Results {
+    /// The game's first facet with each of its values, in the order of the variants.
+    pub fn facet_columns(&self, game: &Info) -> Vec<(&'static str, &str)> {
+        let values = self.settings.variants.iter().filter_map(|variant| variant.0.first());
+        let mut columns: Vec<_> =
+            values.filter_map(|value| Some((*game.facets.first()?, value.as_str()))).collect();
+        columns.dedup();
+        columns
+    }
+
     pub(super) fn new<G: Game>(
         plan: &Plan<'_, G>,
         roster: &Roster,

@@ -73,7 +73,7 @@ pub struct Culprit {
 }
 
 impl Culprit {
-    pub(super) fn new(verdict: Verdict, entries: &[Entry], format: &Format) -> Self {
+    pub(crate) fn new(verdict: Verdict, entries: &[Entry], format: &Format) -> Self {
         let game = verdict.game.map(|game| game.id(format)).map(|id| {
             let players = id.entries.iter().map(|&entry| entries[entry].clone()).collect();
             (id, players)
@@ -115,6 +115,16 @@ pub enum RunError {
     /// The machine refused a worker or a thread.
     #[error("couldn't start a worker ({}); try --jobs 1, or raise ulimit -u and ulimit -n", plain(.0))]
     System(#[from] io::Error),
+}
+
+/// For a halt that names no entry. One that does has a [`Culprit`].
+impl From<Halt> for RunError {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::System(error) => Self::System(error),
+            Halt::Cancelled | Halt::Verdict(_) => Self::Interrupted,
+        }
+    }
 }
 
 /// Plays a tournament among the pool's entries.

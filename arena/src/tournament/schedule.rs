@@ -141,7 +141,7 @@ impl Schedule {
 
 /// A key that puts lineups in Z-order: neighbours share most of their entries, at every scale, so
 /// few workers are in flight at a time and their batches stay large.
-pub(super) fn tile_order(lineup: &[u16]) -> u128 {
+pub(crate) fn tile_order(lineup: &[u16]) -> u128 {
     let layer = |bit: u32| lineup.iter().fold(0, |bits, entry| bits << 1 | u32::from((entry >> bit) & 1));
     (0..12).rev().fold(0, |key, bit| key << MAX_SEATS | u128::from(layer(bit)))
 }

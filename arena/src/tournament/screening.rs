@@ -119,8 +119,9 @@ fn trial<G: Game>(
         return Ok(None);
     }
     let format = game.format();
-    let builtins = G::INFO.builtins.iter().filter(|builtin| builtin.name != entry.name).map(Entry::builtin);
-    let mut cast: Vec<Entry> = builtins.cycle().take(format.seats - 1).chain([entry.clone()]).collect();
+    let mut cast = Entry::sparring_partners(G::INFO, &entry.name, format.seats - 1);
+    cast.truncate(format.seats - 1);
+    cast.push(entry.clone());
     cast.sort_by(|a, b| a.name.cmp(&b.name));
     let stage = Stage::new(game, &cast, conditions, cancel);
     let mut referee = Referee::new(&stage, format.seats);
@@ -174,8 +175,7 @@ impl<G: Game> Client<G> for Transcript {
     }
 
     fn answered(&mut self, game: GameRef, _state: &G::State, call: usize, seat: usize, answer: &[u8]) {
-        // The first call writes no answer.
-        if call > 0 {
+        if G::INFO.is_answered(call) {
             answer.hash(self.answers.entry((game, seat)).or_default());
         }
     }

@@ -7,13 +7,13 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::child::{ARGUMENT, Briefing, LOADED};
 use super::loader::{self, Strategy};
 use super::mailbox::{LANES, Layout, Mailbox, Reply};
 use super::watchdog::{TICK, Watchdog};
-use super::{Cause, Limits, Prints};
+use super::{Cause, Guest, Limits, Prints};
 use crate::games::{Builtin, Info};
 use crate::linux::confine::Layers;
 use crate::linux::drain::Drain;
@@ -29,6 +29,8 @@ pub enum Code<'a> {
     Builtin(&'static Builtin),
     /// A sealed copy of a plugin, and where its output goes.
     Plugin(&'a File, &'a Prints),
+    /// Someone outside.
+    Guest(&'a Arc<Guest>),
 }
 
 /// Where plugins run.
@@ -98,6 +100,7 @@ pub struct Worker {
 enum Far {
     Here { strategy: Strategy, scratch: Vec<u64>, trusted: bool },
     Process(Box<Process>),
+    Guest(Arc<Guest>),
 }
 
 struct Process {
@@ -119,6 +122,14 @@ impl Worker {
         cancel: &AtomicBool,
     ) -> Result<Self, Stop> {
         let calls = match (code, isolation) {
+            (Code::Guest(guest), _) => {
+                return Ok(Self {
+                    mailbox: Mailbox::private(layout)?,
+                    slots: layout.capacity,
+                    leaves: false,
+                    far: Far::Guest(guest.clone()),
+                });
+            }
             (Code::Builtin(builtin), _) => Ok((builtin.calls)()),
             (Code::Plugin(file, _), Isolation::InProcess) => {
                 let _turn = IN_PROCESS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -200,6 +211,10 @@ impl Worker {
             Far::Here { strategy, scratch, trusted } => {
                 let _turn = (!*trusted).then(|| IN_PROCESS.lock().unwrap_or_else(PoisonError::into_inner));
                 self.mailbox.answer(strategy, scratch);
+            }
+            Far::Guest(guest) => {
+                guest.answer(&mut self.mailbox, counts, reply);
+                return Ok(());
             }
             Far::Process(process) => {
                 process.batch = process.batch.wrapping_add(1);

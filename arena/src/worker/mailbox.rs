@@ -133,6 +133,10 @@ impl Mailbox {
         Ok(Self { questions, replies: MmapRaw::map_raw(&replies)?, layout })
     }
 
+    pub fn answer_size(&self) -> usize {
+        self.layout.answer_size
+    }
+
     pub fn question_head(&self) -> &QuestionHead {
         // SAFETY: the mapping is aligned, is longer than the head, and any bits are valid atomics.
         unsafe { &*self.questions.as_ptr().cast() }

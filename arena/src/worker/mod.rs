@@ -6,6 +6,7 @@
 
 mod cause;
 mod child;
+mod guest;
 mod handle;
 mod limits;
 #[allow(unsafe_code)]
@@ -17,6 +18,7 @@ mod watchdog;
 
 pub use cause::Cause;
 pub use child::serve_if_worker;
+pub use guest::{Answerer, Guest};
 pub use handle::{Code, Isolation, Stop, Usage, Worker};
 pub use limits::Limits;
 pub use mailbox::{LANES, LEAVE, Layout, Panic, Reply};

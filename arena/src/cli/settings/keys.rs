@@ -21,6 +21,12 @@ pub(in crate::cli) enum Group {
     Isolation,
 }
 
+impl Group {
+    /// For the commands that play against a whole field.
+    pub const ALL: [Self; 7] =
+        [Self::Game, Self::Field, Self::Length, Self::Seed, Self::Format, Self::Limits, Self::Isolation];
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Key {
     pub name: &'static str,
@@ -52,6 +58,7 @@ const KEYS: &[Key] = &[
     key(Group::Limits, "memory-limit", "MIB", "Memory for each plugin [default: 512]"),
     key(Group::Limits, "max-crashes", "N", "Crashes and hangs that an entry may have and still be ranked [default: 5]"),
     key(Group::Isolation, "in-process", "", "Run plugins inside the arena, for a debugger: no confinement and no limits"),
+    key(Group::Isolation, "debug", "", "The same, with projects built for a debugger"),
     key(Group::Isolation, "no-confinement", "", "Let plugins do all that your account can"),
 ];
 

@@ -19,7 +19,7 @@ use crate::games::{Game, Info, Options, Purpose};
 use crate::linux::confine::{self, Layers};
 use crate::linux::process::THIS_PROGRAM;
 use crate::report::command::{CommandLine, shell_word};
-use crate::tournament::Goal;
+use crate::tournament::{Goal, Plan};
 use crate::worker::{Isolation, Limits};
 
 const MAX_GAMES: u64 = 1_000_000_000_000;
@@ -37,6 +37,23 @@ pub(super) struct Settings {
     given: BTreeMap<&'static str, Given>,
     /// The file that was read, safe to show.
     file: Option<String>,
+}
+
+/// All that a [`Plan`] borrows.
+pub(super) struct Setup<G> {
+    pub game: G,
+    pub conditions: Conditions,
+    pub goal: Goal,
+    admission: Admission,
+    separate_authors: bool,
+    jobs: usize,
+}
+
+impl<G> Setup<G> {
+    pub fn plan(&self) -> Plan<'_, G> {
+        let Self { ref game, ref conditions, ref admission, separate_authors, goal, jobs } = *self;
+        Plan { game, conditions, admission, separate_authors, goal, jobs }
+    }
 }
 
 impl Settings {
@@ -100,6 +117,11 @@ impl Settings {
         })
     }
 
+    /// Drops these settings where they came from the file.
+    pub fn forget_defaults(&mut self, names: &[&str]) {
+        self.given.retain(|name, given| given.line.is_none() || !names.contains(name));
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.given.contains_key(name)
     }
@@ -118,7 +140,7 @@ impl Settings {
         self.text(name).map(|text| parse(&text).map_err(|problem| self.blame(name, &problem))).transpose()
     }
 
-    fn blame(&self, name: &str, problem: &str) -> Failure {
+    pub fn blame(&self, name: &str, problem: &str) -> Failure {
         match (self.given.get(name).and_then(|given| given.line), &self.file) {
             (Some(line), Some(file)) => Failure::Failed(format!("{file} line {line}: {name}: {problem}")),
             _ => Failure::Usage(format!("--{name}: {problem}")),
@@ -133,22 +155,43 @@ impl Settings {
         self.get("game", values::game)
     }
 
-    /// The game under its options. A file may hold other games' options too, but a flag may not.
-    pub fn configure<G: Game>(&self, purpose: Purpose) -> Result<G> {
-        let is_own = |name: &str| G::INFO.options.iter().any(|option| option.name == name);
+    /// A flag's game, or else `declared`, or else the file's.
+    pub fn game_or(&self, declared: Option<&'static Info>) -> Result<Option<&'static Info>> {
+        let is_flag = self.given.get("game").is_some_and(|given| given.line.is_none());
+        Ok(declared.filter(|_| !is_flag).or(self.game()?))
+    }
+
+    /// A game's options. A file may hold other games' options too, but a flag may not.
+    pub fn options(&self, game: &Info) -> Result<Options> {
+        let is_own = |name: &str| game.options.iter().any(|option| option.name == name);
         for key in keys::all().filter(|key| matches!(key.group, Group::Rules(_)) && !is_own(key.name)) {
             if self.given.get(key.name).is_some_and(|given| given.line.is_none()) {
                 return Err(self.blame(
                     key.name,
-                    &format!("{} has no such option; leave it out, or give --game", G::INFO.name),
+                    &format!("{} has no such option; leave it out, or give --game", game.name),
                 ));
             }
         }
-        let options = G::INFO
+        Ok(game
             .options
             .iter()
-            .filter_map(|option| Some((option.name.to_owned(), self.text(option.name)?)));
-        G::configure(&options.collect::<Options>(), purpose).map_err(|bad| self.blame(bad.name, &bad.problem))
+            .filter_map(|option| Some((option.name.to_owned(), self.text(option.name)?)))
+            .collect())
+    }
+
+    pub fn configure<G: Game>(&self, purpose: Purpose) -> Result<G> {
+        G::configure(&self.options(G::INFO)?, purpose).map_err(|bad| self.blame(bad.name, &bad.problem))
+    }
+
+    pub fn setup<G: Game>(&self) -> Result<Setup<G>> {
+        Ok(Setup {
+            game: self.configure(Purpose::Tournament)?,
+            admission: self.admission()?,
+            separate_authors: self.switch("separate-authors")?,
+            goal: self.goal(G::INFO)?,
+            jobs: self.jobs()?,
+            conditions: self.conditions(G::INFO)?,
+        })
     }
 
     pub fn format(&self) -> Result<OutputFormat> {
@@ -207,13 +250,14 @@ impl Settings {
     /// Also warns of what this kernel leaves open, and hides the seed from the workers.
     pub fn conditions(&self, game: &Info) -> Result<Conditions> {
         let (seed, limits) = (self.get("seed", str::parse)?.unwrap_or_else(Seed::random), self.limits(game)?);
-        if self.switch("in-process")? {
+        if self.switch("in-process")? || self.switch("debug")? {
             return Ok(Conditions { seed, limits, isolation: Isolation::InProcess });
         }
         let mut layers = Layers::default();
         if !self.switch("no-confinement")? {
             layers = Layers::available();
-            layers.gap().inspect(|gap| console::warn(gap));
+            static WARNED: std::sync::Once = std::sync::Once::new();
+            WARNED.call_once(|| layers.gap().into_iter().for_each(console::warn));
             confine::hide_memory();
         }
         Ok(Conditions {

@@ -23,6 +23,7 @@ pub(in crate::cli) fn one_of<T: Copy>(text: &str, choices: &[(&str, T)]) -> Resu
         let words: Vec<&str> = choices.iter().map(|&(word, _)| word).collect();
         match nearest(text, words.iter().copied()) {
             Some(meant) => format!("{} is not known; did you mean {meant}?", quoted(text)),
+            None if words.len() > 12 => format!("{} is not known; use one from the list", quoted(text)),
             None => format!("{} is not known; use {}", quoted(text), listed(&words, "or")),
         }
     })

@@ -1,5 +1,7 @@
 //! The truel. `docs/truel.md` has the rules in words.
 
+mod advice;
+mod keyboard;
 mod marksmanship;
 mod options;
 mod rules;
@@ -16,7 +18,9 @@ use strategies::truel::{Bully, Crazy, Gardner, Hero, Pacifist, Retaliator};
 pub use marksmanship::{Chance, Marksmanship};
 pub use rules::{Bullets, Event, FiringRule, Shootout};
 
-use super::{BadOption, Builtin, Format, Game, Info, Options, Purpose, Step};
+use super::{
+    Audience, BadOption, Blunder, Builtin, Format, Game, Info, Keyboard, Options, Purpose, Starter, Step,
+};
 
 const ENTER_GAME: u8 = 0;
 const SHOOT: u8 = 1;
@@ -43,6 +47,7 @@ impl Game for Truel {
         options: options::OPTIONS,
         facets: &["rule", "bullets"],
         calls: &["enter_game", "shoot"],
+        answered: &[SHOOT as usize],
         endings: rules::ENDINGS,
         builtins: &[
             builtin!(Hero, "hero", "aims at the better shot"),
@@ -56,6 +61,13 @@ impl Game for Truel {
         call_limit: Duration::from_secs(1),
         average_limit: Some(Duration::from_millis(1)),
         precision: 0.1,
+        edges: advice::EDGES,
+        starter: Starter {
+            rust: include_str!("starter/lib.rs"),
+            c: include_str!("starter/strategy.c"),
+            c_test: include_str!("starter/test.c"),
+        },
+        keyboard: Keyboard { prompt: keyboard::prompt, reply: keyboard::reply },
     };
 
     type PerSeat<T: Copy + Default + Send> = [T; 3];
@@ -116,11 +128,15 @@ impl Game for Truel {
         }
     }
 
-    fn introduce(&self, state: &Shootout, names: &[String]) -> Vec<String> {
-        story::introduce(state.status(), names)
+    fn review(&self, state: &Shootout, _call: usize, seat: usize, answer: &[u8]) -> Option<Blunder> {
+        advice::review(state.status(), seat, bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target)
     }
 
-    fn tell(&self, event: &Event, names: &[String]) -> String {
-        story::tell(event, names)
+    fn introduce(&self, state: &Shootout, audience: &Audience) -> Vec<String> {
+        story::introduce(state.status(), &audience.names)
+    }
+
+    fn tell(&self, event: &Event, audience: &Audience) -> String {
+        story::tell(event, &audience.names)
     }
 }

@@ -17,23 +17,27 @@ pub(super) const OPTIONS: &[GameOption] = &[
         value: "RULE",
         help: "Firing rule: fixed, random or simultaneous. A tournament takes a comma list \
                [default: all three; fixed in play]",
+        question: Some(("Firing rule: fixed, random or simultaneous", "fixed")),
     },
     GameOption {
         name: "bullets",
         value: "N",
         help: "Bullets for each player, or unlimited. A tournament takes a comma list \
                [default: 3,unlimited; unlimited in play]",
+        question: Some(("Bullets for each player: a number, or unlimited", "unlimited")),
     },
     GameOption {
         name: "marksmanship",
         value: "KIND",
         help: "uniform, normal, or three values such as 1/3,0.5,100% [default: uniform]",
+        question: Some(("Marksmanship: uniform, normal, or three values such as 1/3,2/3,1", "uniform")),
     },
     GameOption {
         name: "stand-off",
         value: "N",
         help: "With unlimited bullets, a game ends once all the living have fired N harmless shots \
                in a row [default: 10]",
+        question: None,
     },
 ];
 

@@ -1,0 +1,79 @@
+//! Watches one entry's answers for `check`.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Instant;
+
+use crate::engine::{Client, Fault, GameRef, Job};
+use crate::games::{Blunder, Format, Game, Outcome};
+
+/// Plays jobs until they or its time run out.
+pub(super) struct Observer<'a, G> {
+    game: &'a G,
+    subject: usize,
+    /// With the next last.
+    jobs: Vec<Job>,
+    /// After this, only first repetitions are played.
+    deadline: Option<Instant>,
+    /// The jobs that it has handed out.
+    pub played: Vec<Job>,
+    answers: BTreeMap<GameRef, DefaultHasher>,
+    /// By kind and game.
+    pub blunders: BTreeMap<(&'static str, GameRef), Blunder>,
+    pub faults: Vec<(GameRef, String)>,
+}
+
+impl<'a, G: Game> Observer<'a, G> {
+    pub fn new(game: &'a G, subject: usize, mut jobs: Vec<Job>, deadline: Option<Instant>) -> Self {
+        jobs.reverse();
+        Self {
+            game,
+            subject,
+            jobs,
+            deadline,
+            played: Vec::new(),
+            answers: BTreeMap::new(),
+            blunders: BTreeMap::new(),
+            faults: Vec::new(),
+        }
+    }
+
+    /// The first game in which the subject answered differently for `other`.
+    pub fn first_difference(&self, other: &Self) -> Option<GameRef> {
+        let differs = |(game, digest): &(&GameRef, &DefaultHasher)| {
+            other.answers.get(game).map(Hasher::finish) != Some(digest.finish())
+        };
+        self.answers.iter().find(differs).map(|(game, _)| *game)
+    }
+
+    fn format(&self) -> &Format {
+        self.game.format()
+    }
+}
+
+impl<G: Game> Client<G> for Observer<'_, G> {
+    const WATCHES: bool = true;
+
+    fn next_job(&mut self) -> Option<Job> {
+        let has_time = self.deadline.is_none_or(|deadline| Instant::now() < deadline);
+        let job = self.jobs.pop().filter(|job| has_time || job.repetitions.start == 0)?;
+        self.played.push(job.clone());
+        Some(job)
+    }
+
+    fn job_done(&mut self, job: &Job, _outcomes: &[Outcome], faults: &[Fault]) {
+        let own = faults
+            .iter()
+            .filter(|fault| job.game(fault.game).entry(self.game.format(), fault.seat) == self.subject);
+        self.faults.extend(own.map(|fault| (job.game(fault.game), fault.describe())));
+    }
+
+    fn answered(&mut self, game: GameRef, state: &G::State, call: usize, seat: usize, answer: &[u8]) {
+        if game.entry(self.format(), seat) == self.subject && G::INFO.is_answered(call) {
+            answer.hash(self.answers.entry(game).or_default());
+            if let Some(blunder) = self.game.review(state, call, seat, answer) {
+                self.blunders.entry((blunder.what, game)).or_insert(blunder);
+            }
+        }
+    }
+}

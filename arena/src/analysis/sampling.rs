@@ -1,0 +1,171 @@
+//! One entry against opponents who are drawn at random, on dice that another entry can meet too.
+//!
+//! Match `n` has its own opponents and its own luck, which both follow from the seed. So matches
+//! are independent, and two entries under one name can be compared match by match.
+
+use std::ops::Range;
+
+use plugin_api::Rng;
+use rand::Rng as _;
+
+use crate::engine::{Fault, Job, Lineup, Seed};
+use crate::entries::Entry;
+use crate::games::{Format, Outcome};
+use crate::tournament::{Work, critical, tile_order};
+
+/// A field with one more entry in it, the candidate.
+pub struct Cast {
+    /// In the order of their names.
+    pub entries: Vec<Entry>,
+    /// The candidate's index.
+    pub candidate: usize,
+}
+
+impl Cast {
+    /// `field` is sorted by name. The candidate's name, and so its dice, don't depend on who it is.
+    pub fn new(field: &[Entry], candidate: &Entry) -> Self {
+        let mut name = "candidate".to_owned();
+        while field.iter().any(|entry| entry.name == name) {
+            name.push('+');
+        }
+        let (mut entries, index) = (field.to_vec(), field.partition_point(|entry| entry.name < name));
+        entries.insert(index, Entry { name, ..candidate.clone() });
+        Self { entries, candidate: index }
+    }
+}
+
+/// Some of the candidate's matches.
+pub(super) struct Matches<'a> {
+    format: &'a Format,
+    candidate: usize,
+    /// Each one's lineup and number, in an order that keeps batches large.
+    lineups: Vec<(Lineup, u64)>,
+}
+
+/// How the candidate did in some matches.
+#[derive(Default)]
+pub(super) struct Scored {
+    /// A match's number, and its wins in each variant.
+    pub wins: Vec<(u64, Vec<u32>)>,
+    pub faults: u64,
+}
+
+impl<'a> Matches<'a> {
+    pub fn new(format: &'a Format, cast: &Cast, seed: Seed, numbers: Range<u64>) -> Self {
+        let mut rng = Rng::new(seed.generator(&format!("opponents from {}", numbers.start)).next_u64());
+        let mut others: Vec<u16> = (0..cast.entries.len())
+            .filter(|&entry| entry != cast.candidate)
+            .map(|entry| entry as u16)
+            .collect();
+        let draw = |number| {
+            let mut lineup = Lineup::default();
+            for place in 0..format.seats - 1 {
+                let pick = place + rng.below(others.len() - place);
+                others.swap(place, pick);
+                lineup[place] = others[place];
+            }
+            lineup[format.seats - 1] = cast.candidate as u16;
+            lineup[..format.seats].sort_unstable();
+            (lineup, number)
+        };
+        let mut lineups: Vec<_> = numbers.map(draw).collect();
+        lineups.sort_by_cached_key(|(lineup, _)| tile_order(&lineup[..format.seats]));
+        Self { format, candidate: cast.candidate, lineups }
+    }
+
+    /// The candidate's seat in one of a job's seatings.
+    pub fn seat(&self, job: &Job, seating: usize) -> usize {
+        let is_candidate = |member: &u8| usize::from(job.lineup[usize::from(*member)]) == self.candidate;
+        self.format.seatings[seating].iter().position(is_candidate).expect("it is in every lineup")
+    }
+}
+
+impl Work for Matches<'_> {
+    type Sum = Scored;
+
+    fn jobs(&self) -> u64 {
+        self.lineups.len() as u64
+    }
+
+    fn job(&self, index: u64) -> Job {
+        let (lineup, number) = self.lineups[index as usize];
+        Job::matches(self.format, lineup, number..number + 1)
+    }
+
+    fn empty_sum(&self) -> Scored {
+        Scored::default()
+    }
+
+    fn add(&self, sum: &mut Scored, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {
+        let seats: Vec<usize> = job.seatings.clone().map(|seating| self.seat(job, seating)).collect();
+        let wins = outcomes.chunks(seats.len()).map(|block| {
+            block.iter().zip(&seats).filter(|&(outcome, &seat)| outcome.winners.has(seat)).count() as u32
+        });
+        sum.wins.push((job.repetitions.start, wins.collect()));
+        sum.faults +=
+            faults.iter().filter(|fault| fault.seat == seats[fault.game % seats.len()]).count() as u64;
+        outcomes.len() as u64
+    }
+}
+
+impl Scored {
+    /// All referees' results, in the order of the matches.
+    pub fn joined(parts: Vec<Self>) -> Self {
+        let faults = parts.iter().map(|part| part.faults).sum();
+        let mut wins: Vec<_> = parts.into_iter().flat_map(|part| part.wins).collect();
+        wins.sort_unstable();
+        Self { wins, faults }
+    }
+}
+
+/// A difference in score, with its interval.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub struct Difference {
+    /// From -1 to 1.
+    pub difference: f64,
+    /// The least and the most that it is likely to be.
+    pub interval: [f64; 2],
+}
+
+impl Difference {
+    /// Whether the interval leaves out zero.
+    pub fn is_clear(&self) -> bool {
+        self.interval[0] > 0.0 || self.interval[1] < 0.0
+    }
+
+    /// Half of the interval's width.
+    pub fn margin(&self) -> f64 {
+        (self.interval[1] - self.interval[0]) / 2.0
+    }
+}
+
+/// Sums over independent matches, of the difference in their wins.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gaps {
+    matches: u64,
+    sum: i64,
+    squares: u64,
+}
+
+impl Gaps {
+    pub fn add(&mut self, gap: i64) {
+        *self = Self {
+            matches: self.matches + 1,
+            sum: self.sum + gap,
+            squares: self.squares + (gap * gap) as u64,
+        };
+    }
+
+    /// As a share of `games` in each match, with an interval that errs at this rate.
+    pub fn estimate(&self, games: usize, error_rate: f64) -> Difference {
+        let (matches, games) = (self.matches.max(2) as f64, games as f64);
+        let mean = self.sum as f64 / matches;
+        // One made-up match, which differs by half its games, keeps equal ones from claiming certainty.
+        let variance = (self.squares as f64 - matches * mean * mean + games * games / 4.0) / (matches - 1.0);
+        let margin = critical(error_rate, matches - 1.0) * (variance / matches).sqrt();
+        Difference {
+            difference: mean / games,
+            interval: [mean - margin, mean + margin].map(|end| (end / games).clamp(-1.0, 1.0)),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Results that an earlier run kept, read back. They may have been damaged or edited since.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::folder::{RESULTS_FILE, RUN_FILE, RunRecord, kept_file};
+use crate::entries::{Entry, Pool, shown};
+use crate::games::{self, Game, Info, Purpose};
+use crate::linux::staged::folder_of;
+use crate::text::{decoded, plain, printable, quoted, steers};
+use crate::tournament::{EntryRecord, RESULTS_FORMAT, Results};
+
+/// The results of the largest field have about a third of this.
+const MAX_BYTES: u64 = 512 << 20;
+
+/// The cause and the cure.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ReadError(pub String);
+
+/// A run's results, and what was kept beside them.
+pub struct Saved {
+    /// The folder that holds them.
+    pub folder: PathBuf,
+    /// Their game.
+    pub game: &'static Info,
+    /// With all text safe to show.
+    pub results: Results,
+    /// Empty if `run.json` is missing or damaged.
+    pub run: RunRecord,
+}
+
+impl Saved {
+    /// `path` is a results folder, or its `results.json` under any name.
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
+        let file = if path.is_dir() { path.join(RESULTS_FILE) } else { path.to_owned() };
+        let (folder, results) = (folder_of(&file).to_owned(), read::<Results>(&file)?);
+        let game = games::by_name(&results.game).ok_or_else(|| {
+            ReadError(format!(
+                "{} is for the game {}, which this arena lacks; update the arena",
+                shown(&file),
+                quoted(&results.game)
+            ))
+        })?;
+        Ok(Self { run: read(&folder.join(RUN_FILE)).unwrap_or_default(), folder, game, results })
+    }
+
+    /// An error that says what about these results can't be used.
+    pub fn lacks(&self, what: &str) -> ReadError {
+        ReadError(format!(
+            "the results in {} lack {what}; use the {RESULTS_FILE} that --out wrote, unchanged",
+            shown(&self.folder)
+        ))
+    }
+
+    /// The game under the run's options.
+    pub fn configure<G: Game>(&self) -> Result<G, ReadError> {
+        if self.results.settings.chance > crate::engine::CHANCE_VERSION {
+            return Err(ReadError("a newer arena drew these results' dice; update the arena".into()));
+        }
+        G::configure(&self.results.settings.options, Purpose::Tournament)
+            .map_err(|bad| self.lacks(&format!("a valid {}", bad.name)))
+    }
+
+    /// What played under a name: its kept file, or one with the same bytes in one of `folders`.
+    pub fn entry(
+        &self,
+        record: &EntryRecord,
+        pool: &mut Pool,
+        folders: &[PathBuf],
+    ) -> Result<Entry, ReadError> {
+        let name = record.name.clone();
+        let Some(hash) =
+            record.sha256.as_ref().filter(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        else {
+            let builtin =
+                self.game.builtins.iter().find(|builtin| Some(builtin.name) == record.builtin.as_deref());
+            return builtin
+                .map(|builtin| Entry { name, ..Entry::builtin(builtin) })
+                .ok_or_else(|| self.lacks(&format!("the code of {}", record.name)));
+        };
+        let (kept, file) = (kept_file(&self.folder, hash), record.file.as_deref().unwrap_or_default());
+        let mut places = [kept.clone()].into_iter().chain(folders.iter().map(|folder| folder.join(file)));
+        let found = places.find_map(|path| {
+            pool.find_plugin(path.as_os_str(), &[])?
+                .ok()
+                .filter(|entry| entry.file().is_some_and(|file| file.hash == *hash))
+        });
+        found.map(|entry| Entry { name, ..entry }).ok_or_else(|| {
+            let state = if fs::symlink_metadata(&kept).is_ok() { "was changed" } else { "is missing" };
+            ReadError(format!(
+                "{}'s kept file, {}, {state}; give --field a folder that has the {file} that played",
+                record.name,
+                shown(&kept)
+            ))
+        })
+    }
+}
+
+/// Reads one of the arena's own JSON files.
+pub fn read<T: DeserializeOwned>(file: &Path) -> Result<T, ReadError> {
+    let name = shown(file);
+    let unreadable =
+        |error| ReadError(format!("can't read {name} ({}); give the folder that --out wrote", plain(&error)));
+    if fs::metadata(file).map(|found| !found.is_file() || found.len() > MAX_BYTES).map_err(unreadable)? {
+        return Err(ReadError(format!(
+            "{name} is no file of at most {} MiB; give the folder that --out wrote",
+            MAX_BYTES >> 20
+        )));
+    }
+    let mut bytes = Vec::new();
+    File::open(file).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)).map_err(unreadable)?;
+    let damaged = |error: serde_json::Error| match error.is_eof() {
+        true => ReadError(format!("{name} is cut short; copy it again")),
+        false => ReadError(format!(
+            "{name} is damaged, or isn't the arena's ({}); give the folder that --out wrote",
+            printable(&error.to_string(), 100)
+        )),
+    };
+    let mut value: Value = serde_json::from_str(&decoded(&bytes)).map_err(damaged)?;
+    if let Some(format) = value["format"].as_u64().filter(|&format| format > RESULTS_FORMAT.into()) {
+        return Err(ReadError(format!(
+            "{name} has the newer format {format}, and this arena knows {RESULTS_FORMAT}; update the arena"
+        )));
+    }
+    make_printable(&mut value);
+    serde_json::from_value(value).map_err(damaged)
+}
+
+fn make_printable(value: &mut Value) {
+    match value {
+        Value::String(text) if text.contains(steers) || text.len() > 1 << 16 => {
+            *text = printable(text, 1 << 16)
+        }
+        Value::Array(items) => items.iter_mut().for_each(make_printable),
+        Value::Object(fields) => {
+            fields.retain(|key, _| !key.contains(steers));
+            fields.values_mut().for_each(make_printable);
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,141 @@
+//! What `test`, `check` and `compare` tell a student.
+
+use anstyle::AnsiColor;
+use serde_json::{Value, json};
+
+use super::command::Replays;
+use super::table::{STRONG, aligned, styled};
+use crate::analysis::check::{Checked, Example, Finding};
+use crate::analysis::compare::{Comparison, Verdict};
+use crate::analysis::placing::Placing;
+use crate::analysis::sampling::Difference;
+use crate::text::{counted, grouped, listed, ordinal};
+
+/// "You would be 14th of 43", and its weakest rule.
+pub fn placing(placing: &Placing<'_>) -> Vec<String> {
+    let mut first = styled(STRONG, &format!("You would be {} of {}.", ordinal(placing.place), placing.of));
+    let [best, worst] = placing.places;
+    if best < worst {
+        first += &format!(" From {} to {}, it is too close to call.", ordinal(best), ordinal(worst));
+    }
+    let weakest = placing.weakest.iter().map(|weak| {
+        let (place, own, best) = (ordinal(weak.place), 100.0 * weak.score, 100.0 * weak.best_score);
+        format!(
+            "Your weakest {} is {}: {place} there, with {own:.1}% against the best entry's {best:.1}%.",
+            weak.facet, weak.value
+        )
+    });
+    [first].into_iter().chain(weakest).collect()
+}
+
+/// Gives the replays for the options that an example was played under.
+pub type ReplaysFor<'a> = &'a dyn Fn(&Example) -> Replays;
+
+fn replay(finding: &Finding, replays: ReplaysFor<'_>) -> Option<String> {
+    finding.replay.as_ref().map(|example| replays(example).of(&example.id, &example.players).to_string())
+}
+
+/// A verdict, and each finding with its example and its cure.
+pub fn findings(file: &str, checked: &Checked, replays: ReplaysFor<'_>) -> Vec<String> {
+    let games = counted(checked.games as u64, "game", "games");
+    let verdict = match (checked.passes(), checked.findings.len() as u64) {
+        (true, 0) => format!("{file} passes: nothing was wrong in {games}."),
+        (true, warnings) => {
+            format!("{file} passes, with {} from {games}.", counted(warnings, "warning", "warnings"))
+        }
+        (false, _) => format!("{file} fails."),
+    };
+    let mut lines = vec![styled(STRONG, &verdict)];
+    for finding in &checked.findings {
+        let (colour, kind) =
+            if finding.is_fault { (AnsiColor::Red, "fault:") } else { (AnsiColor::Yellow, "warning:") };
+        let count = finding
+            .games
+            .map_or(String::new(), |games| format!(", in {}", counted(games as u64, "game", "games")));
+        lines.extend([
+            String::new(),
+            format!("  {} {}{count}", styled(colour.on_default().bold(), kind), finding.what),
+        ]);
+        let details = [
+            ("example:", finding.example.clone()),
+            ("see it: ", replay(finding, replays).unwrap_or_default()),
+            ("cure:   ", finding.cure.to_owned()),
+        ];
+        for (label, text) in details {
+            let labels = [label].into_iter().chain(std::iter::repeat("        "));
+            lines.extend(labels.zip(text.lines()).map(|(label, line)| format!("    {label} {line}")));
+        }
+    }
+    lines
+}
+
+/// The same, for programs.
+pub fn findings_json(file: &str, checked: &Checked, replays: ReplaysFor<'_>) -> Value {
+    let findings = checked.findings.iter().map(|finding| {
+        let Finding { is_fault, what, games, example, cure, .. } = finding;
+        json!({"fault": is_fault, "what": what, "games": games, "example": example, "replay": replay(finding, replays), "cure": cure})
+    });
+    json!({"file": file, "passes": checked.passes(), "games": checked.games, "findings": findings.collect::<Vec<_>>()})
+}
+
+/// As in `+1.20 (1.00 to 1.40)`, in points.
+pub fn points(difference: &Difference) -> String {
+    let [low, high] = difference.interval.map(|end| 100.0 * end);
+    format!("{:+.2} ({low:.2} to {high:.2})", 100.0 * difference.difference)
+}
+
+/// The answer in plain words, and then the figures.
+pub fn comparison(names: [&str; 2], compared: &Comparison) -> Vec<String> {
+    let ([first, second], [low, high]) = (names, compared.overall.interval.map(|end| 100.0 * end));
+    let (size, threshold) =
+        (100.0 * compared.overall.difference.abs(), (1e5 * compared.threshold).round() / 1e3);
+    let answer = match compared.verdict {
+        Verdict::Better => {
+            format!("{first} is better than {second}, by {size:.2} points ({low:.2} to {high:.2}).")
+        }
+        Verdict::Worse => {
+            format!("{second} is better than {first}, by {size:.2} points ({:.2} to {:.2}).", -high, -low)
+        }
+        Verdict::NoDifference => {
+            format!("There is no difference above {threshold} points between {first} and {second}.")
+        }
+        Verdict::Undecided => {
+            format!("It is too early to say: {first} leads {second} by {low:.2} to {high:.2} points.")
+        }
+    };
+    let mut lines = vec![styled(STRONG, &answer)];
+    let has_parts = compared.by_variant.len() > 1;
+    for (name, sign) in [(first, 1.0), (second, -1.0)] {
+        let leads = compared
+            .by_variant
+            .iter()
+            .filter(|(_, part)| has_parts && part.is_clear() && part.difference * sign > 0.0);
+        let leads: Vec<&String> = leads.map(|(value, _)| value).collect();
+        lines.extend(
+            (!leads.is_empty()).then(|| format!("{name} is clearly better under {}.", listed(&leads, "and"))),
+        );
+    }
+    lines.push(String::new());
+    let scores = names.iter().zip(compared.scores).zip(compared.faults).map(|((name, score), faults)| {
+        let forfeits = if faults == 0 {
+            String::new()
+        } else {
+            format!("; it forfeited {}, so run arena check", counted(faults, "game", "games"))
+        };
+        vec![name.to_string(), format!("scores {:.2}%{forfeits}", 100.0 * score)]
+    });
+    let parts = compared.by_variant.iter().filter(|_| has_parts);
+    lines.extend(aligned(
+        "<",
+        scores.chain(parts.map(|(value, part)| vec![value.clone(), format!("{} for {first}", points(part))])),
+    ));
+    let opponents = counted(compared.opponents as u64, "opponent", "opponents");
+    lines.extend([
+        String::new(),
+        format!(
+            "Each played {} games against the same {opponents}, on the same dice.",
+            grouped(compared.games)
+        ),
+    ]);
+    lines
+}

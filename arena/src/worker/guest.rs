@@ -1,0 +1,53 @@
+//! A seat whose answers come from outside: a person, or a remote client.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
+
+use plugin_api::abi::Ticket;
+
+use super::mailbox::{LANES, LEAVE, Mailbox, Panic, Reply};
+use crate::games::Question;
+
+/// Writes the answer to a question, or says why it gives up. It may take as long as it likes.
+pub type Answerer = Box<dyn FnMut(Question<'_>, &mut [u8]) -> Result<(), String> + Send>;
+
+/// Plays a seat through an [`Answerer`].
+pub struct Guest(Mutex<Inner>);
+
+struct Inner {
+    answerer: Answerer,
+    /// By each question's generator, which no other question has. When a plugin crashes its game
+    /// starts again, and a person mustn't be asked twice.
+    given: HashMap<u64, Result<Vec<u8>, String>>,
+}
+
+impl Guest {
+    /// A guest for one game.
+    pub fn new(answerer: Answerer) -> Self {
+        Self(Mutex::new(Inner { answerer, given: HashMap::new() }))
+    }
+
+    pub(super) fn answer(&self, mailbox: &mut Mailbox, counts: [usize; LANES], reply: &mut Reply) {
+        let Inner { answerer, given } = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let size = mailbox.answer_size();
+        *reply = Reply::default();
+        let questions = (0..LEAVE).flat_map(|call| (0..counts[call]).map(move |index| (call, index)));
+        for (number, (call, index)) in questions.enumerate() {
+            let (ticket, view) = mailbox.question_mut(call, index).split_at(size_of::<Ticket>());
+            let ticket: Ticket = bytemuck::pod_read_unaligned(ticket);
+            let outcome = given.entry(ticket.rng).or_insert_with(|| {
+                let mut answer = vec![0; size];
+                answerer(Question { call, seat: ticket.seat as usize, view }, &mut answer).map(|()| answer)
+            });
+            reply.answers.extend(outcome.clone().unwrap_or_else(|_| vec![0; size]));
+            reply.panics.extend(outcome.clone().err().map(|text| Panic { question: number, text }));
+        }
+    }
+}
+
+impl fmt::Debug for Guest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Guest")
+    }
+}
