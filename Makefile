@@ -4,9 +4,12 @@ CARGO ?= cargo
 TARGET := $(or $(CARGO_TARGET_DIR),target)/release
 # Each shipped plugin, as GAME/NAME.
 SHIPPED := $(patsubst strategies/plugins/%/,%,$(wildcard strategies/plugins/*/*/))
+PROGRAMS := arena
+PREFIX ?= $(HOME)/.local
+DIST := arena-$(shell sed -n 's/^version = "\(.*\)"/\1/p' arena/Cargo.toml)-$(shell uname -m)-linux
 FUZZ_CASES ?= 3000000
 
-.PHONY: build run test lint bench fuzz clean help
+.PHONY: build run test lint bench fuzz install install-built dist clean help
 
 build: ## Build the arena, and put the shipped strategies in plugins/
 	$(CARGO) build --release --locked --workspace
@@ -33,6 +36,25 @@ bench: build ## Measure the speed beside its baselines; ONLY=word picks sections
 
 fuzz: ## Feed damaged plugins and garbled shared memory to the host, for some minutes each
 	PROPTEST_CASES=$(FUZZ_CASES) PROPTEST_RNG_SEED=$$(date +%s) $(CARGO) test --locked --workspace --lib fuzz
+
+install: build ## Install under PREFIX, which is ~/.local unless you give it
+	@$(MAKE) --no-print-directory install-built
+
+install-built: SHARE = $(DESTDIR)$(PREFIX)/share
+install-built:
+	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(PROGRAMS:%="$(TARGET)/%")
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" plugin-api/include/arena.h
+	install -D -m 644 -t "$(SHARE)/doc/arena" README.md LICENSE
+	install -D -m 644 -t "$(SHARE)/doc/arena/docs" docs/*.*
+	"$(TARGET)/arena" completions bash | install -D -m 644 /dev/stdin "$(SHARE)/bash-completion/completions/arena"
+	"$(TARGET)/arena" completions zsh | install -D -m 644 /dev/stdin "$(SHARE)/zsh/site-functions/_arena"
+	"$(TARGET)/arena" completions fish | install -D -m 644 /dev/stdin "$(SHARE)/fish/vendor_completions.d/arena.fish"
+
+dist: build ## Pack the same files as an archive in dist/
+	rm -rf dist/$(DIST)
+	@$(MAKE) --no-print-directory install-built DESTDIR= PREFIX=dist/$(DIST)
+	tar -C dist --owner=0 --group=0 -czf dist/$(DIST).tar.gz $(DIST)
+	rm -rf dist/$(DIST)
 
 clean: ## Remove what was built, and keep other files in plugins/
 	$(CARGO) clean

@@ -2,9 +2,10 @@
 
 mod bench;
 mod engine;
+mod student;
 mod yardstick;
 
-const SECTIONS: &[(&str, fn())] = &[("baselines", engine::baselines)];
+const SECTIONS: &[(&str, fn())] = &[("baselines", engine::baselines), ("student", student::path)];
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();

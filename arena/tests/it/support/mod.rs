@@ -48,10 +48,19 @@ impl Lab {
             eprintln!("skipped: this test needs root, to act as other accounts");
             return None;
         }
-        // Other accounts may not reach the build folder. A child copies, so that we never hold the program open.
-        let lab = Self::with(names);
-        lab.shell(&format!("cp --remove-destination '{ARENA}' bin/arena")).succeeds();
-        Some(lab)
+        // Other accounts may not reach the build folder.
+        Some(Self::with(names).installed())
+    }
+
+    /// With the programs installed in the lab, as `make install` does it.
+    pub fn installed(self) -> Self {
+        let (built, prefix) = (Path::new(ARENA).parent().unwrap(), self.path(""));
+        self.shell(&format!(
+            "rm bin/arena; make -C {:?} install-built TARGET={built:?} PREFIX={prefix:?}",
+            repository()
+        ))
+        .succeeds();
+        self
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -90,6 +99,7 @@ impl Lab {
             .env("PATH", path)
             .env("TMPDIR", self.path("tmp"));
         command.env("XDG_STATE_HOME", self.path("state")).env("TZ", "UTC");
+        command.env("XDG_CACHE_HOME", compile::scratch().join("cache")).env_remove("CARGO_TARGET_DIR");
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("RUST_BACKTRACE");
         command
     }
@@ -106,11 +116,30 @@ impl Lab {
     }
 
     pub fn arena_as(&self, uid: u32, arguments: &str) -> Ran {
-        Ran::of(self.command(arguments).uid(uid).gid(uid))
+        self.shell_as(uid, &format!("arena {arguments}"))
     }
 
     pub fn shell(&self, script: &str) -> Ran {
         Ran::of(self.program("bash").args(["-c", script]))
+    }
+
+    /// As another account, in a home of its own.
+    pub fn shell_as(&self, uid: u32, script: &str) -> Ran {
+        let mut bash = self.program("bash");
+        bash.uid(uid)
+            .gid(uid)
+            .env("HOME", self.path(format!("tmp/{uid}")))
+            .env_remove("XDG_CACHE_HOME")
+            .env_remove("XDG_STATE_HOME");
+        Ran::of(bash.args(["-c", script]))
+    }
+
+    /// Runs the `sh` blocks of a page of the manual, as one script, with `class/` as the class folder.
+    pub fn follow(&self, page: &str) -> Ran {
+        let text = fs::read_to_string(repository().join("docs").join(page)).unwrap();
+        let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+        let script = blocks.collect::<String>().replace("/srv/class", self.path("class").to_str().unwrap());
+        self.shell(&format!("set -e\n{script}")).succeeds()
     }
 
     /// The JSON of a command that succeeds.
