@@ -4,7 +4,7 @@ CARGO ?= cargo
 TARGET := $(or $(CARGO_TARGET_DIR),target)/release
 # Each shipped plugin, as GAME/NAME.
 SHIPPED := $(patsubst strategies/plugins/%/,%,$(wildcard strategies/plugins/*/*/))
-PROGRAMS := arena
+PROGRAMS := arena xserver xclients
 PREFIX ?= $(HOME)/.local
 DIST := arena-$(shell sed -n 's/^version = "\(.*\)"/\1/p' arena/Cargo.toml)-$(shell uname -m)-linux
 FUZZ_CASES ?= 3000000
@@ -24,6 +24,7 @@ run: build ## Build, and rank everything in plugins/; ARGS="…" adds flags
 	$(TARGET)/arena --tournament plugins/ $(ARGS)
 
 test: ## Run all the tests
+	@.ci/need c++:g++ gdb:gdb python3:python3
 	$(CARGO) test --locked --workspace
 
 lint: ## Check the formatting, the lints and the API docs

@@ -15,6 +15,7 @@ pub mod engine;
 pub mod entries;
 pub mod games;
 pub mod linux;
+pub mod maze;
 pub mod project;
 pub mod report;
 pub mod text;

@@ -1,6 +1,7 @@
 //! Small helpers for words, and for text that comes from people we don't trust.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
 /// One line of at most `limit` characters that can't steer a terminal: control characters and
 /// direction overrides are spelled out, as in `\u{1b}`.
@@ -56,6 +57,29 @@ pub fn grouped(number: u64) -> String {
         text.push(digit);
     }
     text
+}
+
+/// A whole number, perhaps as `1,000,000`, `1_000_000` or `1e6`. A point could mean two things.
+pub fn whole(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
+    let groups: Vec<&str> = text.trim().split([',', '_', ' ', '\'']).collect();
+    let digits =
+        if groups[1..].iter().all(|group| group.len() == 3) { groups.concat() } else { String::new() };
+    let number = match digits.split_once(['e', 'E']) {
+        Some(_) => digits
+            .parse::<f64>()
+            .ok()
+            .filter(|number| number.fract() == 0.0 && *number >= 0.0)
+            .map(|number| number as u64),
+        None => digits.parse().ok(),
+    };
+    number.filter(|number| range.contains(number)).ok_or_else(|| {
+        format!(
+            "{} won't do; give a whole number from {} to {}",
+            quoted(text),
+            grouped(*range.start()),
+            grouped(*range.end())
+        )
+    })
 }
 
 /// `1 entry`, or `2 entries`.

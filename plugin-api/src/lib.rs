@@ -39,6 +39,9 @@
 #[doc(hidden)]
 #[allow(unsafe_code)]
 pub mod abi;
+pub mod duel;
+pub mod maze;
+pub mod peter;
 mod rng;
 #[cfg(feature = "host")]
 #[doc(hidden)]

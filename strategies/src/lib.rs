@@ -3,6 +3,9 @@
 //! This library exports no plugin symbols, so the arena can link it for its built-ins. Each
 //! one-line crate under `plugins/` turns one strategy into a `.so`.
 
+pub mod duel;
+pub mod maze;
+pub mod peter;
 pub mod truel;
 
 /// The author that every shipped strategy declares.

@@ -2,10 +2,12 @@
 
 mod bench;
 mod engine;
+mod maze;
 mod student;
 mod yardstick;
 
-const SECTIONS: &[(&str, fn())] = &[("baselines", engine::baselines), ("student", student::path)];
+const SECTIONS: &[(&str, fn())] =
+    &[("baselines", engine::baselines), ("maze", maze::speed), ("student", student::path)];
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();

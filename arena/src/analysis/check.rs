@@ -67,12 +67,20 @@ impl Checked {
         self.findings.iter().all(|finding| !finding.is_fault)
     }
 
-    /// Keeps the first example of each kind, and adds up the games.
+    /// Keeps the shortest example of each kind, and adds up the games.
     fn add(&mut self, finding: Finding) {
         let kind = |what: &str| what.replace(|character: char| character.is_ascii_digit(), "");
         let faults = self.findings.iter().filter(|finding| finding.is_fault).count();
         match self.findings.iter_mut().find(|known| kind(&known.what) == kind(&finding.what)) {
-            Some(known) => known.games = known.games.zip(finding.games).map(|(known, more)| known + more),
+            Some(known) => {
+                let games = known.games.zip(finding.games).map(|(known, more)| known + more);
+                let is_clearer = !finding.example.is_empty()
+                    && (known.example.is_empty() || finding.example.len() < known.example.len());
+                if is_clearer {
+                    *known = finding;
+                }
+                known.games = games;
+            }
             None if finding.is_fault && faults >= MOST_FAULTS => {}
             None => self.findings.push(finding),
         }

@@ -35,6 +35,15 @@ impl Console {
         self.0.write_all(bytes).map_err(unwritable)
     }
 
+    /// For output that is too large to hold.
+    pub fn stream(
+        &mut self,
+        write: impl FnOnce(&mut io::BufWriter<&mut AutoStream<File>>) -> io::Result<()>,
+    ) -> Result {
+        let mut buffered = io::BufWriter::with_capacity(1 << 16, &mut self.0);
+        write(&mut buffered).and_then(|()| buffered.flush()).map_err(unwritable)
+    }
+
     pub fn lines(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result {
         self.bytes(joined(lines).as_bytes())
     }

@@ -9,6 +9,7 @@ use crate::entries::{Admission, Entry, HUMAN, Pool};
 use crate::games::{self, Game, Info, Options, Purpose, Visitor};
 use crate::project::Project;
 use crate::report::table::{aligned, clipped};
+use crate::text::whole;
 
 struct Choice {
     name: String,
@@ -33,7 +34,7 @@ pub(super) fn ask(settings: &mut Settings) -> Result<Vec<OsString>> {
     console::aside(["Who plays? Type a number or a name.".to_owned()].into_iter().chain(aligned("><", rows)));
     let by_name: Vec<(&str, &Choice)> = choices.iter().map(|choice| (choice.name.as_str(), choice)).collect();
     let choose = |typed: &str| match typed.parse::<u64>() {
-        Ok(_) => values::whole(typed, 1..=choices.len() as u64).map(|number| &choices[number as usize - 1]),
+        Ok(_) => whole(typed, 1..=choices.len() as u64).map(|number| &choices[number as usize - 1]),
         Err(_) => values::one_of(typed, &by_name),
     };
     let mut words = Vec::new();

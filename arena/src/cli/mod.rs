@@ -5,9 +5,11 @@ mod compare;
 mod completions;
 mod console;
 mod doctor;
+mod duel;
 mod failure;
 mod field;
 mod list;
+mod maze;
 mod menu;
 mod new;
 mod play;
@@ -25,6 +27,7 @@ use std::process::ExitCode;
 use clap::{ArgMatches, Command};
 use console::Console;
 use failure::{Failure, Result};
+pub use maze::{xclients, xserver};
 
 type Subcommand = (fn() -> Command, fn(&ArgMatches, &mut Console) -> Result);
 
@@ -34,7 +37,7 @@ macro_rules! subcommands {
 
 /// In the order of the help.
 const SUBCOMMANDS: &[Subcommand] =
-    subcommands!(new test check compare submit play tournament list replay doctor completions);
+    subcommands!(new test check compare submit play tournament list replay duel maze doctor completions);
 
 const EXAMPLES: &str = "\
 Examples:

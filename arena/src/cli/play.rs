@@ -10,7 +10,7 @@ use super::settings::{Group, OutputFormat, Settings, flags};
 use super::{Console, Failure, Result, console, menu, prompt};
 use crate::engine::{Conditions, GameId};
 use crate::entries::{Entry, HUMAN, LeftOutKind};
-use crate::games::{self, Game, Info, Purpose, Visitor};
+use crate::games::{self, Game, Info, PLAYERS, Purpose, Visitor};
 use crate::report::command::{CommandLine, Replays};
 use crate::report::{exhibition, json, notes};
 use crate::text::{counted, listed};
@@ -58,6 +58,12 @@ pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
         }
         game.facets.iter().zip(id.variant.split('-')).for_each(|(facet, value)| settings.set(facet, value));
     }
+    if seats.len() > 1
+        && !settings.has(PLAYERS.name)
+        && game.options.iter().any(|option| option.name == PLAYERS.name)
+    {
+        settings.set(PLAYERS.name, &seats.len().to_string());
+    }
     if seats.iter().any(Option::is_none)
         && (settings.has("games") || settings.format()? != OutputFormat::Table || !prompt::has_terminal())
     {
@@ -101,6 +107,11 @@ impl Visitor for Play<'_> {
             .with(["play"])
             .with(&words)
             .with(players[words.len()..].iter().map(Entry::argument));
+        let again = if settings.has("game") || G::INFO.name == games::ALL[0].name {
+            again
+        } else {
+            again.flag("game", G::INFO.name)
+        };
         let again = settings.repeat_flags(again, &["seed", "games", "jobs"]).flag("seed", conditions.seed);
         let again = if games.is_some() { again.flag("games", played.games) } else { again };
         console.notes(format, [String::new(), format!("Same again: {again}")])

@@ -8,7 +8,7 @@ use crate::games::{Format, Game, Info, MAX_SEATS, Options, Outcome};
 use crate::text::quoted;
 use crate::worker::Cause;
 
-/// Indices of entries, in the order of their names. Places past the game's seats are zero.
+/// Indices of entries, in a tournament in the order of their names. Places past the game's seats are zero.
 pub type Lineup = [u16; MAX_SEATS];
 
 /// Games of one lineup. They are numbered by variant, then repetition, then seating.
@@ -164,6 +164,9 @@ pub trait Client<G: Game> {
 
     /// All of a job's games are over. A seat has at most one fault in a game, and then isn't a winner.
     fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]);
+
+    /// An entry's [`Game::effort`] in one game.
+    fn spent(&mut self, _entry: usize, _effort: [u64; 2]) {}
 
     /// A game starts. After a crash, those that weren't over start again.
     fn game_begins(&mut self, _game: GameRef, _state: &G::State) {}

@@ -64,7 +64,9 @@ impl Intake {
         let hash = format!("{:x}", Sha256::digest(&bytes));
         let builtins = games::by_name(&declared.game).map_or(&[][..], |game| game.builtins);
         let is_ours = declared.author == strategies::AUTHOR
-            && builtins.iter().any(|builtin| builtin.name == declared.crate_name);
+            && builtins.iter().any(|builtin| {
+                builtin.name == declared.crate_name.trim_start_matches(&format!("{}_", declared.game))
+            });
         let plugin = PluginFile {
             path: path.to_owned(),
             label: label.to_owned(),

@@ -79,7 +79,18 @@ impl Pool {
         }
         names::tell_apart(&mut entries);
         let mut fillers = Vec::new();
-        for builtin in welcome.into_iter().chain(excluded) {
+        let copies = (2..=seats).flat_map(|copy| {
+            welcome
+                .iter()
+                .map(move |builtin| Entry { name: format!("{}#{copy}", builtin.name), ..builtin.clone() })
+        });
+        for builtin in welcome
+            .iter()
+            .cloned()
+            .chain(copies)
+            .chain(excluded)
+            .chain(Entry::sparring_partners(game, "", seats))
+        {
             if (1..seats).contains(&entries.len()) && !entries.iter().any(|entry| entry.name == builtin.name)
             {
                 fillers.push(builtin.name.clone());

@@ -41,8 +41,9 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Writes what `seat` may see, in the layout of the plugin API.
     fn view(&self, state: &Self::State, call: usize, seat: usize, view: &mut [u8]);
 
-    /// Takes a seat's answer, which may be any bytes at all.
-    fn answer(&self, state: &mut Self::State, call: usize, seat: usize, answer: &[u8]);
+    /// Takes a seat's answer, which may be any bytes at all. One that breaks the rules is a fault: the
+    /// error says what the seat did, and [`forfeit`](Game::forfeit) follows.
+    fn answer(&self, state: &mut Self::State, call: usize, seat: usize, answer: &[u8]) -> Result<(), String>;
 
     /// Takes a fault in place of an answer. That seat is not asked again.
     fn forfeit(&self, state: &mut Self::State, seat: usize);
@@ -51,7 +52,14 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn advance(&self, state: &mut Self::State, log: &mut impl FnMut(Self::Event)) -> Step;
 
     /// What `check` should say of an answer that this state is about to take.
-    fn review(&self, state: &Self::State, call: usize, seat: usize, answer: &[u8]) -> Option<Blunder>;
+    fn review(&self, _state: &Self::State, _call: usize, _seat: usize, _answer: &[u8]) -> Option<Blunder> {
+        None
+    }
+
+    /// At the end of a game with an [`Info::effort`]: how much a seat spent, and how much was needed.
+    fn effort(&self, _state: &Self::State, _seat: usize) -> [u64; 2] {
+        [0; 2]
+    }
 
     /// The lines that open a game's story.
     fn introduce(&self, state: &Self::State, audience: &Audience) -> Vec<String>;

@@ -1,12 +1,14 @@
 //! What a game says about itself, as data.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use plugin_api::abi::{Calls, PluginTable};
 use serde::{Deserialize, Serialize};
 
 use super::Seating;
+use crate::text::whole;
 
 /// The facts that hold for a game under any options.
 pub struct Info {
@@ -36,6 +38,9 @@ pub struct Info {
     pub average_limit: Option<Duration>,
     /// A tournament's default precision, in points.
     pub precision: f64,
+    /// What [`Game::effort`](super::Game::effort) counts, as the heading of a column. The first
+    /// built-in spends just what is needed.
+    pub effort: Option<&'static str>,
     /// The options under which `check` also plays.
     pub edges: &'static [Edge],
     /// The files of a new project.
@@ -116,6 +121,27 @@ pub struct GameOption {
     pub question: Option<(&'static str, &'static str)>,
 }
 
+/// The option of each game whose number of seats varies. `play` sets it from its entries.
+pub const PLAYERS: GameOption = GameOption {
+    name: "players",
+    value: "N",
+    help: "Seats: 2 to 6 in maze [default: 4], and 2 to 4 in peter [default: 3]",
+    question: None,
+};
+
+/// An option that is a whole number.
+pub(super) fn whole_option(
+    options: &Options,
+    name: &'static str,
+    usual: usize,
+    range: RangeInclusive<usize>,
+) -> Result<usize, BadOption> {
+    let number = options
+        .get(name)
+        .map_or(Ok(usual as u64), |text| whole(text, *range.start() as u64..=*range.end() as u64));
+    number.map(|number| number as usize).map_err(|problem| BadOption { name, problem })
+}
+
 /// Values of [`GameOption`]s, by name.
 pub type Options = BTreeMap<String, String>;
 
@@ -142,7 +168,7 @@ pub enum Purpose {
 pub struct Format {
     /// Players in each game.
     pub seats: usize,
-    /// The seatings of a block.
+    /// The seatings of a block. The first is the lineup in its own order.
     pub seatings: Vec<Seating>,
     /// The forms of the game that are played.
     pub variants: Vec<Variant>,
@@ -153,6 +179,17 @@ pub struct Format {
 }
 
 impl Format {
+    /// For a game without facets. `options` are all of its own, in their one spelling.
+    pub(super) fn of_one_variant(
+        seats: usize,
+        seatings: Vec<Seating>,
+        options: &[(&str, String)],
+        in_flight: usize,
+    ) -> Self {
+        let options = options.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
+        Self { seats, seatings, variants: vec![Variant(Vec::new())], options, in_flight }
+    }
+
     /// Games in a match: one lineup in every seating and every variant.
     pub fn match_size(&self) -> usize {
         self.seatings.len() * self.variants.len()
@@ -164,8 +201,28 @@ impl Format {
 pub struct Variant(pub Vec<String>);
 
 impl Variant {
-    /// As in `fixed-3`. It keys the variant's dice, and starts its game ids.
+    /// As in `fixed-3`, or `game` where there are no facets. It keys the variant's dice, and starts its game ids.
     pub fn id(&self) -> String {
-        self.0.join("-")
+        if self.0.is_empty() { "game".to_owned() } else { self.0.join("-") }
     }
 }
+
+/// A [`Builtin`], from the game's table of calls and a strategy's type.
+macro_rules! builtin {
+    ($calls:ty, $strategy:ty, $name:literal, $about:literal) => {
+        crate::games::Builtin { name: $name, about: $about, calls: || <$calls>::of::<$strategy>().erased() }
+    };
+}
+
+/// The [`Starter`] in the `starter/` folder beside the calling file.
+macro_rules! starter {
+    () => {
+        crate::games::Starter {
+            rust: include_str!("starter/lib.rs"),
+            c: include_str!("starter/strategy.c"),
+            c_test: include_str!("starter/test.c"),
+        }
+    };
+}
+
+pub(super) use {builtin, starter};

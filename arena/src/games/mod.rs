@@ -1,15 +1,20 @@
-//! The rules of each game, as pure state machines. Nothing outside this module names a game.
+//! The rules of each game, as pure state machines. The engine and the tournament name none of them.
 
+pub mod duel;
 mod game;
 mod info;
+pub mod maze;
+pub mod peter;
 mod seats;
 pub mod truel;
 
 pub use game::{Audience, Game, Outcome, Step};
+pub use info::PLAYERS;
 pub use info::{
     BadOption, Blunder, Builtin, Edge, Format, GameOption, Info, Keyboard, Options, Purpose, Question,
     Starter, Variant,
 };
+use info::{builtin, starter, whole_option};
 pub use seats::{MAX_SEATS, SeatSet, Seating};
 
 /// Code that works for any game, to be run for one that is known only by name.
@@ -35,7 +40,7 @@ macro_rules! register {
     };
 }
 
-register!(truel::Truel);
+register!(truel::Truel, maze::Maze, duel::Duel, peter::Peter);
 
 /// The game with this name.
 pub fn by_name(name: &str) -> Option<&'static Info> {

@@ -46,6 +46,12 @@ impl Iterator for SeatSet {
     }
 }
 
+impl FromIterator<usize> for SeatSet {
+    fn from_iter<I: IntoIterator<Item = usize>>(seats: I) -> Self {
+        Self(seats.into_iter().fold(0, |bits, seat| bits | 1 << seat))
+    }
+}
+
 /// Every way to seat `seats` members, in lexicographic order.
 pub(super) fn every_seating(seats: usize) -> Vec<Seating> {
     let mut seatings = vec![[0; MAX_SEATS]];
@@ -61,4 +67,11 @@ pub(super) fn every_seating(seats: usize) -> Vec<Seating> {
         seatings = seatings.into_iter().flat_map(extend).collect();
     }
     seatings
+}
+
+/// The lineup in its own order, turned to start with each member.
+pub(super) fn rotations(seats: usize) -> Vec<Seating> {
+    (0..seats)
+        .map(|turn| std::array::from_fn(|seat| if seat < seats { ((seat + turn) % seats) as u8 } else { 0 }))
+        .collect()
 }

@@ -10,13 +10,15 @@ const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠
 pub fn standings(game: &Info, results: &Results) -> Vec<u8> {
     let columns = results.facet_columns(game);
     let names = ["rank", "name", "author", "games", "score", "low", "high", "faults"];
-    let names: Vec<&str> = names.into_iter().chain(columns.iter().map(|&(_, value)| value)).collect();
+    let names: Vec<&str> =
+        names.into_iter().chain(columns.iter().map(|&(_, value)| value)).chain(game.effort).collect();
     let rows = results.standings.iter().map(|standing| {
         let mut row = vec![standing.rank.to_string(), standing.name.clone(), standing.author.clone()];
         row.push(standing.games.to_string());
         row.extend(estimate(&standing.estimate));
         row.push(standing.faults.to_string());
         row.extend(columns.iter().map(|(facet, value)| share(standing.score_in(facet, value))));
+        row.extend(game.effort.map(|_| standing.effort.map(share).unwrap_or_default()));
         row
     });
     sheet(&names, rows)

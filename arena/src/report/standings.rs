@@ -22,8 +22,11 @@ pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
     let columns = Some(results.facet_columns(game)).filter(|columns| columns.len() > 1).unwrap_or_default();
     let short: Vec<String> = columns.iter().map(|(_, value)| abbreviated(value)).collect();
     let wins = format!(" {}", game.wins);
-    let names: Vec<&str> =
-        ["#", "entry", "author", &wins].into_iter().chain(short.iter().map(String::as_str)).collect();
+    let names: Vec<&str> = ["#", "entry", "author", &wins]
+        .into_iter()
+        .chain(short.iter().map(String::as_str))
+        .chain(game.effort)
+        .collect();
     let rows = results.standings.iter().map(|standing| {
         let own = [
             rank(results, standing),
@@ -33,7 +36,7 @@ pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
         ];
         let by_facet =
             columns.iter().map(|(facet, value)| format!("{:.1}", 100.0 * standing.score_in(facet, value)));
-        own.into_iter().chain(by_facet).collect()
+        own.into_iter().chain(by_facet).chain(standing.effort.map(|effort| format!("{effort:.2}×"))).collect()
     });
     let mut table = headed("><<<>", &names, rows);
     for (line, _) in table[1..].iter_mut().zip(&results.standings).filter(|(_, standing)| standing.rank == 1)
@@ -51,6 +54,12 @@ pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
             lines.push(styled(FAINT, &format!("{mark} {meaning}")));
         }
     }
+    lines.extend(game.effort.map(|what| {
+        styled(
+            FAINT,
+            &format!("{what}: how many it used, as a multiple of what {} needs", game.builtins[0].name),
+        )
+    }));
     lines
 }
 

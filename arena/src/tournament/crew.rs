@@ -21,6 +21,8 @@ pub(crate) trait Work: Sync {
     fn empty_sum(&self) -> Self::Sum;
     /// Returns how many games that counts as, for the progress bar.
     fn add(&self, sum: &mut Self::Sum, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64;
+    /// See [`Client::spent`].
+    fn add_effort(&self, _sum: &mut Self::Sum, _entry: usize, _effort: [u64; 2]) {}
 }
 
 pub(crate) struct Crew<'a, G: Game> {
@@ -167,6 +169,10 @@ impl<G: Game, W: Work> Client<G> for Shift<'_, W> {
             self.share = start..end(start);
         }
         self.share.next().map(|index| queue.work.job(index))
+    }
+
+    fn spent(&mut self, entry: usize, effort: [u64; 2]) {
+        self.queue.work.add_effort(&mut self.sum, entry, effort);
     }
 
     fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {

@@ -78,14 +78,15 @@ impl<'a, G: Game> Seated<'a, G> {
             }
             (lineup[member], order[seat]) = (cast.len() as u16 - 1, member as u8);
         }
-        let seating = game.format().seatings.iter().position(|seating| *seating == order);
-        Self {
-            game,
-            conditions,
-            cast,
-            lineup,
-            seating: seating.expect("a game that is played lists every seating"),
-        }
+        let Some(seating) = game.format().seatings.iter().position(|seating| *seating == order) else {
+            // No tournament seats them so. The first seating takes a lineup in its own order.
+            let lineup =
+                std::array::from_fn(
+                    |seat| if seat < players.len() { lineup[usize::from(order[seat])] } else { 0 },
+                );
+            return Self { game, conditions, cast, lineup, seating: 0 };
+        };
+        Self { game, conditions, cast, lineup, seating }
     }
 
     /// Each entry once.

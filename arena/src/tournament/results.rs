@@ -81,6 +81,9 @@ pub struct Standing {
     /// Its score for each value of each facet, such as `rule`, and for each `seat`.
     #[serde(default)]
     pub score_by: BTreeMap<String, BTreeMap<String, f64>>,
+    /// In a game that counts it: what it spent, as a multiple of what was needed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effort: Option<f64>,
 }
 
 impl Standing {
@@ -194,6 +197,9 @@ impl Results {
                 faults: tally.entries[entry].faults,
                 close_to_above,
                 score_by: score_by(G::INFO, format, &tally.entries[entry].wins, scores.games(entry)),
+                effort: Some(tally.entries[entry].effort)
+                    .filter(|&[_, needed]| needed > 0)
+                    .map(|[spent, needed]| spent as f64 / needed as f64),
             });
         let faults = tally.entries.iter().enumerate().filter_map(|(entry, counts)| {
             let (game, cause) = counts.first_fault.clone()?;

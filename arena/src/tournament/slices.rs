@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::crew::Work;
 use super::schedule::{Extent, Schedule, tile_order};
-use super::tally::Tally;
+use super::tally::{EntryTally, Tally};
 use crate::engine::{Fault, Job, Lineup};
 use crate::games::{Format, Outcome};
 
@@ -93,6 +93,10 @@ impl Work for Slice<'_> {
 
     fn empty_sum(&self) -> Tally {
         self.empty.clone()
+    }
+
+    fn add_effort(&self, tally: &mut Tally, entry: usize, effort: [u64; 2]) {
+        tally.entries[entry].add(&EntryTally { effort, ..Default::default() });
     }
 
     fn add(&self, tally: &mut Tally, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {

@@ -39,6 +39,13 @@ pub struct EntryTally {
     /// The first of those, and its cause.
     #[serde(skip)]
     pub first_fault: Option<(GameRef, String)>,
+    /// In a game that counts it: what it spent, and what was needed, with unscored twins included.
+    #[serde(default, skip_serializing_if = "is_nothing")]
+    pub effort: [u64; 2],
+}
+
+fn is_nothing(effort: &[u64; 2]) -> bool {
+    *effort == [0; 2]
 }
 
 /// Two entries' counts, over the matches that they shared. It is stored as an array.
@@ -77,7 +84,8 @@ impl EntryTally {
         self.wins.iter().sum()
     }
 
-    fn add(&mut self, other: &Self) {
+    pub(super) fn add(&mut self, other: &Self) {
+        self.effort = [0, 1].map(|part| self.effort[part].saturating_add(other.effort[part]));
         self.matches += other.matches;
         self.wins.iter_mut().zip(&other.wins).for_each(|(total, more)| *total += more);
         self.squares += other.squares;

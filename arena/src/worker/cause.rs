@@ -8,6 +8,8 @@ use crate::linux::crash;
 pub enum Cause {
     /// It panicked or threw, with this report.
     Panic(String),
+    /// It gave an answer that the rules forbid, and this is what it did.
+    Foul(String),
     /// It panicked with this report, and that ended its process.
     Abort(String),
     /// It died of this signal.
@@ -46,7 +48,7 @@ impl Cause {
     /// One clause for a student. `place` is as in `in shoot` or `while loading`.
     pub fn describe(&self, place: &str) -> String {
         match self {
-            Self::Panic(text) => format!("{text} ({place})"),
+            Self::Panic(text) | Self::Foul(text) => format!("{text} ({place})"),
             Self::Abort(text) => format!("{text} ({place}), and aborted"),
             Self::Signal(libc::SIGSEGV) => format!("segmentation fault {place} (a bad pointer or index)"),
             Self::Signal(libc::SIGABRT) => format!("aborted {place}"),

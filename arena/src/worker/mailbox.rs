@@ -20,7 +20,7 @@ use crate::linux::memory;
 use crate::text::printable;
 
 /// A mailbox has a lane of questions for each of a game's calls, and one for leaving.
-pub const LANES: usize = 4;
+pub const LANES: usize = 5;
 /// The lane that destroys values.
 pub const LEAVE: usize = LANES - 1;
 

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use plugin_api::abi::truel::{TruelAnswer, TruelCalls, TruelFields, TruelQuestion};
-use plugin_api::abi::{Batch, Failure, PluginTable, Record, States, Ticket};
+use plugin_api::abi::{Batch, Failure, PluginTable, Record, States, Ticket, duel, maze, peter};
 
 use crate::support::*;
 
@@ -18,12 +18,7 @@ fn assert_is_a_retaliator(plugin: &std::path::Path) {
 
 #[test]
 fn avengers_play_from_the_current_api_and_from_every_frozen_one() {
-    let frozen = std::fs::read_dir(repository().join("arena/tests/frozen"))
-        .unwrap()
-        .map(|found| found.unwrap().path());
-    let apis: Vec<_> = frozen.filter(|path| path.is_dir()).chain([repository().join("plugin-api")]).collect();
-    assert!(apis.len() > 1);
-    for api in apis.iter().map(|path| path.to_str().unwrap()) {
+    for api in &compile::apis() {
         assert_is_a_retaliator(&compile::rust("avenger", api, ""));
         let include = format!("-I{api}/include");
         assert_is_a_retaliator(&compile::plugin(
@@ -50,6 +45,13 @@ macro_rules! same_layout {
     };
 }
 
+/// For a Rust type that lies inside a C one, so many bytes from its start.
+macro_rules! same_offsets {
+    ($($c:literal $start:literal $rust:ty { $($field:ident)* })*) => {
+        [$($(format!("offsetof({}, {}) == {} + {}", $c, stringify!($field), $start, offset_of!($rust, $field)),)*)*]
+    };
+}
+
 #[test]
 fn the_header_has_the_crates_layouts_in_c_and_cpp() {
     let claims = same_layout! {
@@ -64,9 +66,24 @@ fn the_header_has_the_crates_layouts_in_c_and_cpp() {
         "ArenaTruelQuestion" "" TruelQuestion { ticket status }
         "ArenaTruelAnswer" "" TruelAnswer { target drew }
         "ArenaTruelCalls" "" TruelCalls { states enter_game shoot }
+        "ArenaExtensionCalls" "" maze::MazeCalls { states }
+        "ArenaMazeQuestion" "" maze::MazeQuestion { ticket }
+        "ArenaMazeAnswer" "" maze::MazeAnswer { drew }
+        "ArenaDuelQuestion" "" duel::DuelQuestion { ticket }
+        "ArenaDuelAnswer" "" duel::DuelAnswer { branch drew leaves_read }
+        "ArenaPeterQuestion" "" peter::PeterQuestion { ticket status }
+        "ArenaPeterAnswer" "" peter::PeterAnswer { hand position drew reserved }
+    };
+    let inner = same_offsets! {
+        "ArenaMazeQuestion" 16 maze::MazeFields { rows columns spare last_index last_direction player_count goal won reserved players }
+        "MazeState" 0 maze::MazeFields { rows columns spare last_index last_direction player_count players }
+        "MazeChoice" 0 maze::MazeAnswer { index direction degrees destination }
+        "ArenaDuelQuestion" 16 duel::DuelFields { depth branches level node least greatest leaf_count reserved }
+        "PeterStatus" 0 peter::PeterFields { hand hand_sizes players me drawer giver laid_down draw_count out_after }
     };
     let checks = claims
         .iter()
+        .chain(&inner)
         .enumerate()
         .map(|(index, claim)| format!("typedef char check{index}[{claim} ? 1 : -1];\n"));
     let lab = Lab::new();

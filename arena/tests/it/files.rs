@@ -122,7 +122,7 @@ fn files_that_change_in_mid_run_change_nothing() {
     let host = lab.command(command).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     eventually(|| children(host.id()).pop());
     lab.shell("cp class/crazy.so class/hero.so; : > class/bully.so; rm class/rare.so").succeeds();
-    assert_eq!(Ran::from(host.wait_with_output().unwrap()).json(), expected);
+    assert_eq!(Ran::from(host).json(), expected);
 }
 
 #[test]

@@ -163,7 +163,7 @@ fn nothing_in_a_class_folder_is_built() {
 
 #[test]
 fn gdb_stops_in_a_c_strategy() {
-    let script = "arena new x --lang c && gdb -q -batch -ex 'set breakpoint pending on' -ex 'break shoot' -ex run -ex 'print *self' --args arena play x --debug";
+    let script = "arena new x --lang c && gdb -q -batch -ex 'set breakpoint pending on' -ex 'break strategy.c:28' -ex run -ex 'print *self' --args arena play x --debug";
     assert_has(&Lab::new().shell(script).out, "$1 = {me = 0}");
 }
 

@@ -5,7 +5,10 @@
 //! [`PluginTable::extension`]. `include/arena.h` declares the same types.
 
 mod batch;
+pub mod duel;
 mod guard;
+pub mod maze;
+pub mod peter;
 mod record;
 mod table;
 pub mod truel;
@@ -13,7 +16,7 @@ pub mod truel;
 pub use abi_stable::library::{CheckTypeLayout, LibHeader, RootModuleResult};
 pub use batch::{Batch, Call, Failure, Ticket};
 pub use record::Record;
-pub use table::{no_extension, root_module, Calls, PluginTable, RootRef, States};
+pub use table::{no_extension, root_module, Calls, Extension, PluginTable, RootRef, States};
 
 /// The API's revision. An arena plays every revision up to its own.
 pub const REVISION: u32 = 1;
@@ -47,6 +50,26 @@ macro_rules! __export {
                 ::core::option_env!("CARGO_CRATE_NAME"),
                 ::core::cfg!(debug_assertions),
             );
+        };
+    };
+}
+
+/// The same for a game that is an [`Extension`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __export_extension {
+    ($game:expr, $calls:ty, $strategy:ty, $author:expr) => {
+        const _: () = {
+            static ARENA_CALLS: $calls = <$calls>::of::<$strategy>();
+
+            unsafe extern "C" fn arena_extension(
+                id: *const ::std::os::raw::c_char,
+            ) -> *const ::core::ffi::c_void {
+                // SAFETY: the arena passes an id that ends with a zero byte.
+                unsafe { $crate::abi::Extension::offer(&ARENA_CALLS, id) }
+            }
+
+            $crate::__export!($game, $author, $crate::abi::PluginTable::of_extension(arena_extension));
         };
     };
 }

@@ -19,6 +19,7 @@ use crate::games::{Game, Info, Options, Purpose};
 use crate::linux::confine::{self, Layers};
 use crate::linux::process::THIS_PROGRAM;
 use crate::report::command::{CommandLine, shell_word};
+use crate::text::whole;
 use crate::tournament::{Goal, Plan};
 use crate::worker::{Isolation, Limits};
 
@@ -200,11 +201,11 @@ impl Settings {
 
     pub fn jobs(&self) -> Result<usize> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Ok(self.get("jobs", |text| values::whole(text, 1..=256))?.map_or(cores.min(8), |jobs| jobs as usize))
+        Ok(self.get("jobs", |text| whole(text, 1..=256))?.map_or(cores.min(8), |jobs| jobs as usize))
     }
 
     pub fn games(&self) -> Result<Option<u64>> {
-        self.get("games", |text| values::whole(text, 1..=MAX_GAMES))
+        self.get("games", |text| whole(text, 1..=MAX_GAMES))
     }
 
     pub fn goal(&self, game: &Info) -> Result<Goal> {
@@ -225,7 +226,7 @@ impl Settings {
         Ok(Admission {
             exclude: exclude.map_err(|problem| self.blame("exclude", &problem))?,
             max_per_author: self
-                .get("max-per-author", |text| values::whole(text, 1..=2000))?
+                .get("max-per-author", |text| whole(text, 1..=2000))?
                 .map(|most| most as usize),
             builtins: self.switch("sparring")?,
         })
@@ -242,7 +243,7 @@ impl Settings {
             average_limit: self.get("average-limit", optional)?.unwrap_or(usual.average_limit),
             memory_limit: self.get("memory-limit", values::mebibytes)?.unwrap_or(usual.memory_limit),
             max_crashes: self
-                .get("max-crashes", |text| values::whole(text, 0..=10_000))?
+                .get("max-crashes", |text| whole(text, 0..=10_000))?
                 .unwrap_or(usual.max_crashes),
         })
     }

@@ -1,11 +1,9 @@
 //! Values as people type them. Each error has the cause and the cure.
 
-use std::ops::RangeInclusive;
-
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::games::{self, Info};
-use crate::text::{grouped, listed, nearest, printable, quoted};
+use crate::text::{listed, nearest, printable, quoted, whole};
 
 /// How results are printed.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -43,29 +41,6 @@ pub(super) fn switch(text: &str) -> Result<bool, String> {
         "false" | "no" | "off" | "0" => Ok(false),
         _ => Err(format!("{} is neither true nor false; use one of them", quoted(text))),
     }
-}
-
-/// A whole number, perhaps as `1,000,000`, `1_000_000` or `1e6`. A point could mean two things.
-pub(in crate::cli) fn whole(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
-    let groups: Vec<&str> = text.trim().split([',', '_', ' ', '\'']).collect();
-    let digits =
-        if groups[1..].iter().all(|group| group.len() == 3) { groups.concat() } else { String::new() };
-    let number = match digits.split_once(['e', 'E']) {
-        Some(_) => digits
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.fract() == 0.0 && *number >= 0.0)
-            .map(|number| number as u64),
-        None => digits.parse().ok(),
-    };
-    number.filter(|number| range.contains(number)).ok_or_else(|| {
-        format!(
-            "{} won't do; give a whole number from {} to {}",
-            quoted(text),
-            grouped(*range.start()),
-            grouped(*range.end())
-        )
-    })
 }
 
 /// With a decimal point or a decimal comma, but not `1,000`, which could mean two things.
@@ -121,6 +96,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::text::grouped;
 
     #[test]
     fn numbers_are_read_as_people_type_them() {

@@ -75,15 +75,16 @@ impl<G: Game> Referee<'_, G> {
     fn room_for(&mut self, lineup: Lineup) -> Result<usize, Halt> {
         let lineup = &lineup[..self.stage.game.format().seats];
         let mut room = usize::MAX;
-        for seats in lineup.chunk_by(|a, b| a == b) {
-            let entry = usize::from(seats[0]);
+        for &member in lineup {
+            let (entry, seats) =
+                (usize::from(member), lineup.iter().filter(|&&other| other == member).count());
             if self.links[entry].is_none() {
                 if self.linked.len() >= self.max_workers && !self.retire_an_idler(lineup) {
                     return Ok(0);
                 }
                 self.load(entry)?;
             }
-            room = room.min(linked(&mut self.links, entry).room(seats.len(), &self.stage.conditions.limits));
+            room = room.min(linked(&mut self.links, entry).room(seats, &self.stage.conditions.limits));
         }
         Ok(room)
     }

@@ -35,7 +35,10 @@ impl<G: Game> Referee<'_, G> {
                     if C::WATCHES {
                         client.answered(self.game_at(index), &self.tables[index].state, lane, seat, answer);
                     }
-                    game.answer(&mut self.tables[index].state, lane, seat, answer);
+                    if let Err(foul) = game.answer(&mut self.tables[index].state, lane, seat, answer) {
+                        self.note_fault(index, seat, lane, Cause::Foul(foul));
+                        self.tables[index].forfeit(game, seat, lane, true);
+                    }
                 }
                 let table = &mut self.tables[index];
                 table.waiting -= 1;
@@ -65,7 +68,7 @@ impl<G: Game> Referee<'_, G> {
                     let leaves = |&seat: &usize| {
                         linked(&mut self.links, table.seats.as_ref()[seat].entry.into()).worker.leaves()
                     };
-                    (LEAVE, SeatSet(table.holding.filter(leaves).map(|seat| 1 << seat).sum()))
+                    (LEAVE, table.holding.filter(leaves).collect())
                 }
             };
             if self.ask(index, lane, seats) {
@@ -100,6 +103,12 @@ impl<G: Game> Referee<'_, G> {
         let table = &self.tables[index];
         for player in table.seats.as_ref().iter().take(self.stage.game.format().seats) {
             linked(&mut self.links, player.entry.into()).release(player.slot);
+        }
+        if G::INFO.effort.is_some() {
+            for (seat, player) in table.seats.as_ref().iter().enumerate().take(self.stage.game.format().seats)
+            {
+                client.spent(player.entry.into(), self.stage.game.effort(&table.state, seat));
+            }
         }
         self.free_tables.push(index as u16);
         let open = &mut self.jobs[table.job as usize];

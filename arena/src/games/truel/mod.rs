@@ -19,7 +19,7 @@ pub use marksmanship::{Chance, Marksmanship};
 pub use rules::{Bullets, Event, FiringRule, Shootout};
 
 use super::{
-    Audience, BadOption, Blunder, Builtin, Format, Game, Info, Keyboard, Options, Purpose, Starter, Step,
+    Audience, BadOption, Blunder, Format, Game, Info, Keyboard, Options, Purpose, Step, builtin, starter,
 };
 
 const ENTER_GAME: u8 = 0;
@@ -33,12 +33,6 @@ pub struct Truel {
     format: Format,
 }
 
-macro_rules! builtin {
-    ($strategy:ty, $name:literal, $about:literal) => {
-        Builtin { name: $name, about: $about, calls: || TruelCalls::of::<$strategy>().erased() }
-    };
-}
-
 impl Game for Truel {
     const INFO: &'static Info = &Info {
         name: "truel",
@@ -50,23 +44,20 @@ impl Game for Truel {
         answered: &[SHOOT as usize],
         endings: rules::ENDINGS,
         builtins: &[
-            builtin!(Hero, "hero", "aims at the better shot"),
-            builtin!(Bully, "bully", "aims at the worse shot"),
-            builtin!(Crazy, "crazy", "aims at a random opponent"),
-            builtin!(Pacifist, "pacifist", "fires in the air"),
-            builtin!(Gardner, "gardner", "fires in the air while it is the worst of three"),
-            builtin!(Retaliator, "retaliator", "shoots back, and never first"),
+            builtin!(TruelCalls, Hero, "hero", "aims at the better shot"),
+            builtin!(TruelCalls, Bully, "bully", "aims at the worse shot"),
+            builtin!(TruelCalls, Crazy, "crazy", "aims at a random opponent"),
+            builtin!(TruelCalls, Pacifist, "pacifist", "fires in the air"),
+            builtin!(TruelCalls, Gardner, "gardner", "fires in the air while it is the worst of three"),
+            builtin!(TruelCalls, Retaliator, "retaliator", "shoots back, and never first"),
         ],
         bind: |table| table.truel.map(TruelCalls::erased),
         call_limit: Duration::from_secs(1),
         average_limit: Some(Duration::from_millis(1)),
         precision: 0.1,
         edges: advice::EDGES,
-        starter: Starter {
-            rust: include_str!("starter/lib.rs"),
-            c: include_str!("starter/strategy.c"),
-            c_test: include_str!("starter/test.c"),
-        },
+        effort: None,
+        starter: starter!(),
         keyboard: Keyboard { prompt: keyboard::prompt, reply: keyboard::reply },
     };
 
@@ -110,10 +101,11 @@ impl Game for Truel {
     }
 
     #[inline]
-    fn answer(&self, state: &mut Shootout, call: usize, seat: usize, answer: &[u8]) {
+    fn answer(&self, state: &mut Shootout, call: usize, seat: usize, answer: &[u8]) -> Result<(), String> {
         if call != usize::from(ENTER_GAME) {
             state.aim(seat, bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target);
         }
+        Ok(())
     }
 
     fn forfeit(&self, state: &mut Shootout, seat: usize) {

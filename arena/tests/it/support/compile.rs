@@ -101,3 +101,13 @@ fn usable(api: &Path, project: &Path) -> PathBuf {
     Ran::of(Command::new("sh").args(["-c", &script])).succeeds();
     project.join("api")
 }
+
+/// The folder of each frozen API, and last that of the current one.
+pub fn apis() -> Vec<String> {
+    let frozen =
+        fs::read_dir(repository().join("arena/tests/frozen")).unwrap().map(|found| found.unwrap().path());
+    let apis: Vec<_> =
+        frozen.chain([repository().join("plugin-api")]).map(|path| path.display().to_string()).collect();
+    assert!(apis.len() > 1);
+    apis
+}

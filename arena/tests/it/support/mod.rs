@@ -31,14 +31,22 @@ impl Lab {
             fs::create_dir_all(lab.path(folder)).unwrap();
             lab.chmod(folder, 0o1777);
         }
-        std::os::unix::fs::symlink(ARENA, lab.path("bin/arena")).unwrap();
+        for program in ["arena", "xserver", "xclients"] {
+            std::os::unix::fs::symlink(
+                Path::new(ARENA).with_file_name(program),
+                lab.path("bin").join(program),
+            )
+            .unwrap();
+        }
         lab
     }
 
-    /// With these shipped plugins in `class/`.
+    /// With these shipped plugins in `class/`. Outside the truel they go by names like `maze_euclid`.
     pub fn with(names: &[&str]) -> Self {
         let lab = Self::new();
-        names.iter().for_each(|name| lab.add(&compile::shipped(name), format!("{name}.so")));
+        names.iter().for_each(|name| {
+            lab.add(&compile::shipped(name), format!("{}.so", name.rsplit('_').next().unwrap()))
+        });
         lab
     }
 
@@ -56,7 +64,7 @@ impl Lab {
     pub fn installed(self) -> Self {
         let (built, prefix) = (Path::new(ARENA).parent().unwrap(), self.path(""));
         self.shell(&format!(
-            "rm bin/arena; make -C {:?} install-built TARGET={built:?} PREFIX={prefix:?}",
+            "rm bin/*; make -C {:?} install-built TARGET={built:?} PREFIX={prefix:?}",
             repository()
         ))
         .succeeds();
@@ -117,6 +125,25 @@ impl Lab {
 
     pub fn arena_as(&self, uid: u32, arguments: &str) -> Ran {
         self.shell_as(uid, &format!("arena {arguments}"))
+    }
+
+    /// Starts a script with this standard input.
+    pub fn start(&self, script: &str, input: &str) -> std::process::Child {
+        let mut file = tempfile::tempfile().unwrap();
+        std::io::Write::write_all(&mut file, input.as_bytes())
+            .and_then(|()| std::io::Seek::rewind(&mut file))
+            .unwrap();
+        self.program("bash")
+            .args(["-c", script])
+            .stdin(file)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    }
+
+    pub fn feed(&self, script: &str, input: &str) -> Ran {
+        self.start(script, input).into()
     }
 
     pub fn shell(&self, script: &str) -> Ran {
@@ -188,6 +215,12 @@ impl Ran {
     pub fn after(&self, marker: &str) -> &str {
         let found = self.out.lines().chain(self.err.lines()).find_map(|line| line.split_once(marker));
         found.unwrap_or_else(|| panic!("no {marker:?} in\n{}\n{}", self.out, self.err)).1
+    }
+}
+
+impl From<std::process::Child> for Ran {
+    fn from(child: std::process::Child) -> Self {
+        child.wait_with_output().unwrap().into()
     }
 }
 

@@ -39,7 +39,13 @@
 #[doc(hidden)]
 #[allow(unsafe_code)]
 pub mod abi;
+pub mod duel;
+pub mod maze;
+pub mod peter;
 mod rng;
+#[cfg(feature = "host")]
+#[doc(hidden)]
+pub mod sources;
 pub mod truel;
 
 pub use rng::Rng;

@@ -1,6 +1,6 @@
 //! The one table that every plugin hands to the arena.
 
-use std::ffi::c_void;
+use std::ffi::{c_void, CStr};
 use std::mem;
 use std::os::raw::c_char;
 
@@ -30,6 +30,43 @@ pub struct PluginTable {
 
 impl PluginTable {
     pub const SYMBOL: &'static str = "arena_plugin_table";
+
+    /// The table of a plugin whose game is an extension.
+    pub const fn of_extension(extension: unsafe extern "C" fn(id: *const c_char) -> *const c_void) -> Self {
+        Self { revision: super::REVISION, reserved: 0, extension, truel: None }
+    }
+}
+
+/// A game's calls, which a plugin hands over through [`PluginTable::extension`].
+///
+/// # Safety
+/// The type must be `#[repr(C)]`, and no other layout may ever have its id.
+pub unsafe trait Extension: Sized + 'static {
+    /// It ends with a zero byte.
+    const ID: &'static str;
+
+    /// The calls in the game's own order.
+    fn erased(&self) -> Calls;
+
+    /// The plugin's side: these calls if `id` is theirs, or else null.
+    ///
+    /// # Safety
+    /// `id` must end with a zero byte.
+    unsafe fn offer(&'static self, id: *const c_char) -> *const c_void {
+        // SAFETY: the caller vouches for it.
+        let is_ours = unsafe { CStr::from_ptr(id) }.to_bytes_with_nul() == Self::ID.as_bytes();
+        if is_ours {
+            (self as *const Self).cast()
+        } else {
+            std::ptr::null()
+        }
+    }
+
+    /// The arena's side.
+    fn find(table: &PluginTable) -> Option<Calls> {
+        // SAFETY: the id ends with a zero byte, and what a plugin gives for it is null or a `Self`.
+        unsafe { (table.extension)(Self::ID.as_ptr().cast()).cast::<Self>().as_ref() }.map(Self::erased)
+    }
 }
 
 /// The `extension` of a plugin that has none.

@@ -1,0 +1,101 @@
+//! The search, drawn as a tree, for a student whose own count differs.
+
+use std::collections::BTreeMap;
+
+use super::search::{Bounds, Node, OPEN, Shape, Visit};
+use crate::text::{counted, grouped};
+
+/// No larger tree is drawn.
+pub const MOST_DRAWN: usize = 256;
+
+/// The tree, its legend and the best line.
+pub fn explain(shape: Shape, leaves: usize, leaf: &impl Fn(usize) -> u32) -> Vec<String> {
+    if leaves > MOST_DRAWN {
+        return vec![format!(
+            "The tree is too large to draw: it has {} leaves, and the limit is {MOST_DRAWN}.",
+            grouped(leaves as u64)
+        )];
+    }
+    let mut visits = BTreeMap::new();
+    let damage =
+        shape.search(Node::default(), OPEN, leaf, &mut |visit| _ = visits.insert(visit.node, visit)).value;
+    let best_line = shape.best_line(leaf);
+    let mut drawing = Drawing { shape, leaf, visits: &visits, best_line: &best_line, lines: Vec::new() };
+    drawing.add(Node::default(), String::new(), "", true);
+
+    let skipped = (0..leaves)
+        .filter(|&index| !visits.contains_key(&Node { level: shape.depth, index }))
+        .map(|index| index.to_string());
+    let (skipped, branches) =
+        (skipped.collect::<Vec<_>>(), best_line.iter().map(usize::to_string).collect::<Vec<_>>());
+    let mut lines = vec!["Each node shows α and β as it gets them, then as it leaves them, and what it returns. * is the best line.".to_owned(), String::new()];
+    lines.extend(drawing.lines);
+    lines.extend([
+        String::new(),
+        format!("Best line: branches {}, for a damage of {damage}.", branches.join(", ")),
+    ]);
+    let read = counted((leaves - skipped.len()) as u64, "leaf", "leaves");
+    lines.push(format!(
+        "It reads {read}, and skips {}.",
+        if skipped.is_empty() {
+            "none".into()
+        } else {
+            format!("these, counted from 0: {}", skipped.join(", "))
+        }
+    ));
+    lines
+}
+
+struct Drawing<'a, F> {
+    shape: Shape,
+    leaf: &'a F,
+    visits: &'a BTreeMap<Node, Visit>,
+    best_line: &'a [usize],
+    lines: Vec<String>,
+}
+
+impl<F: Fn(usize) -> u32> Drawing<'_, F> {
+    /// `start` begins this node's line, and `indent` begins its children's.
+    fn add(&mut self, node: Node, start: String, indent: &str, is_best: bool) {
+        let mark = if is_best { "* " } else { "" };
+        let Some(visit) = self.visits.get(&node) else {
+            let width = self.shape.branches.pow((self.shape.depth - node.level) as u32);
+            let values: Vec<String> = (node.index * width..(node.index + 1) * width)
+                .map(|index| (self.leaf)(index).to_string())
+                .collect();
+            return self.lines.push(format!("{start}pruned ({})", values.join(",")));
+        };
+        if node.level == self.shape.depth {
+            return self.lines.push(format!("{start}{mark}{}", visit.value));
+        }
+        let side = if node.is_attackers() { "attacker (max)" } else { "defender (min)" };
+        let is_cut = !self.visits.contains_key(&self.shape.child(node, self.shape.branches - 1));
+        let cut = if is_cut { "; α ≥ β, so it cuts" } else { "" };
+        self.lines.push(format!(
+            "{start}{mark}{side}  {}  →  {}  returns {}{cut}",
+            bounds(visit.given),
+            bounds(visit.reached),
+            visit.value
+        ));
+        for branch in 0..self.shape.branches {
+            let (joint, rail) =
+                if branch + 1 == self.shape.branches { ("└─", "   ") } else { ("├─", "│  ") };
+            let is_best = is_best && self.best_line[node.level] == branch;
+            self.add(
+                self.shape.child(node, branch),
+                format!("{indent}{joint} "),
+                &format!("{indent}{rail}"),
+                is_best,
+            );
+        }
+    }
+}
+
+fn bounds((alpha, beta): Bounds) -> String {
+    let [alpha, beta] = [alpha, beta].map(|bound| match bound {
+        i64::MIN => "-∞".to_owned(),
+        i64::MAX => "+∞".to_owned(),
+        _ => bound.to_string(),
+    });
+    format!("α={alpha} β={beta}")
+}

@@ -1,0 +1,98 @@
+//! A duel in words.
+
+use super::search::Node;
+use super::{Descent, Duel, Tree};
+use crate::games::{Audience, Blunder, SeatSet};
+use crate::text::{counted, listed};
+
+/// A tree with no more leaves than this is written out.
+pub(super) const SMALL: usize = 81;
+
+/// Something that happens in a duel.
+pub enum Event {
+    Chose { tree: Tree, node: Node, branch: usize },
+    Forfeit(SeatSet),
+    Over { damage: i64, guaranteed: i64 },
+}
+
+/// A tree as nested lists, as in `((1 2) (3 4))`.
+pub(super) fn nested(leaves: &[u32], branches: usize) -> String {
+    match leaves {
+        [leaf] => leaf.to_string(),
+        _ => format!(
+            "({})",
+            leaves
+                .chunks(leaves.len() / branches)
+                .map(|part| nested(part, branches))
+                .collect::<Vec<_>>()
+                .join(" ")
+        ),
+    }
+}
+
+/// What a branch is worth, with the best branch and its worth, if those differ.
+fn mistake(duel: &Duel, tree: &Tree, node: Node, branch: usize) -> Option<String> {
+    let (best, value) =
+        (duel.solve(&tree.leaves, node).0, duel.solve(&tree.leaves, duel.shape.child(node, branch)).0.value);
+    (value != best.value)
+        .then(|| format!("That is worth {value}, and branch {} is worth {}.", best.best, best.value))
+}
+
+pub(super) fn review(duel: &Duel, state: &Descent, branch: usize) -> Option<Blunder> {
+    let (Descent { tree, node, .. }, branches) = (state, duel.shape.branches);
+    let (mistake, side) =
+        (mistake(duel, tree, *node, branch)?, if node.is_attackers() { "attacker" } else { "defender" });
+    let example = match tree.leaves.len() {
+        ..=SMALL => format!(
+            "in the tree {}\nas the {side}, at node {} of level {}, it chose branch {branch}. {mistake}",
+            nested(&tree.leaves, branches),
+            node.index,
+            node.level
+        ),
+        _ => String::new(),
+    };
+    let cure = "search down to the leaves: the attacker takes the greatest value at even levels, and the defender the least at odd ones";
+    Some(Blunder { what: "chooses a wrong branch", example, cure })
+}
+
+pub(super) fn introduce(duel: &Duel, tree: &Tree, audience: &Audience) -> Vec<String> {
+    let (turns, branches) = (
+        counted(duel.shape.depth as u64 / 2, "turn", "turns"),
+        counted(duel.shape.branches as u64, "branch", "branches"),
+    );
+    let leaves = if duel.leaves <= SMALL {
+        nested(&tree.leaves, duel.shape.branches)
+    } else {
+        counted(duel.leaves as u64, "leaf", "leaves")
+    };
+    vec![
+        format!("The sides take {turns} each, with {branches} to choose from. The tree: {leaves}."),
+        format!("  Seat 0: {} attacks, and wants much damage.", audience.names[0]),
+        format!("  Seat 1: {} defends, and wants little.", audience.names[1]),
+        String::new(),
+    ]
+}
+
+pub(super) fn tell(duel: &Duel, event: &Event, audience: &Audience) -> String {
+    let names = &audience.names;
+    match event {
+        Event::Chose { tree, node, branch } => {
+            let comment = mistake(duel, tree, *node, *branch)
+                .map_or(String::new(), |mistake| format!(" A mistake! {mistake}"));
+            format!("{:>4}. {} chooses branch {branch}.{comment}", node.level + 1, names[node.level % 2])
+        }
+        Event::Forfeit(seats) => format!(
+            "\nA forfeit loses the game for {}.",
+            listed(&seats.map(|seat| &names[seat]).collect::<Vec<_>>(), "and")
+        ),
+        Event::Over { damage, guaranteed } if damage == guaranteed => {
+            format!("\nThe damage is {damage}, just what best play gives. Both win.")
+        }
+        Event::Over { damage, guaranteed } => {
+            format!(
+                "\nThe damage is {damage}, where best play gives {guaranteed}. {} wins.",
+                names[usize::from(damage < guaranteed)]
+            )
+        }
+    }
+}

@@ -1,0 +1,1 @@
+plugin_api::export_duellist!(strategies::duel::Greedy, author = strategies::AUTHOR);

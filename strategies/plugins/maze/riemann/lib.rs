@@ -1,0 +1,1 @@
+plugin_api::export_maze_player!(strategies::maze::Riemann, author = strategies::AUTHOR);

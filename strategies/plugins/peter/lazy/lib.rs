@@ -1,0 +1,1 @@
+plugin_api::export_peter_player!(strategies::peter::Lazy, author = strategies::AUTHOR);
