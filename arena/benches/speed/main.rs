@@ -6,8 +6,14 @@ mod maze;
 mod student;
 mod yardstick;
 
-const SECTIONS: &[(&str, fn())] =
-    &[("baselines", engine::baselines), ("maze", maze::speed), ("student", student::path)];
+const SECTIONS: &[(&str, fn())] = &[
+    ("baselines", engine::baselines),
+    ("classes", engine::classes),
+    ("waiting", engine::waiting),
+    ("memory", engine::memory),
+    ("maze", maze::speed),
+    ("student", student::path),
+];
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();

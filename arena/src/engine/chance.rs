@@ -127,14 +127,11 @@ impl Block {
         u64::from_le(self.numbers[0])
     }
 
+    /// Its hidden seed, and each seat's, of which the bytes are still in little-endian order.
     #[inline]
-    pub fn hidden(&self, seating: usize) -> u64 {
-        u64::from_le(self.numbers[1 + seating * (1 + self.seats)])
-    }
-
-    #[inline]
-    pub fn seat(&self, seating: usize, seat: usize) -> u64 {
-        u64::from_le(self.numbers[2 + seating * (1 + self.seats) + seat])
+    pub fn of_seating(&self, seating: usize) -> (u64, &[u64]) {
+        let numbers = &self.numbers[1 + seating * (1 + self.seats)..];
+        (u64::from_le(numbers[0]), &numbers[1..])
     }
 }
 

@@ -1,6 +1,4 @@
-//! A referee's line to one worker: the questions that wait, and the slots that are free.
-
-use plugin_api::abi::Ticket;
+//! A referee's line to one worker: how many seats it may fill, and the slots that are free.
 
 use crate::worker::{LANES, LEAVE, Limits, Usage, Worker};
 
@@ -8,7 +6,8 @@ use crate::worker::{LANES, LEAVE, Limits, Usage, Worker};
 const BATCH_SECONDS: f64 = 0.05;
 
 /// Who waits for a question's answer.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 pub(super) struct Asker {
     pub table: u16,
     pub seat: u16,
@@ -19,13 +18,12 @@ pub(super) struct Asker {
 /// memory by our own batching.
 pub(super) struct Link {
     pub worker: Worker,
-    pub askers: [Vec<Asker>; LANES],
     /// The referee's count of batches when this link last had one.
     pub last_used: u64,
     free: Vec<u16>,
     window: usize,
-    /// Seats given back since the window was last considered.
-    released: usize,
+    /// Seats taken since the window was last considered.
+    taken: usize,
     /// The values that the worker holds, and the most that it has held at once.
     live: usize,
     most_live: usize,
@@ -38,11 +36,11 @@ impl Link {
     pub fn new(worker: Worker) -> Self {
         Self {
             worker,
-            askers: Default::default(),
+
             last_used: 0,
             free: Vec::new(),
             window: 0,
-            released: 0,
+            taken: 0,
             live: 0,
             most_live: 0,
             before: (0, 0),
@@ -57,10 +55,6 @@ impl Link {
         self.live = self.live.saturating_sub(counts[LEAVE]);
     }
 
-    pub fn queued(&self) -> usize {
-        self.askers.iter().map(Vec::len).sum()
-    }
-
     /// Whether it has no seat in any game.
     pub fn is_idle(&self) -> bool {
         self.free.len() == self.window
@@ -71,7 +65,7 @@ impl Link {
         if self.window < seats {
             self.widen_to(seats);
         } else if self.free.len() < seats
-            && self.released >= self.window
+            && self.taken >= 2 * self.window
             && self.most_live > self.before.0
             && self.window < self.worker.slots()
         {
@@ -101,27 +95,17 @@ impl Link {
     fn widen_to(&mut self, window: usize) {
         let window = window.clamp(self.window, self.worker.slots());
         self.free.extend((self.window..window).rev().map(|slot| slot as u16));
-        (self.window, self.released) = (window, 0);
+        (self.window, self.taken) = (window, 0);
     }
 
-    #[inline]
-    pub fn take_slot(&mut self) -> u16 {
-        self.free.pop().expect("`room` was asked first")
+    /// `room` must have been asked first.
+    pub fn take_slots(&mut self, count: usize) -> impl Iterator<Item = u16> {
+        self.taken += count;
+        self.free.drain(self.free.len() - count..)
     }
 
     #[inline]
     pub fn release(&mut self, slot: u16) {
         self.free.push(slot);
-        self.released += 1;
-    }
-
-    /// Queues a question, and returns the place for its view.
-    #[inline]
-    pub fn ask(&mut self, lane: usize, asker: Asker, ticket: Ticket) -> &mut [u8] {
-        let question = self.worker.question_mut(lane, self.askers[lane].len());
-        self.askers[lane].push(asker);
-        let (head, view) = question.split_at_mut(size_of::<Ticket>());
-        head.copy_from_slice(bytemuck::bytes_of(&ticket));
-        view
     }
 }

@@ -7,6 +7,9 @@ use super::{BadOption, Blunder, Format, Info, Options, Purpose, SeatSet};
 /// A game goes in steps. In each, some seats are shown a [`view`](Game::view) and either
 /// [`answer`](Game::answer) or [`forfeit`](Game::forfeit), in any order. Then
 /// [`advance`](Game::advance) says what comes next. The first step asks call 0 of every seat.
+///
+/// A seat's view may be written after others have answered, so those answers must not show in it
+/// until the step is over.
 pub trait Game: Sized + Send + Sync + 'static {
     /// What holds under any options.
     const INFO: &'static Info;
@@ -25,6 +28,12 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// What follows from the options.
     fn format(&self) -> &Format;
+
+    /// [`Format::seats`]. A game in which it never varies is faster if it says so here.
+    #[inline]
+    fn seats(&self) -> usize {
+        self.format().seats
+    }
 
     /// The bytes of a view, a multiple of 8.
     fn view_size(&self) -> usize;
@@ -51,6 +60,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Plays out the answers of a step.
     fn advance(&self, state: &mut Self::State, log: &mut impl FnMut(Self::Event)) -> Step;
 
+    /// The same, where nobody wants the events. A game may have a faster form of it.
+    #[inline]
+    fn advance_quietly(&self, state: &mut Self::State) -> Step {
+        self.advance(state, &mut drop)
+    }
+
     /// What `check` should say of an answer that this state is about to take.
     fn review(&self, _state: &Self::State, _call: usize, _seat: usize, _answer: &[u8]) -> Option<Blunder> {
         None
@@ -76,18 +91,27 @@ pub struct Audience {
     pub confides: SeatSet,
 }
 
-/// What a game needs next.
+/// What a game needs next: answers from some seats, or from none if it is over.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Step {
-    /// Answers to a call, from at least one seat.
-    Ask {
-        /// An index into [`Info::calls`].
-        call: u8,
-        /// Who is asked.
-        seats: SeatSet,
-    },
-    /// Nothing.
-    Over(Outcome),
+pub struct Step {
+    /// An index into [`Info::calls`].
+    pub call: u8,
+    /// Who is asked.
+    pub seats: SeatSet,
+    /// It means nothing until the game is over.
+    pub outcome: Outcome,
+}
+
+impl Step {
+    /// Asks at least one seat.
+    pub fn ask(call: usize, seats: SeatSet) -> Self {
+        Self { call: call as u8, seats, outcome: Outcome::default() }
+    }
+
+    /// Ends the game.
+    pub fn over(winners: SeatSet, ending: u8) -> Self {
+        Self { call: 0, seats: SeatSet::default(), outcome: Outcome { winners, ending } }
+    }
 }
 
 /// How a game ended.

@@ -15,6 +15,7 @@ use rustix::net::{
     SendFlags,
 };
 use rustix::process::{Resource, Rlimit, Signal};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 /// The running program, even if its file has since been replaced.
 pub const THIS_PROGRAM: &str = "/proc/self/exe";
@@ -77,6 +78,25 @@ pub fn receive() -> io::Result<(Vec<u8>, Vec<File>)> {
         _ => Vec::new(),
     });
     Ok((message, files.collect()))
+}
+
+/// The cores that this thread may use.
+pub fn cores() -> Vec<usize> {
+    let allowed = sched_getaffinity(None).unwrap_or_default();
+    (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect()
+}
+
+/// Keeps this thread on one core. If that fails, only speed is lost.
+pub fn stay_on(core: usize) {
+    let mut only = CpuSet::new();
+    only.set(core);
+    let _ = sched_setaffinity(None, &only);
+}
+
+/// Keeps a child on this thread's cores. If that fails, only speed is lost.
+pub fn share_cores_with(child: u32) {
+    let _ = sched_getaffinity(None)
+        .and_then(|cores| sched_setaffinity(rustix::process::Pid::from_raw(child as i32), &cores));
 }
 
 /// Has the kernel kill this process when `host`, its parent, ends.

@@ -53,7 +53,7 @@ impl Strategy {
             (Request::TakeTurn(state), Some((_, goal))) => (maze::TAKE_TURN, state, goal),
             (Request::Win(_), Some((state, goal))) => (maze::WIN, state, goal),
         };
-        let (ticket, view) = self.worker.question_mut(lane, 0).split_at_mut(size_of::<Ticket>());
+        let (ticket, view) = self.worker.questions_mut().split_at_mut(size_of::<Ticket>());
         ticket.copy_from_slice(bytemuck::bytes_of(&Ticket { slot: 0, seat: 0, rng: self.luck.next_u64() }));
         maze::write_view(&state, goal, won, view);
         self.known = Some((state, goal));

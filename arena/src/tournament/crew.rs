@@ -72,9 +72,14 @@ impl<'a, G: Game> Crew<'a, G> {
             threads: threads as u64,
         };
         let cancel = self.cancel;
-        let shifts = self.referees.iter_mut().take(threads).map(|referee| {
+        // A referee and its workers take turns, so they are fastest on one core and its cache. Where
+        // cores are to spare, the kernel knows better which ones are free.
+        let cores = Some(process::cores()).filter(|cores| (1..=self.referees.len()).contains(&cores.len()));
+        let shifts = self.referees.iter_mut().take(threads).enumerate().map(|(index, referee)| {
+            let core = cores.as_ref().map(|cores| cores[index % cores.len()]);
             let mut shift = Shift { queue: &queue, share: 0..0, sum: work.empty_sum() };
             move || {
+                core.into_iter().for_each(process::stay_on);
                 referee
                     .play(&mut shift)
                     .map(|()| shift.sum)

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use plugin_api::abi::Ticket;
 
-use super::mailbox::{LANES, LEAVE, Mailbox, Panic, Reply};
+use super::mailbox::{LANES, LEAVE, Layout, Mailbox, Panic, Reply};
 use crate::games::Question;
 
 /// Writes the answer to a question, or says why it gives up. It may take as long as it likes.
@@ -30,11 +30,12 @@ impl Guest {
 
     pub(super) fn answer(&self, mailbox: &mut Mailbox, counts: [usize; LANES], reply: &mut Reply) {
         let Inner { answerer, given } = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let size = mailbox.answer_size();
+        let Layout { question_size, answer_size: size, .. } = mailbox.layout();
         *reply = Reply::default();
-        let questions = (0..LEAVE).flat_map(|call| (0..counts[call]).map(move |index| (call, index)));
-        for (number, (call, index)) in questions.enumerate() {
-            let (ticket, view) = mailbox.question_mut(call, index).split_at(size_of::<Ticket>());
+        let calls = (0..LEAVE).flat_map(|call| std::iter::repeat_n(call, counts[call]));
+        for (number, (call, question)) in calls.zip(mailbox.questions_mut().chunks(question_size)).enumerate()
+        {
+            let (ticket, view) = question.split_at(size_of::<Ticket>());
             let ticket: Ticket = bytemuck::pod_read_unaligned(ticket);
             let outcome = given.entry(ticket.rng).or_insert_with(|| {
                 let mut answer = vec![0; size];

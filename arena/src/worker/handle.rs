@@ -166,6 +166,7 @@ impl Worker {
         let message = serde_json::to_vec(briefing).map_err(io::Error::other)?;
         let child = process::spawn(command, &message, &[questions.as_fd(), replies.as_fd(), plugin.as_fd()])?;
         drop((questions, replies));
+        process::share_cores_with(child.id());
 
         let watchdog = Watchdog::new(child.id(), limits);
         let memory_limit = limits.memory_limit;
@@ -192,13 +193,12 @@ impl Worker {
         self.leaves
     }
 
-    /// The place to write a question of the next batch: a ticket, and then a view.
-    #[inline]
-    pub fn question_mut(&mut self, lane: usize, index: usize) -> &mut [u8] {
-        self.mailbox.question_mut(lane, index)
+    /// The place to write the next batch, lane after lane. A question is a ticket, and then a view.
+    pub fn questions_mut(&mut self) -> &mut [u8] {
+        self.mailbox.questions_mut()
     }
 
-    /// Has the first `counts` questions of each lane answered.
+    /// Has a batch answered, with so many questions in each lane.
     pub fn exchange(
         &mut self,
         counts: [usize; LANES],

@@ -19,7 +19,7 @@ use super::loader::Strategy;
 use crate::linux::memory;
 use crate::text::printable;
 
-/// A mailbox has a lane of questions for each of a game's calls, and one for leaving.
+/// A batch has a lane of questions for each of a game's calls, and one for leaving.
 pub const LANES: usize = 5;
 /// The lane that destroys values.
 pub const LEAVE: usize = LANES - 1;
@@ -40,8 +40,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    fn lane_start(&self, lane: usize) -> usize {
-        QUESTIONS_START + lane * self.capacity * self.question_size
+    fn questions_len(&self) -> usize {
+        QUESTIONS_START + self.capacity * self.question_size
     }
 
     fn panics_start(&self) -> usize {
@@ -115,12 +115,12 @@ impl Mailbox {
     /// For a strategy in this process.
     pub fn private(layout: Layout) -> io::Result<Self> {
         let map = |len| MmapOptions::new().len(len).map_anon().map(MmapRaw::from);
-        Ok(Self { questions: map(layout.lane_start(LANES))?, replies: map(layout.replies_len())?, layout })
+        Ok(Self { questions: map(layout.questions_len())?, replies: map(layout.replies_len())?, layout })
     }
 
     /// The host's side, and the two files for [`Mailbox::open`].
     pub fn shared(layout: Layout) -> io::Result<(Self, [File; 2])> {
-        let files = [memory::shared(layout.lane_start(LANES))?, memory::shared(layout.replies_len())?];
+        let files = [memory::shared(layout.questions_len())?, memory::shared(layout.replies_len())?];
         let mailbox =
             Self { questions: MmapRaw::map_raw(&files[0])?, replies: MmapRaw::map_raw(&files[1])?, layout };
         memory::forbid_new_writers(&files[0]);
@@ -133,8 +133,8 @@ impl Mailbox {
         Ok(Self { questions, replies: MmapRaw::map_raw(&replies)?, layout })
     }
 
-    pub fn answer_size(&self) -> usize {
-        self.layout.answer_size
+    pub fn layout(&self) -> Layout {
+        self.layout
     }
 
     pub fn question_head(&self) -> &QuestionHead {
@@ -152,14 +152,14 @@ impl Mailbox {
         start..start + self.questions.len()
     }
 
-    /// The host's place to write a question.
-    #[inline]
-    pub fn question_mut(&mut self, lane: usize, index: usize) -> &mut [u8] {
-        assert!(lane < LANES && index < self.layout.capacity);
-        let start = self.layout.lane_start(lane) + index * self.layout.question_size;
+    /// The host's place to write a batch's questions, lane after lane.
+    pub fn questions_mut(&mut self) -> &mut [u8] {
         // SAFETY: that is inside the mapping, which only the host can write.
         unsafe {
-            std::slice::from_raw_parts_mut(self.questions.as_mut_ptr().add(start), self.layout.question_size)
+            std::slice::from_raw_parts_mut(
+                self.questions.as_mut_ptr().add(QUESTIONS_START),
+                self.layout.questions_len() - QUESTIONS_START,
+            )
         }
     }
 
@@ -239,7 +239,7 @@ impl Mailbox {
                     questions: self
                         .questions
                         .as_ptr()
-                        .wrapping_add(self.layout.lane_start(lane) + done * question_size),
+                        .wrapping_add(QUESTIONS_START + (before + done) * question_size),
                     question_stride: question_size,
                     answers: answers[(before + done) * answer_size..].as_mut_ptr(),
                     answer_stride: answer_size,

@@ -142,7 +142,7 @@ fn an_illegal_move_ejects_with_the_reason_and_the_others_play_on() {
 
 #[test]
 fn scout_clearly_beats_both() {
-    let results = Lab::new().json("tournament scout euclid riemann --players 3 --games 600 --seed 1");
+    let results = Lab::new().json("tournament scout euclid riemann --players 3 --games 4000 --seed 1");
     for other in ["euclid", "riemann"] {
         assert!(
             number(&standing(&results, "scout")["interval"][0])

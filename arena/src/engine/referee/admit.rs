@@ -4,7 +4,7 @@ use plugin_api::Rng;
 use plugin_api::abi::Ticket;
 
 use super::{OpenJob, Referee, Seat, Table, Unstarted, linked};
-use crate::engine::link::Link;
+use crate::engine::link::{Asker, Link};
 use crate::engine::{Client, Halt, Job, Lineup, Verdict};
 use crate::entries::LeftOutKind;
 use crate::games::{Game, MAX_SEATS, Outcome, SeatSet};
@@ -42,7 +42,7 @@ impl<G: Game> Referee<'_, G> {
     /// Starts games, in order, until the next has no table or one of its workers has no room.
     pub(super) fn admit(&mut self, client: &mut impl Client<G>) -> Result<(), Halt> {
         loop {
-            let free_tables = self.free_tables.len() + self.stage.game.format().in_flight - self.tables.len();
+            let free_tables = self.free_tables.len() + self.most_tables - self.tables.len();
             if free_tables == 0 {
                 return Ok(());
             }
@@ -51,7 +51,7 @@ impl<G: Game> Referee<'_, G> {
             else {
                 return Ok(());
             };
-            let room = self.room_for(self.jobs[job as usize].job.lineup)?.min(free_tables);
+            let room = self.room_for(self.jobs[usize::from(job)].job.lineup)?.min(free_tables);
             let end = games.end.min(games.start + room);
             if end < games.end {
                 self.unstarted.push(Unstarted { job, games: end..games.end });
@@ -65,9 +65,13 @@ impl<G: Game> Referee<'_, G> {
 
     fn open(&mut self, job: Job) -> Unstarted {
         let games = job.games();
-        let open =
-            OpenJob { job, outcomes: vec![Outcome::default(); games], unfinished: games, faults: Vec::new() };
-        let job = place(&mut self.jobs, self.free_jobs.pop().map(|job| job as usize), open) as u32;
+        let vacant = self.free_jobs.pop().map(usize::from);
+        let mut outcomes =
+            vacant.map_or(Vec::new(), |vacant| std::mem::take(&mut self.jobs[vacant].outcomes));
+        outcomes.resize(games, Outcome::default());
+        let job =
+            place(&mut self.jobs, vacant, OpenJob { job, outcomes, unfinished: games, faults: Vec::new() })
+                as u16;
         Unstarted { job, games: 0..games }
     }
 
@@ -97,19 +101,24 @@ impl<G: Game> Referee<'_, G> {
         idlers.min().map(|(_, entry)| self.retire(entry)).is_some()
     }
 
-    fn start_games<C: Client<G>>(&mut self, job_index: u32, games: std::ops::Range<usize>, client: &mut C) {
+    #[inline(never)]
+    fn start_games<C: Client<G>>(&mut self, job_index: u16, games: std::ops::Range<usize>, client: &mut C) {
         let (game, keys) = (self.stage.game, &self.stage.keys);
         let format = game.format();
-        let open = &self.jobs[job_index as usize];
+        let open = &self.jobs[usize::from(job_index)];
         let job = open.job.clone();
         let suspects: Vec<usize> =
             open.faults.iter().map(|fault| fault.game).filter(|game| games.contains(game)).collect();
-        let lineup = &job.lineup[..format.seats];
+        let (lineup, count) = (&job.lineup[..game.seats()], games.len());
+        self.slots.clear();
+        lineup
+            .iter()
+            .for_each(|&entry| self.slots.extend(linked(&mut self.links, entry.into()).take_slots(count)));
 
-        let mut next = job.game(games.start);
+        let (mut next, mut plain) = (job.game(games.start), 0);
         self.block.seek(keys, lineup, next.variant, next.repetition);
         let mut deal = game.deal(next.variant, Rng::new(self.block.public()));
-        for number in games {
+        for (started, number) in games.enumerate() {
             if next.seating == job.seatings.end {
                 (next.seating, next.repetition) = (job.seatings.start, next.repetition + 1);
                 if next.repetition == job.repetitions.end {
@@ -121,36 +130,49 @@ impl<G: Game> Referee<'_, G> {
                 deal = game.deal(next.variant, Rng::new(self.block.public()));
             }
             let mut seats = G::PerSeat::<Seat>::default();
-            let seating = &format.seatings[next.seating];
-            for (seat, (place, &member)) in
-                seats.as_mut().iter_mut().zip(seating).enumerate().take(format.seats)
-            {
-                let entry = job.lineup[usize::from(member)];
-                let slot = linked(&mut self.links, entry.into()).take_slot();
-                *place = Seat { rng: self.block.seat(next.seating, seat), entry, slot };
+            let (seating, (hidden, generators)) =
+                (&format.seatings[next.seating], self.block.of_seating(next.seating));
+            for (seat, place) in seats.as_mut().iter_mut().enumerate().take(game.seats()) {
+                let member = usize::from(seating[seat]);
+                *place = Seat {
+                    rng: u64::from_le(generators[seat]),
+                    entry: lineup[member],
+                    slot: self.slots[member * count + started],
+                };
             }
-            let state = game.start(&deal, Rng::new(self.block.hidden(next.seating)));
+            let state = game.start(&deal, Rng::new(hidden));
             if C::WATCHES {
                 client.game_begins(next, &state);
             }
-            let (holding, suspect) = (SeatSet::first(format.seats), suspects.contains(&number));
+            let (holding, is_suspect) =
+                (SeatSet::first(game.seats()), !suspects.is_empty() && suspects.contains(&number));
+            let waiting = if is_suspect { 0 } else { game.seats() as u8 };
             let table = Table {
                 state,
                 seats,
                 job: job_index,
                 game: number as u32,
                 step: 0,
-                waiting: 0,
+                waiting,
                 holding,
-                suspect,
-                outcome: None,
+                is_suspect,
+                is_leaving: false,
+                is_special: is_suspect,
+                outcome: Outcome::default(),
             };
             let table = place(&mut self.tables, self.free_tables.pop().map(usize::from), table);
-            if !self.ask(table, 0, holding) {
+            if !is_suspect {
+                for (seat, player) in seats.as_ref().iter().enumerate().take(game.seats()) {
+                    self.queues[usize::from(player.entry)][0]
+                        .push(Asker { table: table as u16, seat: seat as u16 });
+                }
+                plain += 1;
+            } else if !self.ask_with_care(table, 0, holding) {
                 self.proceed(table, client);
             }
             next.seating += 1;
         }
+        lineup.iter().for_each(|&entry| self.queued[usize::from(entry)] += plain);
     }
 }
 

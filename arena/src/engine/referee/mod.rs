@@ -17,6 +17,9 @@ use super::{Client, Fault, Halt, Job, Stage};
 use crate::games::{Game, Outcome, SeatSet};
 use crate::worker::{LANES, Reply, Stop, Usage};
 
+/// So many entries share one [`Format::in_flight`](crate::games::Format::in_flight) of tables.
+const TABLES_STEP: usize = 40;
+
 /// Plays jobs on one thread, and keeps its workers between them.
 pub struct Referee<'a, G: Game> {
     stage: &'a Stage<'a, G>,
@@ -25,14 +28,22 @@ pub struct Referee<'a, G: Game> {
     links: Vec<Option<Link>>,
     /// The entries that have a link.
     linked: Vec<usize>,
+    /// By entry, and then by lane: the questions that wait.
+    queues: Vec<[Vec<Asker>; LANES]>,
+    /// By entry: how many those are.
+    queued: Vec<u32>,
+    most_tables: usize,
     tables: Vec<Table<G>>,
     free_tables: Vec<u16>,
     jobs: Vec<OpenJob>,
-    free_jobs: Vec<u32>,
+    free_jobs: Vec<u16>,
     /// Games that have yet to start, with the next last.
     unstarted: Vec<Unstarted>,
     block: Block,
     reply: Reply,
+    lists: step::Lists,
+    /// The slots of the games that are starting, member by member.
+    slots: Vec<u16>,
     spare_askers: [Vec<Asker>; LANES],
     batches: u64,
     /// Whether any worker so far has had values to destroy.
@@ -42,21 +53,26 @@ pub struct Referee<'a, G: Game> {
 }
 
 /// A game in flight.
+#[repr(align(64))]
 struct Table<G: Game> {
     state: G::State,
     seats: G::PerSeat<Seat>,
-    job: u32,
     /// The game's number in its job.
     game: u32,
     step: u32,
+    job: u16,
+    /// It means nothing until the game is over.
+    outcome: Outcome,
     /// Answers that the step still needs.
     waiting: u8,
     /// Seats whose slots hold a value.
     holding: SeatSet,
     /// Whether it had a fault on an earlier run.
-    suspect: bool,
-    /// Set once only leaving is left to do.
-    outcome: Option<Outcome>,
+    is_suspect: bool,
+    /// Whether only its values' leaving is left to do.
+    is_leaving: bool,
+    /// Either of those two.
+    is_special: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -75,7 +91,7 @@ struct OpenJob {
 }
 
 struct Unstarted {
-    job: u32,
+    job: u16,
     games: std::ops::Range<usize>,
 }
 
@@ -83,7 +99,14 @@ impl<'a, G: Game> Referee<'a, G> {
     /// A referee that has at most `max_workers` workers at a time.
     pub fn new(stage: &'a Stage<'a, G>, max_workers: usize) -> Self {
         let format = stage.game.format();
+        // In a large field each lineup plays few games at a time, so batches need more games in flight.
+        let most_tables = format.in_flight * stage.entries.len().div_ceil(TABLES_STEP).clamp(1, 8);
         Self {
+            most_tables,
+            lists: step::Lists::new(most_tables),
+            slots: Vec::new(),
+            queues: vec![Default::default(); stage.entries.len()],
+            queued: vec![0; stage.entries.len()],
             stage,
             max_workers: max_workers.max(format.seats),
             links: stage.entries.iter().map(|_| None).collect(),
@@ -109,8 +132,8 @@ impl<'a, G: Game> Referee<'a, G> {
                 return Err(Halt::Cancelled);
             }
             self.admit(client)?;
-            let queued = |entry: &usize| self.links[*entry].as_ref().map_or(0, Link::queued);
-            match self.linked.iter().copied().max_by_key(queued).filter(|entry| queued(entry) > 0) {
+            let most = self.queued.iter().copied().max().filter(|&most| most > 0);
+            match most.and_then(|most| self.queued.iter().position(|&count| count == most)) {
                 Some(entry) => self.serve(entry, client)?,
                 None => return Ok(()),
             }
@@ -125,9 +148,11 @@ impl<'a, G: Game> Referee<'a, G> {
 
     fn serve(&mut self, entry: usize, client: &mut impl Client<G>) -> Result<(), Halt> {
         self.batches += 1;
+        let mut askers = mem::replace(&mut self.queues[entry], mem::take(&mut self.spare_askers));
+        self.queued[entry] = 0;
+        self.write_questions(entry, &askers);
         let link = linked(&mut self.links, entry);
         link.last_used = self.batches;
-        let mut askers = mem::replace(&mut link.askers, mem::take(&mut self.spare_askers));
         let mut reply = mem::take(&mut self.reply);
         let counts = askers.each_ref().map(Vec::len);
         link.count_values(counts);
@@ -144,6 +169,7 @@ impl<'a, G: Game> Referee<'a, G> {
 
     fn retire(&mut self, entry: usize) {
         self.linked.retain(|&other| other != entry);
+        (self.queues[entry], self.queued[entry]) = Default::default();
         if let Some(usage) = self.links[entry].take().and_then(|mut link| link.worker.usage()) {
             self.used[entry] = self.used[entry].plus(usage);
         }

@@ -4,7 +4,7 @@
 //! meet the same dice, so every worker that has seen a part of one is started afresh too: a new
 //! process remembers no roll. Each fault that such a game has had is forced on the second run.
 
-use super::{Referee, Unstarted};
+use super::{OpenJob, Referee, Table, Unstarted};
 use crate::engine::link::Asker;
 use crate::engine::{Fault, Halt, Verdict};
 use crate::entries::LeftOutKind;
@@ -12,20 +12,11 @@ use crate::games::{Game, SeatSet};
 use crate::worker::{Cause, LANES, LEAVE};
 
 impl<G: Game> Referee<'_, G> {
-    #[cold]
-    pub(super) fn note_fault(&mut self, index: usize, seat: usize, lane: usize, cause: Cause) -> Fault {
-        let table = &self.tables[index];
-        let place = format!("in {}", G::INFO.calls.get(lane).unwrap_or(&"its destructor"));
-        let fault = Fault { game: table.game as usize, seat, cause, place, step: table.step };
-        self.jobs[table.job as usize].faults.push(fault.clone());
-        fault
-    }
-
     /// Forfeits the seats that had failed by this step on an earlier run, and returns the others.
     #[cold]
     pub(super) fn force_forfeits(&mut self, index: usize, lane: usize, mut seats: SeatSet) -> SeatSet {
         let table = &mut self.tables[index];
-        for fault in &self.jobs[table.job as usize].faults {
+        for fault in &self.jobs[usize::from(table.job)].faults {
             if fault.game == table.game as usize && fault.step <= table.step && seats.has(fault.seat) {
                 seats = seats.without(fault.seat);
                 // A value whose call crashed is left alone: destroying it might crash again.
@@ -55,8 +46,8 @@ impl<G: Game> Referee<'_, G> {
             let (kind, reason) = (LeftOutKind::Disqualified, cause.describe(""));
             return Err(Halt::Verdict(Verdict { entry, kind, reason, game: None }));
         }
-        let fault = self.note_fault(index, asker.seat.into(), lane, cause);
-        self.stage.charge(entry, &fault, self.game_at(index))?;
+        let fault = self.tables[index].note_fault(&mut self.jobs, asker.seat.into(), lane, cause);
+        self.stage.charge(entry, &fault, self.game_of(&self.tables[index]))?;
 
         let is_busy = |entry: &usize| self.links[*entry].as_ref().is_some_and(|link| !link.is_idle());
         for entry in self.linked.iter().copied().filter(is_busy).collect::<Vec<_>>() {
@@ -69,5 +60,26 @@ impl<G: Game> Referee<'_, G> {
             .extend(games.into_iter().rev().map(|(job, game)| Unstarted { job, games: game..game + 1 }));
         self.free_tables.clear();
         Ok(())
+    }
+}
+
+impl<G: Game> Table<G> {
+    #[cold]
+    pub(super) fn note_fault(&self, jobs: &mut [OpenJob], seat: usize, lane: usize, cause: Cause) -> Fault {
+        let place = format!("in {}", G::INFO.calls.get(lane).unwrap_or(&"its destructor"));
+        let fault = Fault { game: self.game as usize, seat, cause, place, step: self.step };
+        jobs[usize::from(self.job)].faults.push(fault.clone());
+        fault
+    }
+
+    /// `has_value` says whether the seat's slot holds a value that is still to be destroyed.
+    #[cold]
+    pub(super) fn forfeit(&mut self, game: &G, seat: usize, lane: usize, has_value: bool) {
+        if lane != LEAVE {
+            game.forfeit(&mut self.state, seat);
+        }
+        if !has_value {
+            self.holding = self.holding.without(seat);
+        }
     }
 }

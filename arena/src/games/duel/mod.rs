@@ -21,8 +21,8 @@ use strategies::duel::{AlphaBeta, Greedy, Minimax, Random};
 
 use super::seats::every_seating;
 use super::{
-    Audience, BadOption, Blunder, Format, Game, GameOption, Info, Keyboard, Options, Outcome, Purpose,
-    SeatSet, Step, builtin, starter, whole_option,
+    Audience, BadOption, Blunder, Format, Game, GameOption, Info, Keyboard, Options, Purpose, SeatSet, Step,
+    builtin, starter, whole_option,
 };
 
 const CHOOSE: usize = 1;
@@ -214,19 +214,19 @@ impl Game for Duel {
     fn advance(&self, state: &mut Descent, log: &mut impl FnMut(Event)) -> Step {
         if !state.forfeited.is_empty() {
             log(Event::Forfeit(state.forfeited));
-            return Step::Over(Outcome { winners: SeatSet(!state.forfeited.0 & 0b11), ending: 3 });
+            return Step::over(SeatSet(!state.forfeited.0 & 0b11), 3);
         }
         if let Some(branch) = state.chosen.take() {
             log(Event::Chose { tree: state.tree.clone(), node: state.node, branch });
             state.node = self.shape.child(state.node, branch);
         }
         if state.node.level < self.shape.depth {
-            return Step::Ask { call: CHOOSE as u8, seats: SeatSet::only(state.node.level % 2) };
+            return Step::ask(CHOOSE, SeatSet::only(state.node.level % 2));
         }
         let (damage, guaranteed) = (state.tree.leaves[state.node.index].into(), state.tree.value);
         log(Event::Over { damage, guaranteed });
         let winners = SeatSet(u8::from(damage >= guaranteed) | u8::from(damage <= guaranteed) << 1);
-        Step::Over(Outcome { winners, ending: winners.0 % 3 })
+        Step::over(winners, winners.0 % 3)
     }
 
     fn effort(&self, state: &Descent, seat: usize) -> [u64; 2] {

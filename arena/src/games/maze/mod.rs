@@ -21,7 +21,6 @@ use strategies::maze::{Euclid, Riemann, Scout};
 use super::{
     Audience, BadOption, Format, Game, Info, Keyboard, Options, Purpose, SeatSet, Step, builtin, starter,
 };
-use crate::games::Outcome;
 
 /// The first `setup`, as an index into [`Info::calls`].
 pub const START: usize = 0;
@@ -45,6 +44,7 @@ pub struct Table {
     race: Race,
     /// What has happened since the last step.
     news: Vec<Event>,
+    ejecting: SeatSet,
 }
 
 impl Maze {
@@ -138,7 +138,11 @@ impl Game for Maze {
             goals.extend(&places);
         }
         let (first, queue) = goals[..self.format.seats + self.goals].split_at(self.format.seats);
-        Table { race: Race::new(deal.clone(), first, queue.iter().copied().collect()), news: Vec::new() }
+        Table {
+            race: Race::new(deal.clone(), first, queue.iter().copied().collect()),
+            news: Vec::new(),
+            ejecting: SeatSet::default(),
+        }
     }
 
     fn view(&self, table: &Table, call: usize, seat: usize, view: &mut [u8]) {
@@ -176,13 +180,16 @@ impl Game for Maze {
     }
 
     fn forfeit(&self, table: &mut Table, seat: usize) {
-        table.race.eject(seat);
-        if !matches!(table.news.last(), Some(Event::Illegal { .. })) {
-            table.news.push(Event::Ejected(seat));
-        }
+        table.ejecting.0 |= 1 << seat;
     }
 
     fn advance(&self, table: &mut Table, log: &mut impl FnMut(Event)) -> Step {
+        for seat in std::mem::take(&mut table.ejecting) {
+            table.race.eject(seat);
+            if !matches!(table.news.last(), Some(Event::Illegal { .. })) {
+                table.news.push(Event::Ejected(seat));
+            }
+        }
         let is_worth_a_picture = table.news.iter().any(Event::is_worth_a_picture);
         table.news.drain(..).for_each(&mut *log);
         if is_worth_a_picture && table.race.ending().is_none() {
@@ -191,14 +198,14 @@ impl Game for Maze {
         let Some((seat, call)) = table.race.next_call() else {
             log(Event::Over(Box::new(table.race.clone())));
             let ending = table.race.ending().expect("no call is left only after the end") as u8;
-            return Step::Over(Outcome { winners: table.race.winners().collect(), ending });
+            return Step::over(table.race.winners().collect(), ending);
         };
         let call = match call {
             Call::TakeTurn => TAKE_TURN,
             Call::NextGoal => NEXT_GOAL,
             Call::Win(_) => WIN,
         };
-        Step::Ask { call: call as u8, seats: SeatSet::only(seat) }
+        Step::ask(call, SeatSet::only(seat))
     }
 
     fn introduce(&self, table: &Table, audience: &Audience) -> Vec<String> {

@@ -57,7 +57,7 @@ proptest! {
         let view_with = |others: Coordinate| {
             let race = Race::new(state.clone(), &[Coordinate::new(1, 1), others], [others].into());
             let mut view = vec![0; game.view_size()];
-            game.view(&Table { race, news: Vec::new() }, START, 0, &mut view);
+            game.view(&Table { race, news: Vec::new(), ejecting: SeatSet::default() }, START, 0, &mut view);
             view
         };
         let view = view_with(Coordinate::new(1, 3));

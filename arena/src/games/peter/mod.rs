@@ -17,8 +17,8 @@ use strategies::peter::{Eager, Lazy, Random, Reader};
 
 use super::seats::every_seating;
 use super::{
-    Audience, BadOption, Format, Game, Info, Keyboard, Options, Outcome, PLAYERS, Purpose, SeatSet, Step,
-    builtin, starter, whole_option,
+    Audience, BadOption, Format, Game, Info, Keyboard, Options, PLAYERS, Purpose, SeatSet, Step, builtin,
+    starter, whole_option,
 };
 
 /// An index into [`Info::calls`].
@@ -133,15 +133,12 @@ impl Game for Peter {
             _ if !table.forfeited.is_empty() => (Ending::Forfeit, table.forfeited),
             Some((ending, loser)) => (ending, SeatSet::only(loser)),
             None if table.is_arranged => {
-                return Step::Ask { call: DRAW as u8, seats: SeatSet::only(table.circle.drawer()) };
+                return Step::ask(DRAW, SeatSet::only(table.circle.drawer()));
             }
-            None => return Step::Ask { call: ARRANGE as u8, seats: SeatSet::only(table.circle.giver()) },
+            None => return Step::ask(ARRANGE, SeatSet::only(table.circle.giver())),
         };
         log(Event::Over(ending, losers));
-        Step::Over(Outcome {
-            winners: SeatSet(SeatSet::first(self.format.seats).0 & !losers.0),
-            ending: ending as u8,
-        })
+        Step::over(SeatSet(SeatSet::first(self.format.seats).0 & !losers.0), ending as u8)
     }
 
     fn introduce(&self, table: &Table, audience: &Audience) -> Vec<String> {

@@ -103,10 +103,7 @@ proptest! {
             let mut all = [table.circle.hands().concat(), on_table.clone()].concat();
             all.sort();
             prop_assert_eq!(all, Card::deck().collect::<Vec<_>>());
-            let (call, seat) = match step {
-                Step::Ask { call, mut seats } => (usize::from(call), seats.next().unwrap()),
-                Step::Over(outcome) => break outcome,
-            };
+            let (call, Some(seat)) = (usize::from(step.call), step.seats.min()) else { break step.outcome };
             prop_assert!(!out.contains(&seat));
             let (mut hand, own) = (table.circle.seen_by(seat).0.hand, &table.circle.hands()[seat]);
             prop_assert!(hand.starts_with(own) && hand[own.len()..].iter().all(|card| card.rank() == 0));

@@ -6,6 +6,7 @@ mod marksmanship;
 mod options;
 mod rules;
 mod story;
+mod swift;
 #[cfg(test)]
 mod tests;
 
@@ -31,6 +32,13 @@ pub struct Truel {
     marksmanship: Marksmanship,
     stand_off: u16,
     format: Format,
+}
+
+impl Truel {
+    #[cold]
+    fn advance_with_forfeits(&self, state: &mut Shootout) -> Step {
+        self.advance(state, &mut drop)
+    }
 }
 
 impl Game for Truel {
@@ -75,6 +83,11 @@ impl Game for Truel {
     }
 
     #[inline]
+    fn seats(&self) -> usize {
+        3
+    }
+
+    #[inline]
     fn view_size(&self) -> usize {
         size_of::<TruelFields>()
     }
@@ -115,8 +128,17 @@ impl Game for Truel {
     #[inline]
     fn advance(&self, state: &mut Shootout, log: &mut impl FnMut(Event)) -> Step {
         match state.advance(self.stand_off, log) {
-            Ok(seats) => Step::Ask { call: SHOOT, seats },
-            Err(outcome) => Step::Over(outcome),
+            Ok(seats) => Step::ask(SHOOT.into(), seats),
+            Err(outcome) => Step::over(outcome.winners, outcome.ending),
+        }
+    }
+
+    #[inline(always)]
+    fn advance_quietly(&self, state: &mut Shootout) -> Step {
+        if state.forfeiting.is_empty() {
+            state.advance_swiftly(self.stand_off)
+        } else {
+            self.advance_with_forfeits(state)
         }
     }
 

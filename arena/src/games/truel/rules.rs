@@ -89,32 +89,37 @@ pub(super) fn opening(rule: FiringRule, bullets: Bullets, marksmanship: [f64; 3]
 /// A truel in progress.
 #[derive(Clone)]
 pub struct Shootout {
-    status: TruelFields,
-    dice: Rng,
-    /// Each seat's harmless shots since the last shot that could have killed.
-    harmless: [u16; 3],
-    shots: u16,
-    aims: [u8; 3],
+    pub(super) status: TruelFields,
+    pub(super) dice: Rng,
+    /// Each seat's harmless shots since the last shot that could have killed. The fourth pads a word.
+    pub(super) harmless: [u16; 4],
+    pub(super) shots: u16,
+    pub(super) aims: [u8; 3],
     /// Who has aimed, and is about to fire.
-    firing: SeatSet,
-    forfeiting: SeatSet,
-    /// In fixed order, the seats that have yet to fire in this round.
-    waiting: u8,
+    pub(super) firing: SeatSet,
+    pub(super) forfeiting: SeatSet,
+    /// In fixed order, the seats after the one that fired last.
+    pub(super) waiting: u8,
+    /// The living who have a bullet.
+    pub(super) armed: u8,
+    pub(super) can_stand_off: bool,
 }
 
 impl Shootout {
     #[inline]
     pub(super) fn new(status: TruelFields, dice: Rng) -> Self {
-        let nobody = SeatSet::default();
+        let (nobody, can_stand_off) = (SeatSet::default(), status.bullets[0] == UNLIMITED);
         Self {
             status,
             dice,
-            harmless: [0; 3],
+            harmless: [0; 4],
             shots: 0,
             aims: [AIR; 3],
             firing: nobody,
             forfeiting: nobody,
             waiting: 0,
+            armed: 0b111,
+            can_stand_off,
         }
     }
 
@@ -143,7 +148,8 @@ impl Shootout {
     ) -> Result<SeatSet, Outcome> {
         self.land_shots(log);
         let alive = SeatSet(self.status.alive);
-        let armed = SeatSet(alive.0 & self.seats_where(|seat| self.status.bullets[seat] != 0));
+        let armed: SeatSet = alive.filter(|&seat| self.status.bullets[seat] > 0).collect();
+        self.armed = armed.0;
         if let Some(ending) = self.ending(alive, armed, stand_off) {
             log(Event::Over(ending, alive));
             return Err(Outcome { winners: alive, ending: ending as u8 });
@@ -160,14 +166,14 @@ impl Shootout {
         let alive = SeatSet(self.status.alive);
         let mut killed = self.forfeiting.0;
         let mut could_kill = killed != 0;
-        // `&` and `|` in place of `&&` and `||`: no processor can predict these branches.
         for shooter in self.firing {
             let target = usize::from(self.aims[shooter]);
             let chance = if target == shooter { 1.0 } else { self.status.marksmanship[shooter] };
             let at_living = alive.has(target);
-            let hit = at_living & (self.dice.unit() < chance);
+            // Every shot rolls, so that a change of aim leaves the later rolls as they were.
+            let hit = self.dice.chance(chance) && at_living;
             killed |= u8::from(hit) << target;
-            could_kill |= at_living & (chance > 0.0);
+            could_kill |= at_living && chance > 0.0;
             self.status.shot_at |= u16::from(at_living) << (4 * shooter + target);
             self.status.bullets[shooter] -= u32::from(self.status.bullets[shooter] != UNLIMITED);
             self.harmless[shooter] += 1;
@@ -178,48 +184,33 @@ impl Shootout {
             }
         }
         std::mem::take(&mut self.forfeiting).for_each(|seat| log(Event::Forfeit(seat)));
-        self.harmless = self.harmless.map(|count| count * u16::from(!could_kill));
+        if could_kill {
+            self.harmless = [0; 4];
+        }
         self.status.alive &= !killed;
     }
 
-    #[inline]
-    fn ending(&self, alive: SeatSet, armed: SeatSet, stand_off: u16) -> Option<Ending> {
-        let peaceful = self.seats_where(|seat| self.harmless[seat] >= stand_off);
-        if alive.0 & alive.0.wrapping_sub(1) == 0 {
-            Some(if alive.is_empty() { Ending::NobodyLeft } else { Ending::OneLeft })
-        } else if armed.is_empty() {
-            Some(Ending::OutOfBullets)
-        } else if alive.0 & !peaceful == 0 && self.status.bullets[0] == UNLIMITED {
-            Some(Ending::StandOff)
-        } else if self.shots >= MAX_SHOTS {
-            Some(Ending::ShotLimit)
-        } else {
-            None
+    fn ending(&self, mut alive: SeatSet, armed: SeatSet, stand_off: u16) -> Option<Ending> {
+        match alive.count() {
+            0 => Some(Ending::NobodyLeft),
+            1 => Some(Ending::OneLeft),
+            _ if armed.is_empty() => Some(Ending::OutOfBullets),
+            _ if self.can_stand_off && alive.all(|seat| self.harmless[seat] >= stand_off) => {
+                Some(Ending::StandOff)
+            }
+            _ if self.shots >= MAX_SHOTS => Some(Ending::ShotLimit),
+            _ => None,
         }
     }
 
-    #[inline]
-    fn next_to_fire(&mut self, armed: SeatSet) -> SeatSet {
-        let lowest = |seats: u8| seats & seats.wrapping_neg();
-        match self.status.rule {
-            FIXED => {
-                let this_round = self.waiting & armed.0;
-                let round = if this_round == 0 { armed.0 } else { this_round };
-                self.waiting = round ^ lowest(round);
-                SeatSet(lowest(round))
-            }
-            RANDOM => {
-                let skipped =
-                    self.dice.below(usize::from((armed.0 & 1) + ((armed.0 >> 1) & 1) + (armed.0 >> 2)));
-                let rest = (0..2).fold(armed.0, |rest, index| rest & (rest - u8::from(index < skipped)));
-                SeatSet(lowest(rest))
-            }
-            _ => armed,
-        }
-    }
-
-    #[inline]
-    fn seats_where(&self, holds: impl Fn(usize) -> bool) -> u8 {
-        u8::from(holds(0)) | u8::from(holds(1)) << 1 | u8::from(holds(2)) << 2
+    fn next_to_fire(&mut self, mut armed: SeatSet) -> SeatSet {
+        let next = match self.status.rule {
+            FIXED => SeatSet(self.waiting & armed.0).next().or(armed.next()),
+            RANDOM => self.dice.choose(armed),
+            _ => return armed,
+        };
+        let next = next.expect("the game would be over if nobody were armed");
+        self.waiting = (next + 1..3).collect::<SeatSet>().0;
+        SeatSet::only(next)
     }
 }
