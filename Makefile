@@ -7,12 +7,14 @@ SHIPPED := $(patsubst strategies/plugins/%/,%,$(wildcard strategies/plugins/*/*/
 PROGRAMS := arena xserver xclients
 PREFIX ?= $(HOME)/.local
 DIST := arena-$(shell sed -n 's/^version = "\(.*\)"/\1/p' arena/Cargo.toml)-$(shell uname -m)-linux
+# SPOILERS=no leaves out what would do a student's homework.
+FEATURES := $(if $(filter no,$(SPOILERS)),--no-default-features)
 FUZZ_CASES ?= 3000000
 
 .PHONY: build run test lint bench fuzz install install-built dist clean help
 
 build: ## Build the arena, and put the shipped strategies in plugins/
-	$(CARGO) build --release --locked --workspace
+	$(CARGO) build --release --locked --workspace $(FEATURES)
 	@for plugin in $(SHIPPED); do \
 		game=$${plugin%/*}; name=$${plugin#*/}; \
 		case $$game in truel) folder=plugins; built=$$name;; *) folder=plugins/$$game; built=$${game}_$$name;; esac; \
@@ -24,12 +26,14 @@ run: build ## Build, and rank everything in plugins/; ARGS="…" adds flags
 	$(TARGET)/arena --tournament plugins/ $(ARGS)
 
 test: ## Run all the tests
-	@.ci/need c++:g++ gdb:gdb python3:python3
+	@.ci/need c++:g++ gdb:gdb python3:python3 chromium:chromium
+	@[ "$$(id -u)" != 0 ] || .ci/need slurmctld:slurmctld slurmd:slurmd sbatch:slurm-client munged:munge ip:iproute2
 	$(CARGO) test --locked --workspace
 
 lint: ## Check the formatting, the lints and the API docs
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
+	$(CARGO) clippy --locked --workspace --no-default-features -- -D warnings
 	RUSTDOCFLAGS="-D warnings" $(CARGO) doc --locked --workspace --no-deps
 
 bench: build ## Measure the speed beside its baselines; ONLY=word picks sections
@@ -43,7 +47,7 @@ install: build ## Install under PREFIX, which is ~/.local unless you give it
 
 install-built: SHARE = $(DESTDIR)$(PREFIX)/share
 install-built:
-	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(PROGRAMS:%="$(TARGET)/%")
+	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(PROGRAMS:%="$(TARGET)/%") slurm/arena-slurm
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" plugin-api/include/arena.h
 	install -D -m 644 -t "$(SHARE)/doc/arena" README.md LICENSE
 	install -D -m 644 -t "$(SHARE)/doc/arena/docs" docs/*.*

@@ -3,7 +3,7 @@
 //! Data goes one way, and a module knows only those to its left:
 //!
 //! ```text
-//! games  <-  worker  <-  engine  <-  tournament  <-  report  <-  cli
+//! games  <-  worker  <-  engine  <-  tournament  <-  report  <-  web  <-  cli
 //!            entries <-'             analysis   <-'
 //! ```
 //!
@@ -20,6 +20,7 @@ pub mod project;
 pub mod report;
 pub mod text;
 pub mod tournament;
+pub mod web;
 pub mod worker;
 
 /// Property tests run the same cases every time. `make fuzz` asks for more, and for other seeds.

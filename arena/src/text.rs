@@ -87,6 +87,15 @@ pub fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{} {}", grouped(count), if count == 1 { one } else { many })
 }
 
+/// `40 ns`, `2.5 µs` or `1.2 s`.
+pub fn duration(seconds: f64) -> String {
+    let (unit, size) = [("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)]
+        .into_iter()
+        .find(|&(_, size)| seconds >= size)
+        .unwrap_or(("ns", 1e-9));
+    format!("{:.*} {unit}", usize::from(seconds / size < 10.0), seconds / size)
+}
+
 /// `1st`, `12th` or `23rd`.
 pub fn ordinal(number: usize) -> String {
     let suffix = match (number % 100, number % 10) {

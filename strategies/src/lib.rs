@@ -4,6 +4,8 @@
 //! one-line crate under `plugins/` turns one strategy into a `.so`.
 
 pub mod duel;
+#[cfg(feature = "spoilers")]
+pub mod experts;
 pub mod maze;
 pub mod peter;
 pub mod truel;

@@ -16,7 +16,12 @@ pub fn class(kinds: &[&str], count: usize) -> TempDir {
     let folder = TempDir::new().unwrap();
     for (index, kind) in kinds.iter().cycle().take(count).enumerate() {
         let mut bytes = fs::read(plugin(kind)).expect("make builds the plugins");
-        bytes.extend(index.to_le_bytes());
+        // Under another author, the arena gives it none of a shipped strategy's shortcuts.
+        let authors: Vec<usize> =
+            (0..bytes.len()).filter(|&at| bytes[at..].starts_with(b"Arena\0")).collect();
+        authors
+            .into_iter()
+            .for_each(|at| bytes[at..at + 5].copy_from_slice(format!("s{index:04}").as_bytes()));
         fs::write(folder.path().join(format!("s{index:04}-{kind}.so")), bytes).unwrap();
     }
     folder

@@ -1,7 +1,16 @@
 //! Questions about strategies that a ranking doesn't answer. Nothing here prints.
 
+pub mod audit;
 pub mod check;
+#[cfg(feature = "spoilers")]
+pub mod coach;
 pub mod compare;
+pub mod details;
+pub mod evolve;
 mod observer;
+pub mod panel;
 pub mod placing;
+pub mod recording;
 pub mod sampling;
+#[cfg(feature = "spoilers")]
+pub mod solve;

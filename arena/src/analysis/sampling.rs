@@ -119,7 +119,7 @@ impl Scored {
 }
 
 /// A difference in score, with its interval.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Difference {
     /// From -1 to 1.
     pub difference: f64,

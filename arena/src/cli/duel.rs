@@ -38,19 +38,19 @@ pub(super) fn command() -> Command {
         .arg(flag("life", "N", "The defender's life, in place of the id's"))
         .arg(flag("leaves", "LIST", "The leaves from left to right, as in 19,22,9 [default: random]"))
         .arg(flag("seed", "SEED", "Makes random leaves repeatable"))
-        .arg(
+        .args(cfg!(feature = "spoilers").then(|| {
             Arg::new("explain")
                 .long("explain")
                 .action(ArgAction::SetTrue)
-                .help("Draw the tree, with alpha and beta at each node"),
-        )
+                .help("Draw the tree, with alpha and beta at each node")
+        }))
         .after_help(EXAMPLES)
 }
 
 pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
     let exercise = read(matches).map_err(Failure::Usage)?;
     console.stream(|out| exercise.write(out))?;
-    if matches.get_flag("explain") {
+    if cfg!(feature = "spoilers") && matches.get_flag("explain") {
         console.lines([String::new()].into_iter().chain(exercise.explain()))?;
     }
     Ok(())

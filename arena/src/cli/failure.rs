@@ -18,6 +18,16 @@ pub(super) enum Failure {
     Silent(u8),
 }
 
+impl Failure {
+    /// Its line, if it has one.
+    pub fn message(self) -> String {
+        match self {
+            Self::Usage(message) | Self::Failed(message) => message,
+            Self::Silent(_) => String::new(),
+        }
+    }
+}
+
 impl<E: std::error::Error + 'static> From<E> for Failure {
     fn from(error: E) -> Self {
         match (&error as &dyn std::error::Error).downcast_ref::<clap::Error>() {

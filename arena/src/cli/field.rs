@@ -11,8 +11,9 @@ use crate::entries::{Entry, HUMAN, LeftOut, Pool, shown, split_rename};
 use crate::games::{self, Info};
 use crate::project::Project;
 use crate::report::notes;
+use crate::report::saved::Saved;
 use crate::text::{listed, quoted};
-use crate::tournament::RunError;
+use crate::tournament::{Goal, RunError};
 
 /// The folder that is searched for an entry's name, after the class folder.
 pub(super) const DEFAULT_FOLDER: &str = "plugins";
@@ -157,7 +158,7 @@ impl Finder {
 /// The first game that has the most of these built-ins.
 fn game_of_builtins(words: &[impl AsRef<OsStr>]) -> &'static Info {
     let known = |game: &&'static Info| {
-        words.iter().filter(|word| game.builtins.iter().any(|builtin| word.as_ref() == builtin.name)).count()
+        words.iter().filter(|word| game.every_builtin().any(|builtin| word.as_ref() == builtin.name)).count()
     };
     games::ALL.iter().copied().rev().max_by_key(known).unwrap_or(games::ALL[0])
 }
@@ -202,6 +203,26 @@ impl Field {
         Ok(Self { pool: finder.pool, game, settings, words })
     }
 
+    /// A folder of plugins, in which nothing is ever built.
+    pub fn of_folder(folder: &Path, mut settings: Settings) -> Result<Self> {
+        let mut pool = Pool::default();
+        settings.add_defaults_of(folder)?;
+        pool.add_folder(folder, settings.admission()?.builtins)?;
+        let game = settings.game()?.or(pool.commonest_game()).unwrap_or(games::ALL[0]);
+        Ok(Self { pool, game, settings, words: vec![folder.into()] })
+    }
+
+    /// The entries and the settings of an earlier run, where flags don't say otherwise.
+    pub fn recorded(saved: &Saved, goal: Goal, folders: &[PathBuf], mut settings: Settings) -> Result<Self> {
+        settings.adopt(&saved.results, goal);
+        Ok(Self {
+            pool: saved.pool(folders)?,
+            game: saved.game,
+            settings,
+            words: vec![saved.folder.clone().into()],
+        })
+    }
+
     /// Puts a run's failure in the words of this field.
     pub fn explain(&self, error: RunError) -> Failure {
         let RunError::NoEntries(left_out) = error else { return error.into() };
@@ -229,8 +250,8 @@ impl Practice {
     pub fn gather(words: &[OsString], matches: &ArgMatches) -> Result<Self> {
         let mut settings = Settings::from_flags(matches);
         let class = enter_class(matches.get_one("field"), words, &mut settings)?;
-        // The class's length is for the real tournament.
-        settings.forget_defaults(&["games", "precision", "format"]);
+        // The class's length and deadline are for the real tournament.
+        settings.forget_defaults(&["games", "precision", "format", "deadline"]);
         let mut finder = Finder::new(class.clone(), &settings)?;
         let (game, entries) = finder.entries(words, &settings)?;
         match &class {

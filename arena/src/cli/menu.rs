@@ -68,7 +68,7 @@ fn choices(game: &'static Info, project: Option<Project>, pool: &Pool) -> Vec<Ch
         word: project.folder.into(),
     });
     let class = pool.roster(game, 0, &Admission::default()).entries;
-    let class = class.into_iter().filter(|entry| entry.file().is_some_and(|file| !file.shipped));
+    let class = class.into_iter().filter(|entry| entry.file().is_some_and(|file| file.shipped.is_none()));
     let class: Vec<Choice> = class
         .map(|entry| Choice {
             about: format!("by {}", clipped(&entry.author, 40)),

@@ -1,24 +1,39 @@
 //! The command line: parse, call, print. Each command is a module with a `command` and a `run`.
 
 mod check;
+#[cfg(feature = "spoilers")]
+mod coach;
 mod compare;
 mod completions;
 mod console;
 mod doctor;
 mod duel;
+mod evolve;
+mod explain;
 mod failure;
 mod field;
+mod init;
 mod list;
 mod maze;
 mod menu;
+mod merge;
 mod new;
 mod play;
 mod prompt;
+mod publish;
 mod replay;
+mod report;
+mod room;
+mod serving;
 mod settings;
+#[cfg(feature = "spoilers")]
+mod solve;
+mod start;
 mod submit;
 mod test;
 mod tournament;
+mod verify;
+mod watch;
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
@@ -32,12 +47,14 @@ pub use maze::{xclients, xserver};
 type Subcommand = (fn() -> Command, fn(&ArgMatches, &mut Console) -> Result);
 
 macro_rules! subcommands {
-    ($($module:ident)*) => { &[$(($module::command, $module::run)),*] };
+    ($($(#[$only:meta])? $module:ident)*) => { &[$($(#[$only])? ($module::command, $module::run)),*] };
 }
 
 /// In the order of the help.
-const SUBCOMMANDS: &[Subcommand] =
-    subcommands!(new test check compare submit play tournament list replay duel maze doctor completions);
+const SUBCOMMANDS: &[Subcommand] = subcommands!(
+    new test check compare #[cfg(feature = "spoilers")] coach submit play #[cfg(feature = "spoilers")] solve
+    init list tournament watch merge report replay explain verify evolve room duel maze doctor completions
+);
 
 const EXAMPLES: &str = "\
 Examples:

@@ -43,15 +43,7 @@ pub(super) fn folders(matches: &ArgMatches) -> Result<Vec<PathBuf>> {
 /// The run's seed and limits, under this command's isolation.
 pub(super) fn conditions(saved: &Saved, settings: &Settings) -> Result<Conditions> {
     let mut settings = settings.clone();
-    // The limits go through the flags' own checks, since the file may have been edited.
-    saved
-        .results
-        .settings
-        .limits
-        .iter()
-        .flat_map(|limits| limits.flags())
-        .for_each(|(name, value)| settings.set(name, &value));
-    settings.set("seed", &saved.results.seed);
+    settings.adopt(&saved.results, Default::default());
     settings.conditions(saved.game).map_err(|_| saved.lacks("a valid seed and limits").into())
 }
 

@@ -9,8 +9,9 @@ use super::field::{self, Finder, path_argument};
 use super::settings::Settings;
 use super::{Console, Failure, Result, check, console};
 use crate::entries::shown;
-use crate::project::{Project, Shelf};
-use crate::report::listing::{local_time, timestamp};
+use crate::entries::timestamp;
+use crate::project::{Project, Shelf, submitted_name};
+use crate::report::listing::local_time;
 use crate::report::table::{STRONG, aligned, styled};
 
 const EXAMPLES: &str = "\
@@ -36,6 +37,7 @@ pub(super) fn command() -> Command {
                 .value_name("NAME")
                 .help("Its name after the author's [default: the project's]"),
         )
+        .arg(switch("late", "Submit after the deadline, if you were given longer; it replaces nothing"))
         .after_help(EXAMPLES)
 }
 
@@ -48,6 +50,20 @@ pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
     let (shelf, name) =
         (Shelf { class: &class, sparring: matches.get_flag("sparring") }, matches.get_one::<String>("name"));
     let mut finder = Finder::new([class.clone()], &settings)?;
+    let deadline = settings.deadline()?.filter(|_| !shelf.sparring);
+    let refuse_if_late = || {
+        let Some(deadline) = deadline.as_ref().filter(|deadline| deadline.is_before(jiff::Timestamp::now()))
+        else {
+            return Ok(false);
+        };
+        if matches.get_flag("late") && !matches.get_flag("withdraw") {
+            return Ok(true);
+        }
+        Err(Failure::Failed(format!(
+            "the deadline was {deadline}, so your files stay as they are; if you were given longer, submit with --late"
+        )))
+    };
+    refuse_if_late()?;
     if matches.get_flag("withdraw") {
         return withdraw(&words[0], name, shelf, &mut finder, console);
     }
@@ -60,7 +76,18 @@ pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
     let file = entry
         .file()
         .ok_or_else(|| Failure::Usage(format!("{} is a built-in; submit a project or a .so", entry.name)))?;
-    let receipt = shelf.submit(file, &entry.author, name.unwrap_or(&entry.name))?;
+    let name = name.unwrap_or(&entry.name);
+    let has_source = match Project::open(&file.path)?.filter(|_| !shelf.sparring) {
+        Some(project) => project.hand_in_source(&class, &submitted_name(&entry.author, name), &file.hash)?,
+        None => false,
+    };
+    // The build and the check may have run past the deadline.
+    if refuse_if_late()? && !shelf.find(Some(&entry.author), name).is_empty() {
+        return Err(Failure::Failed(
+            "a late file mustn't replace your earlier one; give it another name with --name".into(),
+        ));
+    }
+    let receipt = shelf.submit(file, &entry.author, name)?;
 
     let purpose = if shelf.sparring { " for practice only" } else { "" };
     let earlier = if receipt.replaced { ", in place of your earlier version" } else { "" };
@@ -71,6 +98,9 @@ pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
         ("sha256", file.hash.clone()),
         ("time", local_time(timestamp(receipt.arrived))),
     ];
+    let rows = rows.into_iter().chain(
+        has_source.then(|| ("source", "in the drop box, which only your teacher can read".to_owned())),
+    );
     console.lines(aligned("<", rows.map(|(label, value)| vec![label.to_owned(), value])))
 }
 

@@ -57,7 +57,7 @@ impl Visitor for Test<'_> {
         pool.remove(|entry| earlier.iter().chain([mine]).any(|own| own.is_same_file(entry)));
         pool.add_once(mine.clone());
 
-        let run = tournament::run(&setup.plan(), &mut pool, &mut console::progress())?;
+        let run = tournament::run(&setup.plan(), &mut pool, &mut console::progress(), &mut ())?;
         let replays = Replays::new::<G>(&setup.game.format().options, &setup.conditions);
         console::aside(notes::on_prints([mine], notes::PRINTED_LINES));
         if let Some(culprit) = run.culprits.iter().find(|culprit| culprit.entry.is(mine)) {

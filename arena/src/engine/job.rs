@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::games::{Format, Game, Info, MAX_SEATS, Options, Outcome};
+use crate::games::{Format, Game, Info, MAX_SEATS, Options, Outcome, Question};
 use crate::text::quoted;
 use crate::worker::Cause;
 
@@ -53,7 +53,7 @@ impl Job {
 }
 
 /// One game of a run. The order is the one in which examples are picked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct GameRef {
     /// Which of the lineup's repetitions.
     pub repetition: u64,
@@ -173,6 +173,17 @@ pub trait Client<G: Game> {
 
     /// A seat has answered a call, about this state.
     fn answered(&mut self, _game: GameRef, _state: &G::State, _call: usize, _seat: usize, _answer: &[u8]) {}
+
+    /// A step is over, and its events have been told.
+    fn stepped(&mut self, _game: GameRef, _state: &G::State) {}
+
+    /// The entry whose answers go through [`Client::overrule`], if any.
+    fn overruled(&self) -> Option<usize> {
+        None
+    }
+
+    /// May change an answer, in one of a job's games, before the game takes it.
+    fn overrule(&mut self, _job: &Job, _game: usize, _question: Question<'_>, _answer: &mut [u8]) {}
 
     /// Something happened in a game.
     fn event(&mut self, _game: GameRef, _event: G::Event) {}

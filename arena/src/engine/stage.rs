@@ -71,6 +71,11 @@ impl<'a, G: Game> Stage<'a, G> {
         Self { game, entries, conditions, keys, cancel, crashes }
     }
 
+    /// Counts the crashes and hangs that an entry had before this run was resumed.
+    pub fn carry_over(&self, entry: usize, crashes: u64) {
+        self.crashes[entry].store(crashes, Ordering::Relaxed);
+    }
+
     /// Counts a crash or a hang, and disqualifies the entry if that is one too many.
     pub(super) fn charge(&self, entry: usize, fault: &Fault, game: GameRef) -> Result<(), Halt> {
         if self.crashes[entry].fetch_add(1, Ordering::Relaxed) < self.conditions.limits.max_crashes {

@@ -54,8 +54,8 @@ pub struct PluginFile {
     pub arrived: SystemTime,
     /// Its SHA-256, in hexadecimal.
     pub hash: String,
-    /// Whether it is a shipped strategy, put there by the folder's owner or the user.
-    pub shipped: bool,
+    /// The shipped strategy that it is, if the folder's owner or the user put it there.
+    pub shipped: Option<&'static Builtin>,
     /// A sealed copy of its bytes.
     pub snapshot: Arc<File>,
 }
@@ -103,7 +103,7 @@ impl Entry {
         match &self.source {
             Source::File(file) => games::by_name(&file.game),
             Source::Builtin(own) => games::ALL.iter().copied().find(|game| {
-                game.builtins.iter().any(|builtin| (builtin.name, builtin.about) == (own.name, own.about))
+                game.every_builtin().any(|builtin| (builtin.name, builtin.about) == (own.name, own.about))
             }),
             Source::Guest(_) => None,
         }
@@ -121,6 +121,15 @@ impl Entry {
         match &self.source {
             Source::File(file) => Some(file),
             _ => None,
+        }
+    }
+
+    /// The shipped strategy that it is, as a built-in or as a plugin.
+    pub fn shipped(&self) -> Option<&'static Builtin> {
+        match &self.source {
+            Source::Builtin(builtin) => Some(builtin),
+            Source::File(file) => file.shipped,
+            Source::Guest(_) => None,
         }
     }
 
@@ -179,6 +188,13 @@ pub struct LeftOut {
     pub kind: LeftOutKind,
 }
 
+impl LeftOut {
+    /// Whether it is what a copy looks like before it is done.
+    pub fn is_unfinished(&self) -> bool {
+        super::inspect::UNFINISHED.contains(&&*self.reason)
+    }
+}
+
 /// At which stage a file was left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -188,6 +204,8 @@ pub enum LeftOutKind {
     Refused,
     /// The settings keep it out.
     Excluded,
+    /// It arrived after the deadline.
+    Late,
     /// It played, and broke the limits.
     Disqualified,
 }

@@ -8,6 +8,9 @@ use plugin_api::abi::{REVISION, Record};
 use crate::text::printable;
 
 const CUT_SHORT: &str = "cut short or damaged; copy it again";
+const EMPTY: &str = "empty; copy it again";
+/// The reasons that a file has while it is being copied.
+pub(super) const UNFINISHED: [&str; 2] = [EMPTY, CUT_SHORT];
 const THIS_MACHINE: u16 = if cfg!(target_arch = "aarch64") { elf::EM_AARCH64 } else { elf::EM_X86_64 };
 
 /// What a plugin says about itself. The texts are safe to show.
@@ -23,7 +26,7 @@ pub(super) struct Declaration {
 pub(super) fn check_kind(head: &[u8], file_name: &str) -> Result<(), String> {
     let extension = file_name.rsplit_once('.').map_or(String::new(), |(_, last)| last.to_lowercase());
     let reason = match head {
-        [] => "empty; copy it again",
+        [] => EMPTY,
         [0x7f, b'E', b'L', b'F', ..] => return check_elf_header(head),
         _ if elf::ELFMAG.starts_with(head) => CUT_SHORT,
         // Java classes and macOS's universal binaries share their magic number.

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
 
-use super::{Entry, PluginFile, Source, inspect, names};
+use super::{Entry, Origin, PluginFile, Source, inspect, names};
 use crate::games;
 use crate::linux::{memory, process};
 use crate::text::{grouped, plain};
@@ -21,12 +21,15 @@ pub const MAX_FILE_BYTES: u64 = 64 << 20;
 const MAX_TOTAL_BYTES: u64 = 4 << 30;
 /// The most plugins in a run.
 const MAX_PLUGINS: usize = 2000;
+/// More than the plugins and the refusals that a run lists.
+const MAX_ORIGINS: usize = 10_000;
 /// Descriptors that snapshots leave free for workers and results.
 const SPARE_DESCRIPTORS: usize = 128;
 
 /// Keeps the snapshots of a run, and holds them to its limits.
 pub(super) struct Intake {
     snapshots: HashMap<String, Arc<File>>,
+    pub origins: Vec<Origin>,
     plugins: usize,
     bytes_read: u64,
     max_snapshots: usize,
@@ -36,13 +39,21 @@ impl Default for Intake {
     fn default() -> Self {
         let descriptors = process::raise_file_limit();
         let max_snapshots = descriptors.saturating_sub(SPARE_DESCRIPTORS).max(descriptors / 2);
-        Self { snapshots: HashMap::new(), plugins: 0, bytes_read: 0, max_snapshots }
+        Self { snapshots: HashMap::new(), origins: Vec::new(), plugins: 0, bytes_read: 0, max_snapshots }
     }
 }
 
 impl Intake {
     /// `trusted` are the accounts whose links are followed wherever they lead.
     pub fn read(&mut self, path: &Path, label: &str, trusted: &[u32]) -> Result<Entry, String> {
+        let read = self.read_plugin(path, label, trusted);
+        if self.origins.len() < MAX_ORIGINS {
+            self.origins.extend(Origin::new(path, label, read.as_ref().ok(), trusted));
+        }
+        read
+    }
+
+    fn read_plugin(&mut self, path: &Path, label: &str, trusted: &[u32]) -> Result<Entry, String> {
         let (mut file, metadata, arrived) = open(path, trusted)?;
         let file_name = names::shown(path.file_name().unwrap_or_default());
         let mut bytes = Vec::new();
@@ -63,10 +74,10 @@ impl Intake {
         let declared = inspect::declaration(&bytes)?;
         let hash = format!("{:x}", Sha256::digest(&bytes));
         let builtins = games::by_name(&declared.game).map_or(&[][..], |game| game.builtins);
-        let is_ours = declared.author == strategies::AUTHOR
-            && builtins.iter().any(|builtin| {
-                builtin.name == declared.crate_name.trim_start_matches(&format!("{}_", declared.game))
-            });
+        let crate_name = declared.crate_name.trim_start_matches(&format!("{}_", declared.game));
+        let ours = builtins
+            .iter()
+            .find(|builtin| declared.author == strategies::AUTHOR && builtin.name == crate_name);
         let plugin = PluginFile {
             path: path.to_owned(),
             label: label.to_owned(),
@@ -75,7 +86,7 @@ impl Intake {
             debug: declared.debug,
             owner: metadata.uid(),
             arrived,
-            shipped: is_ours && trusted.contains(&metadata.uid()),
+            shipped: ours.filter(|_| trusted.contains(&metadata.uid())),
             snapshot: self.snapshot(&hash, &bytes)?,
             hash,
         };

@@ -63,6 +63,13 @@ pub(super) fn is_clutter(file_name: &str) -> bool {
         || name == super::SETTINGS_FILE
 }
 
+/// Whether a folder of plugins might hold this.
+pub fn is_class_file(file_name: &str) -> bool {
+    library_stem(file_name).is_some()
+        || file_name == super::SPARRING_FOLDER
+        || (is_clutter(file_name) && !file_name.starts_with('.'))
+}
+
 /// Gives entries that share a name their files' names, and then numbers, until all differ.
 pub(super) fn tell_apart(entries: &mut [Entry]) {
     rename_shared(entries, |entry, _| match entry.file() {

@@ -11,7 +11,7 @@ use std::{fs, io};
 
 use super::intake::{Intake, ctime};
 use super::names::{self, BUILTIN_PREFIX, RENAME, shown};
-use super::{Entry, LeftOut, LeftOutKind, Source};
+use super::{Entry, LeftOut, LeftOutKind, Recorded, Source};
 use crate::games::{self, Info};
 use crate::linux::staged::folder_of;
 use crate::text::{listed, nearest, plain, quoted};
@@ -34,7 +34,9 @@ pub struct PoolError(String);
 pub struct Pool {
     pub(super) entries: Vec<Entry>,
     pub(super) left_out: Vec<LeftOut>,
-    intake: Intake,
+    pub(super) intake: Intake,
+    /// By name, where the entries are those of an earlier run.
+    pub(super) recorded: HashMap<String, Recorded>,
 }
 
 impl Pool {
@@ -119,6 +121,11 @@ impl Pool {
         self.left_out.push(LeftOut { file: entry.label().to_owned(), reason, kind });
     }
 
+    /// The entries so far.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
     /// The game that most of the plugins play, if any does.
     pub fn commonest_game(&self) -> Option<&'static Info> {
         let plugins = |game: &Info| {
@@ -166,7 +173,7 @@ impl Pool {
         let (place, name) = split_rename(argument);
         let typed = shown(place);
         let wanted = typed.strip_prefix(BUILTIN_PREFIX).unwrap_or(&typed);
-        if let Some(builtin) = game.builtins.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(wanted))
+        if let Some(builtin) = game.every_builtin().find(|builtin| builtin.name.eq_ignore_ascii_case(wanted))
         {
             let entry = Entry::builtin(builtin);
             return Ok(Entry { name: name.unwrap_or(entry.name), ..entry });
@@ -174,7 +181,7 @@ impl Pool {
         if typed.contains('/') {
             return Err(PoolError(no_such_path(Path::new(place))));
         }
-        let builtins: Vec<&str> = game.builtins.iter().map(|builtin| builtin.name).collect();
+        let builtins: Vec<&str> = game.every_builtin().map(|builtin| builtin.name).collect();
         let files = libraries_in(folders).map(|path| shown(path.file_name().unwrap_or_default()));
         let mut known: Vec<String> =
             files.filter_map(|file| names::library_stem(&file).map(str::to_owned)).collect();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use globset::GlobMatcher;
 
-use super::{Entry, LeftOut, LeftOutKind, Pool, names};
+use super::{Deadlines, Entry, LeftOut, LeftOutKind, Origin, Pool, SPARRING_FOLDER, Source, names};
 use crate::games::{self, Info};
 use crate::text::{counted, quoted};
 
@@ -18,6 +18,8 @@ pub struct Admission {
     pub max_per_author: Option<usize>,
     /// Whether the built-ins play too.
     pub builtins: bool,
+    /// When files must have arrived.
+    pub deadlines: Deadlines,
 }
 
 /// The entries of a tournament.
@@ -30,6 +32,18 @@ pub struct Roster {
     pub fillers: Vec<String>,
     /// Sorted by file name.
     pub left_out: Vec<LeftOut>,
+}
+
+/// How an entry stood in an earlier run.
+pub struct Recorded {
+    /// Its file's name.
+    pub label: Option<String>,
+    /// See [`Roster::groups`].
+    pub group: usize,
+    /// Whether it only filled the table.
+    pub is_filler: bool,
+    /// Whether it counted as a shipped strategy.
+    pub is_shipped: bool,
 }
 
 /// Whom an entry really belongs to.
@@ -57,6 +71,18 @@ impl Pool {
         leave_out(&mut entries, LeftOutKind::Excluded, &mut |entry| {
             Some(format!("excluded by {}", quoted(admission.excluding(entry)?.glob().glob())))
         });
+        let origins = self.origins();
+        leave_out(&mut entries, LeftOutKind::Late, &mut |entry| {
+            let file = entry.file().filter(|file| {
+                file.shipped.is_none() && !file.label.starts_with(&format!("{SPARRING_FOLDER}/"))
+            })?;
+            let origin = origins.iter().find(|origin| origin.is(&file.label, Some(&file.hash)))?;
+            let missed = admission.deadlines.missed(origin.login(), origin.arrived)?;
+            Some(format!(
+                "late: it arrived at {}, and the deadline was {missed}",
+                missed.spell(origin.arrived)
+            ))
+        });
         if let Some(most) = admission.max_per_author {
             let surplus = beyond_the_newest(&entries, most);
             leave_out(&mut entries, LeftOutKind::Excluded, &mut |entry| {
@@ -72,7 +98,7 @@ impl Pool {
         let (excluded, welcome): (Vec<_>, Vec<_>) =
             builtins.partition(|entry| admission.excluding(entry).is_some());
         if admission.builtins {
-            let is_ours = |entry: &Entry| entry.file().is_none_or(|file| file.shipped);
+            let is_ours = |entry: &Entry| entry.file().is_none_or(|file| file.shipped.is_some());
             let missing =
                 |builtin: &&Entry| !entries.iter().any(|entry| entry.name == builtin.name && is_ours(entry));
             entries.extend(welcome.iter().filter(missing).cloned().collect::<Vec<_>>());
@@ -99,7 +125,40 @@ impl Pool {
         }
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         left_out.sort();
-        Roster { groups: groups(&entries), entries, fillers, left_out }
+        let mut groups = groups(&entries);
+        if !self.recorded.is_empty() {
+            let recorded = |index: usize| self.recorded.get(&entries[index].name);
+            let first_mate = |index: usize| {
+                (0..index).find(|&other| {
+                    recorded(other).zip(recorded(index)).is_some_and(|(a, b)| a.group == b.group)
+                })
+            };
+            groups = (0..entries.len()).map(|index| first_mate(index).unwrap_or(index)).collect();
+            fillers.extend(
+                self.recorded.iter().filter(|(_, place)| place.is_filler).map(|(name, _)| name.clone()),
+            );
+        }
+        Roster { groups, entries, fillers, left_out }
+    }
+
+    /// Adds an entry of an earlier run, as it stood there, wherever its file is now.
+    pub fn enrol(&mut self, mut entry: Entry, recorded: Recorded) {
+        if let (Source::File(file), Some(label)) = (&mut entry.source, &recorded.label) {
+            let file = std::sync::Arc::get_mut(file).expect("it was just read");
+            (file.label, file.shipped) = (label.clone(), file.shipped.filter(|_| recorded.is_shipped));
+        }
+        self.recorded.insert(entry.name.clone(), recorded);
+        self.entries.push(entry);
+    }
+
+    /// Takes what an earlier run knew of its files, in place of what their copies show.
+    pub fn remember(&mut self, left_out: Vec<LeftOut>, origins: Vec<Origin>) {
+        (self.left_out, self.intake.origins) = (left_out, origins);
+    }
+
+    /// Where each file that was read came from.
+    pub fn origins(&self) -> Vec<Origin> {
+        super::origin::settled(self.intake.origins.clone())
     }
 
     /// The patterns that exclude nothing, each with the name that was probably meant.
@@ -163,7 +222,7 @@ fn authors(entries: &[Entry]) -> Vec<Option<Author>> {
     let mut owners = entries.iter().filter_map(Entry::file).map(|file| file.owner);
     let has_one_owner = owners.next().is_none_or(|first| owners.all(|owner| owner == first));
     let author = |entry: &Entry| {
-        let file = entry.file().filter(|file| !file.shipped)?;
+        let file = entry.file().filter(|file| file.shipped.is_none())?;
         Some(if has_one_owner {
             Author::Claim(entry.author.to_lowercase())
         } else {

@@ -76,6 +76,25 @@ pub trait Game: Sized + Send + Sync + 'static {
         [0; 2]
     }
 
+    /// What kind of answer this is, in a few words, for a count of an entry's habits.
+    fn habit(
+        &self,
+        _state: &Self::State,
+        _call: usize,
+        _seat: usize,
+        _answer: &[u8],
+    ) -> Option<&'static str> {
+        None
+    }
+
+    /// Which of [`Info::handicaps`] a seat starts with.
+    fn handicap(&self, _state: &Self::State, _seat: usize) -> Option<usize> {
+        None
+    }
+
+    /// All that a page needs to draw the game, after these events.
+    fn scene(&self, state: &Self::State, events: &[Self::Event]) -> serde_json::Value;
+
     /// The lines that open a game's story.
     fn introduce(&self, state: &Self::State, audience: &Audience) -> Vec<String>;
 
@@ -89,6 +108,8 @@ pub struct Audience {
     pub names: Vec<String>,
     /// The seats whose secrets it may know: all of them, unless a person is playing.
     pub confides: SeatSet,
+    /// Whether it needs pictures made of text. A page draws its own.
+    pub needs_pictures: bool,
 }
 
 /// What a game needs next: answers from some seats, or from none if it is over.

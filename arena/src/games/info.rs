@@ -30,6 +30,8 @@ pub struct Info {
     pub endings: &'static [&'static str],
     /// The shipped strategies. The first few fill empty seats.
     pub builtins: &'static [Builtin],
+    /// Shipped strategies that would spoil the homework. They play only where they are named.
+    pub experts: &'static [Builtin],
     /// Finds this game's calls in a plugin's table.
     pub bind: fn(&PluginTable) -> Option<Calls>,
     /// The CPU time that one call may take, by default.
@@ -41,6 +43,8 @@ pub struct Info {
     /// What [`Game::effort`](super::Game::effort) counts, as the heading of a column. The first
     /// built-in spends just what is needed.
     pub effort: Option<&'static str>,
+    /// What differs between the seats at the start, and the names of its bands.
+    pub handicaps: Option<(&'static str, &'static [&'static str])>,
     /// The options under which `check` also plays.
     pub edges: &'static [Edge],
     /// The files of a new project.
@@ -50,6 +54,11 @@ pub struct Info {
 }
 
 impl Info {
+    /// The built-ins, and then the experts.
+    pub fn every_builtin(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
+        self.builtins.iter().chain(self.experts)
+    }
+
     /// Whether this call writes an answer. What lies in any other's place means nothing.
     pub fn is_answered(&self, call: usize) -> bool {
         self.answered.contains(&call)

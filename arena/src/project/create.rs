@@ -69,7 +69,7 @@ impl Blueprint<'_> {
             Err(format!(
                 "{name} won't do as a name; start with a letter, and use up to {MAX_NAME} of a-z, 0-9, - and _"
             ))
-        } else if crate_name == HUMAN || self.game.builtins.iter().any(|builtin| builtin.name == crate_name) {
+        } else if crate_name == HUMAN || self.game.every_builtin().any(|builtin| builtin.name == crate_name) {
             Err(format!("{name} is taken by a built-in; choose another name, such as my-{}", self.name))
         } else if is_dependency || RESERVED.contains(&&*crate_name) {
             Err(format!(

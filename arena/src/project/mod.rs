@@ -3,6 +3,7 @@
 //! Building runs the project's own code unconfined, so only the user's own folders are ever built.
 
 mod build;
+mod class;
 mod create;
 pub mod doctor;
 mod submit;
@@ -13,6 +14,7 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+pub use class::{ClassFolder, obstacles};
 pub use create::{Blueprint, Language};
 use serde::{Deserialize, Serialize};
 pub use submit::{Receipt, Shelf, submitted_name};

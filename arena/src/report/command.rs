@@ -24,12 +24,16 @@ impl CommandLine {
     pub fn flag(self, name: &str, value: impl ToString) -> Self {
         self.with([format!("--{name}"), value.to_string()])
     }
+
+    /// Its words without the `arena`, to follow a command that was kept as text.
+    pub fn tail(&self) -> String {
+        self.0.iter().map(|word| format!(" {}", shell_word(word))).collect()
+    }
 }
 
 impl fmt::Display for CommandLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("arena")?;
-        self.0.iter().try_for_each(|word| write!(f, " {}", shell_word(word)))
+        write!(f, "arena{}", self.tail())
     }
 }
 

@@ -6,10 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::listing::{Listed, timestamp};
-use super::{csv, json};
-use crate::entries::{Entry, shown};
-use crate::games::Info;
+use crate::entries::{Entry, Origin, shown, timestamp};
 use crate::linux::confine::Layers;
 use crate::linux::staged::Staged;
 use crate::text::plain;
@@ -20,6 +17,16 @@ use crate::worker::Isolation;
 pub const RESULTS_FILE: &str = "results.json";
 /// What varies from run to run.
 pub const RUN_FILE: &str = "run.json";
+/// A closer look, for the marks and the report.
+pub const DETAILS_FILE: &str = "details.json";
+/// The standings, for a spreadsheet.
+pub const STANDINGS_FILE: &str = "standings.csv";
+/// The marks.
+pub const AUTHORS_FILE: &str = "authors.csv";
+/// The page.
+pub const REPORT_FILE: &str = "report.html";
+/// What `evolve` leaves for the page.
+pub const EVOLUTION_FILE: &str = "evolution.json";
 /// The subfolder of the files that played, named by their hashes.
 pub const ENTRIES_FOLDER: &str = "entries";
 
@@ -52,21 +59,20 @@ impl OutFolder {
         Ok(folder)
     }
 
-    /// Writes a run. Until every file is safely on the disk, earlier results stay as they are.
-    pub fn write(&self, game: &Info, run: &Run, record: &RunRecord) -> Result<(), WriteError> {
-        self.keep(run.entries.iter().chain(run.culprits.iter().map(|culprit| &culprit.entry)))?;
-        self.replace(&[
-            ("standings.csv", csv::as_file(csv::standings(game, &run.results))),
-            (RUN_FILE, json::document(record)),
-            (RESULTS_FILE, json::document(&run.results)),
-        ])
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0
     }
 
     /// Keeps a copy of each entry's file.
-    fn keep<'a>(&self, entries: impl Iterator<Item = &'a Entry>) -> Result<(), WriteError> {
-        self.blame(entries.filter_map(Entry::file).try_for_each(|file| {
+    pub fn keep<'a>(&self, entries: impl IntoIterator<Item = &'a Entry>) -> Result<(), WriteError> {
+        self.blame(entries.into_iter().filter_map(Entry::file).try_for_each(|file| {
             let (path, bytes) = (kept_file(&self.0, &file.hash), file.bytes()?);
-            if fs::read(&path).is_ok_and(|kept| kept == bytes) {
+            let is_there = || fs::read(&path).is_ok_and(|kept| kept == bytes);
+            // Shards share the files that their snapshot has kept.
+            let is_kept_elsewhere =
+                file.path.file_name() == path.file_name() && file.owner == uzers::get_effective_uid();
+            if is_there() || (is_kept_elsewhere && fs::hard_link(&file.path, &path).is_ok() && is_there()) {
                 Ok(())
             } else {
                 Staged::new(&path, &bytes)?.commit()
@@ -74,7 +80,14 @@ impl OutFolder {
         }))
     }
 
-    /// Puts these files in place, all or none.
+    /// Puts a file in place that only the user can read.
+    pub fn replace_secret(&self, name: &str, bytes: &[u8]) -> Result<(), WriteError> {
+        self.blame(
+            Staged::new(&self.0.join(name), bytes).and_then(|staged| staged.with_mode(0o600)?.commit()),
+        )
+    }
+
+    /// Puts these files in place, all or none: until each is safely on the disk, the earlier ones stay.
     pub fn replace(&self, files: &[(&str, Vec<u8>)]) -> Result<(), WriteError> {
         let staged: io::Result<Vec<_>> =
             files.iter().map(|(name, bytes)| Staged::new(&self.0.join(name), bytes)).collect();
@@ -115,15 +128,18 @@ pub struct RunRecord {
     pub impure: Vec<String>,
     /// In the order of their names.
     pub entries: Vec<EntryRun>,
+    /// Every file that was read, whether or not it played.
+    pub files: Vec<Origin>,
+    /// The hashes of the files beside this one that can't be made from the results alone.
+    pub written: std::collections::BTreeMap<String, String>,
 }
 
-/// Where an entry came from, and what it used.
+/// What an entry used.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct EntryRun {
-    /// Its name and its file.
-    #[serde(flatten)]
-    pub listed: Listed,
+    /// Its name.
+    pub name: String,
     /// The calls that its workers answered.
     pub calls: u64,
     /// The time that those took, running or blocked.
@@ -134,10 +150,10 @@ pub struct EntryRun {
 
 impl RunRecord {
     /// For a run that has just ended.
-    pub fn new(run: &Run, command: String, jobs: usize, isolation: &Isolation) -> Self {
+    pub fn new(run: &Run, command: String, files: Vec<Origin>, jobs: usize, isolation: &Isolation) -> Self {
         let kernel = rustix::system::uname();
         let entries = run.entries.iter().zip(&run.usage).map(|(entry, usage)| EntryRun {
-            listed: entry.into(),
+            name: entry.name.clone(),
             calls: usage.calls,
             seconds: usage.seconds,
             printed: entry.prints.lines(),
@@ -156,6 +172,18 @@ impl RunRecord {
             },
             impure: run.impure.clone(),
             entries: entries.collect(),
+            files,
+            written: Default::default(),
         }
     }
+
+    /// Where the file with this name and, if one is known, this hash came from.
+    pub fn origin(&self, file: Option<&str>, hash: Option<&str>) -> Option<&Origin> {
+        self.files.iter().find(|origin| file.is_some_and(|file| origin.is(file, hash)))
+    }
+}
+
+/// A file's SHA-256, in hexadecimal.
+pub fn digest(bytes: &[u8]) -> String {
+    format!("{:x}", <sha2::Sha256 as sha2::Digest>::digest(bytes))
 }

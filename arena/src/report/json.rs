@@ -17,6 +17,11 @@ pub fn document(value: &impl Serialize) -> Vec<u8> {
     bytes
 }
 
+/// `value` on one line, for a file that only the arena reads.
+pub fn compact(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("our types have only text as keys")
+}
+
 #[derive(Default)]
 struct Lines {
     depth: usize,

@@ -1,12 +1,10 @@
 //! Who is in a folder.
 
-use std::time::SystemTime;
-
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::table::{STRONG, clipped, headed, styled};
 use super::{csv, notes};
-use crate::entries::{Entry, LeftOut, Roster, account_name};
+use crate::entries::{Entry, LeftOut, Roster, account_name, timestamp};
 use crate::games::Info;
 use crate::text::counted;
 
@@ -20,8 +18,7 @@ pub struct Listing {
 }
 
 /// An entry, and where it came from. A built-in has no file.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Listed {
     /// Its name as an entry.
     pub name: String,
@@ -52,11 +49,6 @@ impl From<&Entry> for Listed {
             debug: file.is_some_and(|file| file.debug),
         }
     }
-}
-
-/// A time of the file system's or the clock's.
-pub fn timestamp(time: SystemTime) -> jiff::Timestamp {
-    time.try_into().unwrap_or(jiff::Timestamp::MAX)
 }
 
 /// As in `2027-03-01 17:05:09 CET`, in the local zone.

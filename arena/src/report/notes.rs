@@ -5,8 +5,9 @@ use unicode_width::UnicodeWidthStr;
 use super::command::Replays;
 use super::table::clipped;
 use crate::entries::{Entry, LeftOut, LeftOutKind};
-use crate::text::{counted, grouped, listed};
-use crate::tournament::{Culprit, Ending, Faults, Results, Run};
+use crate::text::{counted, duration, grouped, listed};
+use crate::tournament::{Alike, Culprit, Ending, Faults, Results, Run};
+use crate::worker::Usage;
 
 /// More of an entry's prints would push the results off the screen.
 pub const PRINTED_LINES: usize = 20;
@@ -14,7 +15,7 @@ pub const PRINTED_LINES: usize = 20;
 const MOST_REFUSALS: usize = 50;
 
 /// All the notes on a run.
-pub fn on_run(run: &Run, replays: &Replays) -> Vec<String> {
+pub fn on_run(run: &Run, jobs: usize, replays: &Replays) -> Vec<String> {
     let mut lines = on_games(&run.results, run.ending);
     lines.extend(on_fair_play(&run.results));
     if !run.impure.is_empty() {
@@ -23,6 +24,7 @@ pub fn on_run(run: &Run, replays: &Replays) -> Vec<String> {
             "Not repeatable: {names} answered differently in the same game, so the same seed may give other scores."
         ));
     }
+    lines.extend(on_slowness(run, jobs));
     lines.extend(on_faults(run, replays));
 
     let mut left_out = run.results.left_out.clone();
@@ -36,7 +38,30 @@ pub fn on_run(run: &Run, replays: &Replays) -> Vec<String> {
     lines
 }
 
-fn on_games(results: &Results, ending: Ending) -> Vec<String> {
+/// Names each entry that took a quarter of the referees' time, with calls far slower than the others'.
+fn on_slowness(run: &Run, jobs: usize) -> impl Iterator<Item = String> {
+    let per_call = |usage: &Usage| usage.seconds / usage.calls as f64;
+    run.entries.iter().zip(&run.usage).enumerate().filter_map(move |(index, (entry, usage))| {
+        let share = Some(usage.seconds / (run.time.as_secs_f64() * jobs as f64))
+            .filter(|&share| share > 0.25 && usage.seconds > 1.0)?;
+        let others = run.usage.iter().enumerate().filter(|&(other, usage)| other != index && usage.calls > 0);
+        let mut others: Vec<f64> = others.map(|(_, usage)| per_call(usage)).collect();
+        others.sort_by(f64::total_cmp);
+        let usual = *others
+            .get(others.len().saturating_sub(1) / 2)
+            .filter(|&&usual| per_call(usage) > 10.0 * usual)?;
+        Some(format!(
+            "{} held the run up: it took {:.0}% of the time, with {} for a call where most take {}.",
+            entry.name,
+            100.0 * share.min(1.0),
+            duration(per_call(usage)),
+            duration(usual)
+        ))
+    })
+}
+
+/// How the games ended, and how far to trust them.
+pub fn on_games(results: &Results, ending: Ending) -> Vec<String> {
     let mut lines = Vec::new();
     let mut endings: Vec<_> = results.endings.iter().filter(|&(_, &games)| games > 0).collect();
     endings.sort_by_key(|&(_, games)| std::cmp::Reverse(games));
@@ -76,8 +101,14 @@ pub fn on_copies(copies: &[Vec<String>]) -> impl Iterator<Item = String> {
     copies.iter().map(|names| format!("Identical files: {} are copies of each other.", listed(names, "and")))
 }
 
-fn on_fair_play(results: &Results) -> impl Iterator<Item = String> {
-    on_copies(&results.copies).chain(results.collusion.iter().map(|found| {
+/// Copies, entries that behave alike, and collusion.
+pub fn on_fair_play(results: &Results) -> impl Iterator<Item = String> {
+    let alike = results.alike.iter().filter_map(|Alike { names, plays }| match plays {
+        Some(shipped) => Some(format!("Plays just as the shipped {shipped} does: {}.", listed(names, "and"))),
+        None => (!results.copies.contains(names))
+            .then(|| format!("Alike: {} make the same choices.", listed(names, "and"))),
+    });
+    on_copies(&results.copies).chain(alike).chain(results.collusion.iter().map(|found| {
         format!(
             "Possible collusion: {} gains {:.1} points beside its author's {}, where its rivals gain {:.1}; \
              --separate-authors keeps them apart.",

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::folder::{RESULTS_FILE, RUN_FILE, RunRecord, kept_file};
-use crate::entries::{Entry, Pool, shown};
+use crate::entries::{Entry, Pool, Recorded, shown};
 use crate::games::{self, Game, Info, Purpose};
 use crate::linux::staged::folder_of;
 use crate::text::{decoded, plain, printable, quoted, steers};
@@ -38,15 +38,59 @@ impl Saved {
     /// `path` is a results folder, or its `results.json` under any name.
     pub fn open(path: &Path) -> Result<Self, ReadError> {
         let file = if path.is_dir() { path.join(RESULTS_FILE) } else { path.to_owned() };
-        let (folder, results) = (folder_of(&file).to_owned(), read::<Results>(&file)?);
+        let folder = folder_of(&file);
+        Self::new(folder, read(&file)?, read(&folder.join(RUN_FILE)).unwrap_or_default())
+    }
+
+    /// For results that were read from `folder`.
+    pub fn new(folder: &Path, results: Results, run: RunRecord) -> Result<Self, ReadError> {
         let game = games::by_name(&results.game).ok_or_else(|| {
             ReadError(format!(
-                "{} is for the game {}, which this arena lacks; update the arena",
-                shown(&file),
+                "the results in {} are for the game {}, which this arena lacks; update the arena",
+                shown(folder),
                 quoted(&results.game)
             ))
         })?;
-        Ok(Self { run: read(&folder.join(RUN_FILE)).unwrap_or_default(), folder, game, results })
+        Ok(Self { folder: folder.to_owned(), game, results, run })
+    }
+
+    /// For a command that needs standings.
+    pub fn ranked(self) -> Result<Self, ReadError> {
+        match (self.results.shard, self.results.standings.is_empty()) {
+            (Some(shard), _) => Err(ReadError(format!(
+                "{} holds only shard {shard}; join the shards with arena merge",
+                shown(&self.folder)
+            ))),
+            (None, true) => Err(self.lacks("standings")),
+            (None, false) => Ok(self),
+        }
+    }
+
+    /// A file beside the results, if it is there and whole.
+    pub fn beside<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        read(&self.folder.join(name)).ok()
+    }
+
+    /// All that played, as it stood in the run. See [`Saved::entry`].
+    pub fn pool(&self, folders: &[PathBuf]) -> Result<Pool, ReadError> {
+        if self.results.entries.is_empty() || !self.results.entries.is_sorted_by(|a, b| a.name < b.name) {
+            return Err(self.lacks("their entries"));
+        }
+        let mut pool = Pool::default();
+        for record in &self.results.entries {
+            let entry = self.entry(record, &mut pool, folders)?;
+            pool.enrol(
+                entry,
+                Recorded {
+                    label: record.file.clone(),
+                    group: record.group,
+                    is_filler: record.filler,
+                    is_shipped: record.shipped,
+                },
+            );
+        }
+        pool.remember(self.results.left_out.clone(), self.run.files.clone());
+        Ok(pool)
     }
 
     /// An error that says what about these results can't be used.
@@ -78,7 +122,7 @@ impl Saved {
             record.sha256.as_ref().filter(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
         else {
             let builtin =
-                self.game.builtins.iter().find(|builtin| Some(builtin.name) == record.builtin.as_deref());
+                self.game.every_builtin().find(|builtin| Some(builtin.name) == record.builtin.as_deref());
             return builtin
                 .map(|builtin| Entry { name, ..Entry::builtin(builtin) })
                 .ok_or_else(|| self.lacks(&format!("the code of {}", record.name)));

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{io, thread};
 
 use crate::engine::{Client, Fault, Halt, Job, Referee, Stage};
-use crate::games::{Game, Outcome};
+use crate::games::{Game, Outcome, Question};
 use crate::linux::process;
 use crate::worker::Usage;
 
@@ -18,6 +18,27 @@ pub(crate) trait Work: Sync {
 
     fn jobs(&self) -> u64;
     fn job(&self, index: u64) -> Job;
+    /// Whether a job is left to another shard.
+    fn skips(&self, _index: u64) -> bool {
+        false
+    }
+
+    /// See [`Client::overruled`].
+    fn overruled(&self) -> Option<usize> {
+        None
+    }
+
+    /// See [`Client::overrule`].
+    fn overrule(
+        &self,
+        _sum: &mut Self::Sum,
+        _job: &Job,
+        _game: usize,
+        _question: Question<'_>,
+        _answer: &mut [u8],
+    ) {
+    }
+
     fn empty_sum(&self) -> Self::Sum;
     /// Returns how many games that counts as, for the progress bar.
     fn add(&self, sum: &mut Self::Sum, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64;
@@ -32,7 +53,7 @@ pub(crate) struct Crew<'a, G: Game> {
 }
 
 /// The most worker processes at a time, over all threads.
-pub(super) fn worker_budget(entries: usize) -> usize {
+pub(crate) fn worker_budget(entries: usize) -> usize {
     // Each entry holds a descriptor, and so does each worker.
     let descriptors = process::raise_file_limit().saturating_sub(entries + 64) * 9 / 10;
     (2 * entries).clamp(512, 1024).min(descriptors).min(process::process_limit() / 2)
@@ -159,8 +180,8 @@ struct Shift<'a, W: Work> {
     sum: W::Sum,
 }
 
-impl<G: Game, W: Work> Client<G> for Shift<'_, W> {
-    fn next_job(&mut self) -> Option<Job> {
+impl<W: Work> Shift<'_, W> {
+    fn next_index(&mut self) -> Option<u64> {
         let (queue, jobs) = (self.queue, self.queue.work.jobs());
         if self.share.is_empty() {
             let end =
@@ -173,7 +194,24 @@ impl<G: Game, W: Work> Client<G> for Shift<'_, W> {
                 .ok()?;
             self.share = start..end(start);
         }
-        self.share.next().map(|index| queue.work.job(index))
+        self.share.next()
+    }
+}
+
+impl<G: Game, W: Work> Client<G> for Shift<'_, W> {
+    fn next_job(&mut self) -> Option<Job> {
+        let work = self.queue.work;
+        std::iter::from_fn(|| self.next_index())
+            .find(|&index| !work.skips(index))
+            .map(|index| work.job(index))
+    }
+
+    fn overruled(&self) -> Option<usize> {
+        self.queue.work.overruled()
+    }
+
+    fn overrule(&mut self, job: &Job, game: usize, question: Question<'_>, answer: &mut [u8]) {
+        self.queue.work.overrule(&mut self.sum, job, game, question, answer);
     }
 
     fn spent(&mut self, entry: usize, effort: [u64; 2]) {

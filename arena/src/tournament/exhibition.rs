@@ -105,7 +105,11 @@ impl<'a, G: Game> Seated<'a, G> {
         let series = self.series(repetition..repetition + 1);
         let mut story = Story {
             game: self.game,
-            audience: Audience { names: self.seat_names(), confides: self.confided_seats() },
+            audience: Audience {
+                names: self.seat_names(),
+                confides: self.confided_seats(),
+                needs_pictures: true,
+            },
             job: Some(series.job(0)),
             counts: series.empty_sum(),
             series: &series,

@@ -17,13 +17,14 @@ const MOST_GROWTH: f64 = 32.0;
 const HOPEFUL_VARIANCE: f64 = 0.03;
 
 /// How long a tournament goes on. It ends when both `games` and `precision` are met.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Goal {
     /// At least this many games.
     pub games: Option<u64>,
     /// Every interval within this many points.
     pub precision: Option<f64>,
     /// A quick look also ends after about this long.
+    #[serde(skip)]
     pub patience: Option<Duration>,
 }
 
@@ -65,7 +66,14 @@ impl Pace {
         }
         let end = resting_place(end).min(self.target);
         let expected = (schedule.matches(end) - played) as f64 * seconds / matches;
-        (played == 0 || (left > SHORTEST_STEP && expected < left + LONGEST_STEP)).then_some(end)
+        (played == 0 || left.is_infinite() || (left > SHORTEST_STEP && expected < left + LONGEST_STEP))
+            .then_some(end)
+    }
+
+    /// The most matches to play before progress can be saved again.
+    pub fn stretch(&self) -> u64 {
+        let (matches, seconds) = self.last_step;
+        (matches as f64 * (1.5 * LONGEST_STEP / seconds.max(1e-6)).min(2.0 * MOST_GROWTH)) as u64
     }
 
     pub fn step_took(&mut self, matches: u64, time: Duration) {
@@ -73,9 +81,9 @@ impl Pace {
     }
 
     /// At the target, with this widest margin: whether to go on. If so, it moves the target.
-    pub fn goes_on(&mut self, schedule: &mut Schedule, margin: f64) -> bool {
+    pub fn goes_on(&mut self, schedule: &mut Schedule, margin: impl FnOnce() -> f64) -> bool {
         let Some(shortfall) =
-            self.goal.precision.map(|points| 100.0 * margin / points).filter(|&ratio| ratio > 1.0)
+            self.goal.precision.map(|points| 100.0 * margin() / points).filter(|&ratio| ratio > 1.0)
         else {
             return false;
         };

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::intervals::{Estimate, Scores};
-use super::schedule::{Extent, Schedule};
+use super::intervals::{Estimate, Scores, critical};
+use super::schedule::{Schedule, tile_order};
 use super::tally::Tally;
-use super::{Plan, collusion, ranks};
-use crate::engine::CHANCE_VERSION;
+use super::{Alike, Plan, Shard, collusion, ranks};
+use crate::engine::{CHANCE_VERSION, Lineup};
 use crate::entries::{LeftOut, Roster};
 use crate::games::{Format, Game, Info, Options, Variant};
 use crate::worker::Limits;
@@ -39,6 +39,9 @@ pub struct Results {
     /// Sets of entries with the same bytes.
     #[serde(default)]
     pub copies: Vec<Vec<String>>,
+    /// Sets of entries that behave alike.
+    #[serde(default)]
+    pub alike: Vec<Alike>,
     /// Entries that their author's others seem to help.
     #[serde(default)]
     pub collusion: Vec<Collusion>,
@@ -51,6 +54,9 @@ pub struct Results {
     /// How much of the round robin was played.
     #[serde(default)]
     pub sampling: Sampling,
+    /// Which part of a run this is. A part has counts, and no standings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     /// In the order of their names, as in game ids and tallies.
     #[serde(default)]
     pub entries: Vec<EntryRecord>,
@@ -145,6 +151,8 @@ pub struct Sampling {
     pub lineups: u64,
     /// The lineups of a whole pass.
     pub lineups_per_pass: u64,
+    /// The games of the whole run, over all its shards.
+    pub games: u64,
 }
 
 /// What played under a name.
@@ -153,12 +161,18 @@ pub struct Sampling {
 pub struct EntryRecord {
     /// The entry's name.
     pub name: String,
+    /// The author that it declares.
+    pub author: String,
     /// Its file's name, unless it is a built-in.
     pub file: Option<String>,
     /// Its file's hash.
     pub sha256: Option<String>,
     /// The built-in that it is.
     pub builtin: Option<String>,
+    /// Whether it is a shipped strategy, and so nobody's work.
+    pub shipped: bool,
+    /// A digest of how it plays a fixed set of games.
+    pub behaviour: Option<String>,
     /// Whether it was added only to fill the table.
     pub filler: bool,
     /// The same for all of an author's entries, and for no others.
@@ -175,28 +189,108 @@ impl Results {
         columns
     }
 
-    pub(super) fn new<G: Game>(
+    /// All that is known before the first game. `behaviours` are by entry.
+    pub(super) fn unplayed<G: Game>(
         plan: &Plan<'_, G>,
         roster: &Roster,
-        schedule: &Schedule,
-        extent: Extent,
-        tally: Tally,
+        behaviours: Vec<Option<String>>,
     ) -> Self {
-        let (format, lineups_per_pass) = (plan.game.format(), schedule.lineups_per_pass());
-        let name = |entry: usize| roster.entries[entry].name.clone();
-        let passes = if let Extent::Passes(passes) = extent { passes } else { 0 };
+        let format = plan.game.format();
+        let entries =
+            roster.entries.iter().zip(&roster.groups).zip(behaviours).map(|((entry, &group), behaviour)| {
+                EntryRecord {
+                    name: entry.name.clone(),
+                    author: entry.author.clone(),
+                    file: entry.file().map(|file| file.label.clone()),
+                    sha256: entry.file().map(|file| file.hash.clone()),
+                    builtin: entry
+                        .shipped()
+                        .filter(|_| entry.file().is_none())
+                        .map(|builtin| builtin.name.into()),
+                    shipped: entry.shipped().is_some(),
+                    behaviour,
+                    filler: roster.fillers.contains(&entry.name),
+                    group,
+                }
+            });
+        Self {
+            format: RESULTS_FORMAT,
+            game: G::INFO.name.to_owned(),
+            seed: plan.conditions.seed.to_string(),
+            left_out: roster.left_out.clone(),
+            copies: roster.copies(),
+            settings: Settings {
+                options: format.options.clone(),
+                separate_authors: plan.separate_authors,
+                limits: Some(plan.conditions.limits),
+                chance: CHANCE_VERSION,
+                variants: format.variants.clone(),
+            },
+            entries: entries.collect(),
+            shard: plan.shard,
+            tallies: Tally::new(format, roster.entries.len(), G::INFO.endings.len()),
+            ..Default::default()
+        }
+    }
 
-        let scores = Scores::new(&tally, format, lineups_per_pass);
+    /// Who meets whom. `None` if the seed was damaged.
+    pub(super) fn schedule(&self, seats: usize) -> Option<Schedule> {
+        let group = |(index, entry): (usize, &EntryRecord)| {
+            if self.settings.separate_authors { entry.group.min(index) } else { index }
+        };
+        let seed = self.seed.parse().ok().filter(|_| self.entries.len() >= seats)?;
+        Some(Schedule::new(seed, seats, self.entries.iter().enumerate().map(group).collect()))
+    }
+
+    /// The lineups of its first rounds: at least `count` if so many were played, in an order that plays quickly.
+    pub fn first_lineups(&self, seats: usize, count: u64) -> Vec<Lineup> {
+        let Some(mut schedule) = self.schedule(seats) else { return Vec::new() };
+        let mut lineups = Vec::new();
+        for round in 0..schedule.rounds_per_pass() {
+            if lineups.len() as u64 >= count.min(self.sampling.lineups) {
+                break;
+            }
+            lineups.extend(schedule.lineups(round));
+        }
+        lineups.sort_by_cached_key(|lineup| tile_order(&lineup[..seats]));
+        lineups
+    }
+
+    /// The index in `entries` of the one with this name.
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.entries.binary_search_by(|entry| entry.name.as_str().cmp(name)).ok()
+    }
+
+    /// One entry's score less another's, with its 95% interval. The tallies must fit.
+    pub fn lead(&self, format: &Format, first: usize, second: usize) -> (f64, [f64; 2]) {
+        let scores = Scores::new(&self.tallies, format, self.sampling.lineups_per_pass);
+        let (lead, spread) = (
+            scores.estimates[first].score - scores.estimates[second].score,
+            scores.spread_between(first, second),
+        );
+        let margin = critical(0.05, spread.freedom) * spread.variance.sqrt();
+        (lead, [lead - margin, lead + margin])
+    }
+
+    /// With all that follows from its tallies.
+    pub fn scored(self, game: &Info, format: &Format) -> Self {
+        let (tally, name) = (&self.tallies, |entry: usize| self.entries[entry].name.clone());
+        let games = tally.matches * format.match_size() as u64;
+        if self.shard.is_some() || games == 0 {
+            return Self { games, ..self };
+        }
+        let scores = Scores::new(tally, format, self.sampling.lineups_per_pass);
+        let groups: Vec<usize> = self.entries.iter().map(|entry| entry.group).collect();
         let standings =
             ranks::places(&scores).into_iter().map(|ranks::Place { entry, rank, close_to_above }| Standing {
                 rank,
                 name: name(entry),
-                author: roster.entries[entry].author.clone(),
+                author: self.entries[entry].author.clone(),
                 games: scores.games(entry),
                 estimate: scores.estimates[entry],
                 faults: tally.entries[entry].faults,
                 close_to_above,
-                score_by: score_by(G::INFO, format, &tally.entries[entry].wins, scores.games(entry)),
+                score_by: score_by(game, format, &tally.entries[entry].wins, scores.games(entry)),
                 effort: Some(tally.entries[entry].effort)
                     .filter(|&[_, needed]| needed > 0)
                     .map(|[spent, needed]| spent as f64 / needed as f64),
@@ -210,54 +304,60 @@ impl Results {
                 game_id: game.id(format).to_string(),
             })
         });
-        let collusion =
-            collusion::suspicions(&tally, format, &roster.groups, passes == 0).into_iter().map(|found| {
-                Collusion {
-                    name: name(found.entry),
-                    beside: name(found.mate),
-                    gain: found.gain,
-                    rivals_gain: found.rivals_gain,
-                }
+        let collusion = collusion::suspicions(tally, format, &groups, self.sampling.passes == 0)
+            .into_iter()
+            .map(|found| Collusion {
+                name: name(found.entry),
+                beside: name(found.mate),
+                gain: found.gain,
+                rivals_gain: found.rivals_gain,
             });
-        let entries = roster.entries.iter().zip(&roster.groups).map(|(entry, &group)| EntryRecord {
-            name: entry.name.clone(),
-            file: entry.file().map(|file| file.label.clone()),
-            sha256: entry.file().map(|file| file.hash.clone()),
-            builtin: if let crate::entries::Source::Builtin(builtin) = entry.source {
-                Some(builtin.name.into())
-            } else {
-                None
-            },
-            filler: roster.fillers.contains(&entry.name),
-            group,
-        });
-        Self {
-            format: RESULTS_FORMAT,
-            game: G::INFO.name.to_owned(),
-            seed: plan.conditions.seed.to_string(),
-            games: tally.matches * format.match_size() as u64,
-            standings: standings.collect(),
-            left_out: roster.left_out.clone(),
-            faults: faults.collect(),
-            copies: roster.copies(),
-            collusion: collusion.collect(),
-            endings: G::INFO
-                .endings
-                .iter()
-                .map(|ending| ending.to_string())
-                .zip(tally.endings.iter().copied())
-                .collect(),
-            settings: Settings {
-                options: format.options.clone(),
-                separate_authors: plan.separate_authors,
-                limits: Some(plan.conditions.limits),
-                chance: CHANCE_VERSION,
-                variants: format.variants.clone(),
-            },
-            sampling: Sampling { passes, lineups: tally.matches.min(lineups_per_pass), lineups_per_pass },
-            entries: entries.collect(),
-            tallies: tally,
+        let endings = game.endings.iter().map(|ending| ending.to_string()).zip(tally.endings.iter().copied());
+        let (standings, faults, collusion, endings) =
+            (standings.collect(), faults.collect(), collusion.collect(), endings.collect());
+        Self { games, standings, faults, collusion, endings, ..self }
+    }
+
+    /// The first thing in which this run's set-up differs from an earlier one's.
+    pub fn change_from(&self, earlier: &Self) -> Option<String> {
+        let flags = |results: &Self| -> BTreeMap<String, String> {
+            let Settings { options, separate_authors, limits, chance, .. } = &results.settings;
+            let own = [
+                ("game", results.game.clone()),
+                ("separate-authors", separate_authors.to_string()),
+                ("the dice's version", chance.to_string()),
+            ];
+            own.into_iter()
+                .chain(limits.iter().flat_map(Limits::flags))
+                .map(|(name, value)| (name.to_owned(), value))
+                .chain(options.clone())
+                .collect()
+        };
+        let before = flags(earlier);
+        if let Some((name, value)) =
+            flags(self).into_iter().find(|(name, value)| before.get(name) != Some(value))
+        {
+            return Some(format!(
+                "{name} is {value}, and was {}",
+                before.get(&name).map_or("not set", String::as_str)
+            ));
         }
+        let changed = self.entries.iter().find_map(|entry| {
+            let what = match earlier.index_of(&entry.name).map(|index| &earlier.entries[index]) {
+                None => "is new",
+                Some(old) if (&old.sha256, &old.builtin) != (&entry.sha256, &entry.builtin) => {
+                    "has other bytes"
+                }
+                Some(old) if old.group != entry.group && self.entries.len() == earlier.entries.len() => {
+                    "has another owner"
+                }
+                Some(_) => return None,
+            };
+            Some(format!("{} {what}", entry.name))
+        });
+        let gone = earlier.entries.iter().find(|entry| self.index_of(&entry.name).is_none());
+        let seed = (self.seed != earlier.seed).then(|| "the seed is another".to_owned());
+        seed.or(gone.map(|entry| format!("{} doesn't play", entry.name))).or(changed)
     }
 }
 

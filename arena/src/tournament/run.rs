@@ -5,13 +5,13 @@ use std::io;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use super::checkpoint::{Checkpoint, Keeper, Step, Struck};
 use super::crew::Crew;
 use super::intervals::{Estimate, Scores};
 use super::pace::{Goal, Pace};
 use super::schedule::{Extent, Schedule};
-use super::slices::{Slice, spans};
-use super::tally::Tally;
-use super::{Results, Screening, Trial};
+use super::slices::{Slice, next_span};
+use super::{Results, Sampling, Screening, Shard, Tally, Trial, likeness};
 use crate::engine::{Conditions, GameId, Halt, Stage, Verdict};
 use crate::entries::{Admission, Entry, LeftOut, LeftOutKind, Pool, Roster};
 use crate::games::{Format, Game};
@@ -32,6 +32,8 @@ pub struct Plan<'a, G> {
     pub goal: Goal,
     /// Referee threads.
     pub jobs: usize,
+    /// The part to play, of a run whose goal is a number of games.
+    pub shard: Option<Shard>,
 }
 
 /// How far a run has got.
@@ -112,6 +114,14 @@ pub enum RunError {
     /// The watcher stopped it too soon.
     #[error("interrupted before the first round was over, so there are no standings")]
     Interrupted,
+    /// It isn't the run that the checkpoint is of, and this is what differs.
+    #[error(
+        "can't resume, since {0}; give only --out and --resume to finish with the kept files and settings, or leave out --resume to start again"
+    )]
+    Changed(String),
+    /// Its progress can't be saved.
+    #[error("{0}")]
+    Unsaved(String),
     /// The machine refused a worker or a thread.
     #[error("couldn't start a worker ({}); try --jobs 1, or raise ulimit -u and ulimit -n", plain(.0))]
     System(#[from] io::Error),
@@ -127,17 +137,76 @@ impl From<Halt> for RunError {
     }
 }
 
+/// Who would play, and under which settings. It loads the entries, and plays no game.
+pub fn snapshot<G: Game>(plan: &Plan<'_, G>, pool: &mut Pool, watcher: Watcher<'_>) -> Result<Run, RunError> {
+    let mut screening = Screening::new(plan.game, plan.conditions, Trial::Load);
+    let roster = nonempty(screening.roster(pool, plan.admission, watcher)?)?;
+    let results = Results::unplayed(plan, &roster, vec![None; roster.entries.len()]);
+    let usage = vec![Usage::default(); roster.entries.len()];
+    Ok(Run {
+        results,
+        entries: roster.entries,
+        usage,
+        impure: Vec::new(),
+        culprits: screening.culprits,
+        ending: Ending::Complete,
+        time: Duration::ZERO,
+    })
+}
+
+fn nonempty(roster: Roster) -> Result<Roster, RunError> {
+    if roster.entries.is_empty() { Err(RunError::NoEntries(roster.left_out)) } else { Ok(roster) }
+}
+
 /// Plays a tournament among the pool's entries.
-pub fn run<G: Game>(plan: &Plan<'_, G>, pool: &mut Pool, watcher: Watcher<'_>) -> Result<Run, RunError> {
-    let began = Instant::now();
-    let mut screening = Screening::new(plan.game, plan.conditions, Trial::Play);
+pub fn run<G: Game>(
+    plan: &Plan<'_, G>,
+    pool: &mut Pool,
+    watcher: Watcher<'_>,
+    keeper: &mut dyn Keeper,
+) -> Result<Run, RunError> {
+    let (began, format, mut resumed) = (Instant::now(), plan.game.format(), keeper.resumed());
+
+    let struck_earlier = resumed.as_ref().map_or(Vec::new(), |checkpoint| checkpoint.struck.clone());
+    struck_earlier.iter().for_each(|struck| _ = struck.strike(pool));
+    let mut screening = Screening::new(plan.game, plan.conditions, Trial::Probe);
     loop {
-        let roster = screening.roster(pool, plan.admission, watcher)?;
-        if roster.entries.is_empty() {
-            return Err(RunError::NoEntries(roster.left_out));
+        let roster = nonempty(screening.roster(pool, plan.admission, watcher)?)?;
+        let results = set_up(plan, &roster, &screening);
+        let mut schedule = results.schedule(format.seats).expect("a roster fills the table");
+        if schedule.lineups_per_pass() == 0 {
+            return Err(RunError::TooFewAuthors(format.seats));
         }
-        match attempt(plan, &roster, watcher)? {
-            Ok((results, usage, ending)) => {
+        let pace = Pace::new(
+            plan.goal,
+            &mut schedule,
+            format.match_size() as u64,
+            roster.entries.len() as f64 / format.seats as f64,
+        );
+        let struck = screening.culprits.iter().map(|Culprit { entry, kind, reason, .. }| Struck {
+            out: LeftOut { file: entry.label().to_owned(), reason: reason.clone(), kind: *kind },
+            sha256: entry.file().map(|file| file.hash.clone()),
+        });
+        let struck = struck_earlier.iter().cloned().chain(struck).collect();
+        let mut at = Checkpoint {
+            results,
+            goal: plan.goal,
+            struck,
+            reached: Extent::Rounds(0),
+            target: pace.target,
+            step: None,
+            is_complete: false,
+        };
+        if let Some(earlier) = resumed.take() {
+            earlier
+                .obstacle(&at, format, schedule.rounds_per_pass())
+                .map_or(Ok(()), |change| Err(RunError::Changed(change)))?;
+            at = earlier;
+        }
+        let mut attempt = Attempt { plan, entries: &roster.entries, schedule, pace, at, keeper };
+        match attempt.play(watcher)? {
+            Ok((usage, ending)) => {
+                let results = attempt.at.results.scored(G::INFO, format);
                 let impure = roster.entries.iter().filter(|entry| screening.is_impure(entry));
                 let (impure, time) = (impure.map(|entry| entry.name.clone()).collect(), began.elapsed());
                 return Ok(Run {
@@ -155,56 +224,138 @@ pub fn run<G: Game>(plan: &Plan<'_, G>, pool: &mut Pool, watcher: Watcher<'_>) -
     }
 }
 
-type Attempt = Result<(Results, Vec<Usage>, Ending), Culprit>;
-
-/// Plays one roster to the end, or until someone must leave it.
-fn attempt<G: Game>(plan: &Plan<'_, G>, roster: &Roster, watcher: Watcher<'_>) -> Result<Attempt, RunError> {
-    let (format, entries) = (plan.game.format(), roster.entries.len());
-    let groups = if plan.separate_authors { roster.groups.clone() } else { (0..entries).collect() };
-    let mut schedule = Schedule::new(plan.conditions.seed, format.seats, groups);
-    if schedule.lineups_per_pass() == 0 {
-        return Err(RunError::TooFewAuthors(format.seats));
-    }
-    let cancel = AtomicBool::new(false);
-    let stage = Stage::new(plan.game, &roster.entries, plan.conditions, &cancel);
-    let mut crew = Crew::new(&stage, plan.jobs, &cancel);
-    let size = format.match_size() as u64;
-    let mut pace = Pace::new(plan.goal, &mut schedule, size, entries as f64 / format.seats as f64);
-    let empty = Tally::new(format, entries, G::INFO.endings.len());
-    let (mut tally, mut reached, began) = (empty.clone(), Extent::Rounds(0), Instant::now());
-
-    let ending = 'steps: loop {
-        let Some(end) = pace.next_step(&mut schedule, reached, began.elapsed()) else {
-            break Ending::OutOfTime;
+fn set_up<G: Game>(plan: &Plan<'_, G>, roster: &Roster, screening: &Screening<'_, G>) -> Results {
+    let mut results = Results::unplayed(
+        plan,
+        roster,
+        roster.entries.iter().map(|entry| screening.behaviour(entry)).collect(),
+    );
+    if results.entries.iter().any(|entry| entry.behaviour.is_some()) {
+        let behaviour = |builtin| {
+            likeness::behaviour(plan.game, &Entry::builtin(builtin), plan.conditions, &AtomicBool::new(false))
         };
-        let (mut step, step_began, planned) =
-            (empty.clone(), Instant::now(), schedule.matches(pace.target) * size);
-        for span in spans(&schedule, entries, reached, end) {
-            let before = (tally.matches + step.matches) * size;
-            let mut go_on = |games| watcher(Progress::Playing(before + games, planned));
-            let slice = Slice::new(span, &mut schedule, format, &empty);
-            match if go_on(0) { crew.play(&slice, &mut go_on) } else { Err(Halt::Cancelled) } {
-                Ok(sums) => sums.iter().for_each(|sum| step.add(sum)),
-                Err(Halt::Cancelled) => break 'steps Ending::Interrupted,
+        let shipped: Vec<_> =
+            G::INFO.every_builtin().map(|builtin| (builtin.name, behaviour(builtin))).collect();
+        results.alike = likeness::alike(&results.entries, &shipped);
+    }
+    results
+}
+
+/// One roster, played to the end or until someone must leave it.
+struct Attempt<'a, G> {
+    plan: &'a Plan<'a, G>,
+    entries: &'a [Entry],
+    schedule: Schedule,
+    pace: Pace,
+    at: Checkpoint,
+    keeper: &'a mut dyn Keeper,
+}
+
+impl<G: Game> Attempt<'_, G> {
+    fn play(&mut self, watcher: Watcher<'_>) -> Result<Result<(Vec<Usage>, Ending), Culprit>, RunError> {
+        let (plan, cancel, began) = (self.plan, AtomicBool::new(false), Instant::now());
+        let stage = Stage::new(plan.game, self.entries, plan.conditions, &cancel);
+        for (entry, counts) in self.at.results.tallies.entries.iter().enumerate() {
+            stage.carry_over(
+                entry,
+                counts.crashes + self.at.step.as_ref().map_or(0, |step| step.tally.entries[entry].crashes),
+            );
+        }
+        let mut crew = Crew::new(&stage, plan.jobs, &cancel);
+        let empty = Tally::new(plan.game.format(), self.entries.len(), G::INFO.endings.len());
+        self.pace.target = self.at.target;
+        self.keep(true)?;
+        let ending = loop {
+            if self.at.step.is_none() {
+                if self.has_met_its_goal() {
+                    break Ending::Complete;
+                }
+                let Some(end) = self.pace.next_step(&mut self.schedule, self.at.reached, began.elapsed())
+                else {
+                    break Ending::OutOfTime;
+                };
+                self.at.step = Some(Step { end, rounds: 0, tally: empty.clone() });
+            }
+            match self.play_step(&mut crew, &empty, watcher)? {
+                Ok(()) => {}
+                Err(Halt::Cancelled) => break Ending::Interrupted,
                 Err(Halt::Verdict(verdict)) => {
-                    return Ok(Err(Culprit::new(verdict, &roster.entries, format)));
+                    return Ok(Err(Culprit::new(verdict, self.entries, plan.game.format())));
                 }
                 Err(Halt::System(error)) => return Err(error.into()),
             }
+        };
+        self.at.is_complete = ending == Ending::Complete;
+        self.keep(true)?;
+        if self.at.reached == Extent::Rounds(0) {
+            return Err(RunError::Interrupted);
         }
-        pace.step_took(step.matches, step_began.elapsed());
-        tally.add(&step);
-        reached = end;
-        if reached == pace.target {
-            let scores = Scores::new(&tally, format, schedule.lineups_per_pass());
-            if !pace.goes_on(&mut schedule, scores.estimates.iter().map(Estimate::margin).fold(0.0, f64::max))
-            {
-                break Ending::Complete;
-            }
-        }
-    };
-    if tally.matches == 0 {
-        return Err(RunError::Interrupted);
+        Ok(Ok((crew.usage(), ending)))
     }
-    Ok(Ok((Results::new(plan, roster, &schedule, reached, tally), crew.usage(), ending)))
+
+    /// If it hasn't, and stands at its target, the target moves on.
+    fn has_met_its_goal(&mut self) -> bool {
+        let lineups = self.schedule.lineups_per_pass();
+        let widest = || {
+            Scores::new(&self.at.results.tallies, self.plan.game.format(), lineups)
+                .estimates
+                .iter()
+                .map(Estimate::margin)
+                .fold(0.0, f64::max)
+        };
+        let has_met = self.at.reached == self.pace.target && !self.pace.goes_on(&mut self.schedule, widest);
+        self.at.target = self.pace.target;
+        has_met
+    }
+
+    /// Plays the rest of the step that has begun, in stretches of a few seconds.
+    fn play_step(
+        &mut self,
+        crew: &mut Crew<'_, G>,
+        empty: &Tally,
+        watcher: Watcher<'_>,
+    ) -> Result<Result<(), Halt>, RunError> {
+        let (format, shard) = (self.plan.game.format(), self.plan.shard);
+        let (size, began, mut matches) = (format.match_size() as u64, Instant::now(), 0);
+        let planned = self.schedule.matches(self.pace.target) * size / shard.map_or(1, |shard| shard.of);
+        while let Some(step) = &mut self.at.step {
+            let Some(span) = next_span(
+                &self.schedule,
+                self.entries.len(),
+                self.at.reached..step.end,
+                step.rounds,
+                self.pace.stretch(),
+            ) else {
+                self.at.results.tallies.add(&step.tally);
+                (self.at.reached, self.at.step) = (step.end, None);
+                let (matches, lineups_per_pass) =
+                    (self.schedule.matches(self.at.reached), self.schedule.lineups_per_pass());
+                self.at.results.sampling = Sampling {
+                    passes: matches / lineups_per_pass,
+                    lineups: matches.min(lineups_per_pass),
+                    lineups_per_pass,
+                    games: matches * size,
+                };
+                self.keep(false)?;
+                break;
+            };
+            let (before, rounds) =
+                ((self.at.results.tallies.matches + step.tally.matches) * size, span.len());
+            matches += span.matches(&mut self.schedule);
+            let mut go_on = |games| watcher(Progress::Playing(before + games, planned));
+            let slice = Slice::new(span, &mut self.schedule, format, empty, shard);
+            match if go_on(0) { crew.play(&slice, &mut go_on) } else { Err(Halt::Cancelled) } {
+                Ok(sums) => sums.iter().for_each(|sum| step.tally.add(sum)),
+                Err(halt) => return Ok(Err(halt)),
+            }
+            step.rounds += rounds;
+            self.pace.step_took(matches, began.elapsed());
+            self.keep(false)?;
+        }
+        Ok(Ok(()))
+    }
+
+    fn keep(&mut self, is_milestone: bool) -> Result<(), RunError> {
+        self.keeper.keep(&self.at, self.entries, is_milestone).map_err(RunError::Unsaved)
+    }
 }

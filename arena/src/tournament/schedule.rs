@@ -11,7 +11,8 @@ use crate::engine::{Lineup, Seed};
 use crate::games::MAX_SEATS;
 
 /// How much of a tournament is played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Extent {
     /// The first rounds of the first pass, but not all of them.
     Rounds(u64),

@@ -6,6 +6,7 @@ use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::crew::{in_parallel, worker_budget};
+use super::likeness::behaviour;
 use super::{Culprit, Progress, RunError, Watcher};
 use crate::engine::{Client, Conditions, Fault, GameRef, Halt, Job, Lineup, Referee, Stage};
 use crate::entries::{Admission, Entry, Pool, Roster};
@@ -21,6 +22,8 @@ pub enum Trial {
     Load,
     /// It also plays a match against built-ins, twice.
     Play,
+    /// It also plays the fixed games that show which entries are alike.
+    Probe,
 }
 
 /// The trials of one run. Each entry has one, however often the roster is drawn up.
@@ -28,8 +31,7 @@ pub struct Screening<'a, G> {
     game: &'a G,
     conditions: &'a Conditions,
     trial: Trial,
-    /// With whether it is pure.
-    passed: Vec<(Entry, bool)>,
+    passed: Vec<(Entry, Passed)>,
     /// Who has been struck out.
     pub culprits: Vec<Culprit>,
 }
@@ -55,11 +57,11 @@ impl<'a, G: Game> Screening<'a, G> {
                 return Ok(roster);
             }
             let go_on = &mut |done| watcher(Progress::Screening(done, newcomers.len()));
-            let trials = screen(self.game, &newcomers, self.conditions, self.trial == Trial::Play, go_on)?;
+            let trials = screen(self.game, &newcomers, self.conditions, self.trial, go_on)?;
             for (entry, trial) in newcomers.iter().zip(trials.ok_or(RunError::Interrupted)?) {
                 match trial {
                     Screened::Unfit(culprit) => self.strike(pool, *culprit),
-                    Screened::Fit { is_pure } => self.passed.push((entry.clone(), is_pure)),
+                    Screened::Fit(passed) => self.passed.push((entry.clone(), passed)),
                 }
             }
         }
@@ -73,28 +75,39 @@ impl<'a, G: Game> Screening<'a, G> {
 
     /// Whether it answered differently in the same game.
     pub fn is_impure(&self, entry: &Entry) -> bool {
-        self.passed.iter().any(|(other, is_pure)| !is_pure && other.is(entry))
+        self.passed.iter().any(|(other, passed)| passed.is_impure && other.is(entry))
+    }
+
+    /// A digest of how it played a fixed set of games.
+    pub(super) fn behaviour(&self, entry: &Entry) -> Option<String> {
+        self.passed.iter().find(|(other, _)| other.is(entry))?.1.behaviour.clone()
     }
 }
 
+#[derive(Default)]
+struct Passed {
+    is_impure: bool,
+    behaviour: Option<String>,
+}
+
 enum Screened {
-    Fit { is_pure: bool },
+    Fit(Passed),
     Unfit(Box<Culprit>),
 }
 
-/// Loads each entry, and if `plays`, plays it against built-ins. `None` if `go_on` said no.
+/// Gives each entry its trial. `None` if `go_on` said no.
 fn screen<G: Game>(
     game: &G,
     entries: &[Entry],
     conditions: &Conditions,
-    plays: bool,
+    trial: Trial,
     go_on: &mut dyn FnMut(usize) -> bool,
 ) -> io::Result<Option<Vec<Screened>>> {
     let (next, done, cancel) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
     let take_trials = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         let trials = indices
-            .map_while(|index| Some((index, trial(game, entries.get(index)?, conditions, plays, &cancel))));
+            .map_while(|index| Some((index, try_out(game, entries.get(index)?, conditions, trial, &cancel))));
         trials.inspect(|_| _ = done.fetch_add(1, Ordering::Relaxed)).collect::<Vec<_>>()
     };
     let plugins = entries.iter().filter_map(Entry::file).count();
@@ -105,15 +118,15 @@ fn screen<G: Game>(
     trials.into_iter().flatten().collect::<BTreeMap<_, _>>().into_values().collect()
 }
 
-fn trial<G: Game>(
+fn try_out<G: Game>(
     game: &G,
     entry: &Entry,
     conditions: &Conditions,
-    plays: bool,
+    trial: Trial,
     cancel: &AtomicBool,
 ) -> io::Result<Option<Screened>> {
     if entry.file().is_none() {
-        return Ok(Some(Screened::Fit { is_pure: true }));
+        return Ok(Some(Screened::Fit(Passed::default())));
     }
     if cancel.load(Ordering::Relaxed) {
         return Ok(None);
@@ -133,14 +146,20 @@ fn trial<G: Game>(
         referee.play(&mut transcript).map(|()| transcript)
     };
     let is_pure = (0..cast.len()).try_for_each(|entry| referee.load(entry)).and_then(|()| {
-        let Some(first) = plays.then(|| play(&mut referee)).transpose()?.filter(|first| !first.has_faults)
+        let Some(first) =
+            (trial != Trial::Load).then(|| play(&mut referee)).transpose()?.filter(|first| !first.has_faults)
         else {
             return Ok(true);
         };
         Ok(play(&mut referee)?.digests() == first.digests())
     });
     match is_pure {
-        Ok(is_pure) => Ok(Some(Screened::Fit { is_pure })),
+        Ok(is_pure) => {
+            drop(referee);
+            let is_probed = trial == Trial::Probe && entry.shipped().is_none();
+            let behaviour = is_probed.then(|| behaviour(game, entry, conditions, cancel)).flatten();
+            Ok(Some(Screened::Fit(Passed { is_impure: !is_pure, behaviour })))
+        }
         Err(Halt::Verdict(verdict)) => {
             Ok(Some(Screened::Unfit(Box::new(Culprit::new(verdict, &cast, format)))))
         }

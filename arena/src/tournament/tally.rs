@@ -37,8 +37,11 @@ pub struct EntryTally {
     /// Games that it forfeited.
     pub faults: u64,
     /// The first of those, and its cause.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_fault: Option<(GameRef, String)>,
+    /// Its crashes and hangs, with those of unscored twins.
+    #[serde(default)]
+    pub crashes: u64,
     /// In a game that counts it: what it spent, and what was needed, with unscored twins included.
     #[serde(default, skip_serializing_if = "is_nothing")]
     pub effort: [u64; 2],
@@ -92,6 +95,7 @@ impl EntryTally {
         self.twins += other.twins;
         self.twin_squares += other.twin_squares;
         self.faults += other.faults;
+        self.crashes += other.crashes;
         if let Some((game, cause)) = &other.first_fault {
             self.note_fault(*game, || cause.clone());
         }
@@ -109,6 +113,28 @@ impl Tally {
         let entry = EntryTally { wins: vec![0; format.variants.len() * format.seats], ..Default::default() };
         let pairs = (0..entries).map(|later| vec![PairTally::default(); later]).collect();
         Self { matches: 0, endings: vec![0; endings], entries: vec![entry; entries], pairs }
+    }
+
+    /// Whether counts that were read from a file could be those of so many entries.
+    pub fn fits(&self, format: &Format, entries: usize) -> bool {
+        let most = self.matches.saturating_mul(format.match_size() as u64);
+        let is_game =
+            |game: &GameRef| game.variant < format.variants.len() && game.seating < format.seatings.len();
+        let entry_fits = |entry: &EntryTally| {
+            entry.wins.len() == format.variants.len() * format.seats
+                && entry.matches <= self.matches
+                && entry.wins.iter().all(|&wins| wins <= most)
+                && entry.first_fault.iter().all(|(game, _)| is_game(game))
+        };
+        let pair_fits = |a: usize, b: usize| {
+            let pair = self.pair(a, b);
+            pair.matches <= self.entries[a].matches && pair.wins[0] <= self.entries[a].total()
+        };
+        most < 1 << 50
+            && self.entries.len() == entries
+            && self.entries.iter().all(entry_fits)
+            && self.pairs.iter().map(Vec::len).eq(0..entries)
+            && (0..entries).all(|b| (0..b).all(|a| pair_fits(a, b) && pair_fits(b, a)))
     }
 
     /// The counts of two different entries, with `first`'s wins first.
@@ -178,8 +204,9 @@ impl Tally {
         }
         for fault in faults {
             let game = job.game(fault.game);
+            let entry = &mut self.entries[game.entry(format, fault.seat)];
+            entry.crashes += u64::from(fault.cause.is_crash());
             if game.repetition < job.repetitions.start + matches {
-                let entry = &mut self.entries[game.entry(format, fault.seat)];
                 entry.faults += 1;
                 entry.note_fault(game, || fault.describe());
             }

@@ -33,6 +33,11 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// Whether it ends the worker. A panic or a foul costs only its game.
+    pub fn is_crash(&self) -> bool {
+        !matches!(self, Self::Panic(_) | Self::Foul(_))
+    }
+
     /// Why a worker died, from its status, its crash note and the last panic's text.
     pub(super) fn of_death(status: ExitStatus, note: u32, panic: Option<String>, memory_limit: u64) -> Self {
         match (status.signal(), note, panic) {

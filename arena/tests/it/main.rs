@@ -2,21 +2,32 @@
 
 mod abi;
 mod check;
+#[cfg(feature = "spoilers")]
+mod coach;
 mod command_line;
 mod compare;
 mod confinement;
 mod duel;
 mod every_game;
+mod evolve;
 mod fair_play;
 mod faults;
 mod files;
+mod long_runs;
+mod marks;
 mod maze;
 mod maze_network;
 mod output;
 mod peter;
 mod prompts;
 mod replay;
+mod report;
+mod room;
 mod scores;
 mod settings_file;
+#[cfg(feature = "spoilers")]
+mod solve;
+mod stored;
 mod student;
 mod support;
+mod watch;

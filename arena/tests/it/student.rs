@@ -23,7 +23,11 @@ fn the_guides_commands_work() {
     assert_has(ran.after("Breakpoint 1, patient::"), "shoot");
     assert_has(&ran.out, "$1 = patient::Strategy {me: 0}");
     // The one warning is gdb's, about the arena's own scripts.
-assert!(ran.err.lines().all(|line| !line.contains("warning") || line.contains("auto-load")), "{}", ran.err);
+    assert!(
+        ran.err.lines().all(|line| !line.contains("warning") || line.contains("auto-load")),
+        "{}",
+        ran.err
+    );
     lab.shell(
         "cd patient && cargo build -q --locked && test ! -e target && test -z \"$(ls -A ../class/sparring)\"",
     )

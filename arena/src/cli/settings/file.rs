@@ -126,7 +126,10 @@ fn known(typed: &str) -> Result<Key, String> {
     let is_allowed = |key: &Key| !matches!(key.group, Group::Seed | Group::Isolation);
     match keys::all().find(|key| key.name == name) {
         Some(key) if is_allowed(&key) => Ok(key),
-        found if found.is_some() || ["out", "resume", "shard", "roster"].contains(&&*name) => {
+        found
+            if found.is_some()
+                || ["out", "resume", "shard", "roster", "like", "snapshot"].contains(&&*name) =>
+        {
             Err(format!("a shared file can't set {name}; remove the line, and give --{name} as a flag"))
         }
         _ => Err(match nearest(&name, keys::all().filter(is_allowed).map(|key| key.name)) {

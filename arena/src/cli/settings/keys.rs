@@ -52,6 +52,7 @@ const KEYS: &[Key] = &[
     key(Group::Field, "sparring", "", "Add the folder's sparring/ entries and the built-ins"),
     key(Group::Field, "separate-authors", "", "Never seat two entries by one author together"),
     key(Group::Field, "max-per-author", "N", "Only each author's newest N entries play"),
+    key(Group::Field, "deadline", "WHEN", "Leave out files that arrived later, as in '2027-03-01 17:00'"),
     key(Group::Limits, "time-limit", "SECONDS", "CPU time for one call [default: the game's; 1 in the truel]"),
     key(Group::Limits, "blocked-limit", "SECONDS", "Sleep in one call [default: twice the game's time limit]"),
     key(Group::Limits, "average-limit", "SECONDS", "Time for an average call, or none [default: the game's; 1ms in the truel]"),
@@ -73,8 +74,9 @@ pub(super) fn all() -> impl Iterator<Item = Key> {
 
 /// The flags of these groups. [`Group::Game`] brings every game's rules with it.
 pub(in crate::cli) fn flags(groups: &[Group]) -> Vec<Arg> {
-    let is_wanted =
-        |key: &Key| groups.contains(&if let Group::Rules(_) = key.group { Group::Game } else { key.group });
+    let is_wanted = |key: &Key| {
+        groups.contains(&key.group) || (matches!(key.group, Group::Rules(_)) && groups.contains(&Group::Game))
+    };
     let mut flags: Vec<Arg> = Vec::new();
     for key in all().filter(is_wanted) {
         if flags.iter().all(|flag| flag.get_id() != key.name) {

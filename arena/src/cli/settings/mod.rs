@@ -14,13 +14,13 @@ pub(super) use values::OutputFormat;
 
 use super::{Failure, Result, console};
 use crate::engine::{Conditions, Seed};
-use crate::entries::{Admission, SETTINGS_FILE, shown};
+use crate::entries::{Admission, Deadline, Deadlines, SETTINGS_FILE, shown};
 use crate::games::{Game, Info, Options, Purpose};
 use crate::linux::confine::{self, Layers};
 use crate::linux::process::THIS_PROGRAM;
 use crate::report::command::{CommandLine, shell_word};
 use crate::text::whole;
-use crate::tournament::{Goal, Plan};
+use crate::tournament::{Goal, Plan, Results};
 use crate::worker::{Isolation, Limits};
 
 const MAX_GAMES: u64 = 1_000_000_000_000;
@@ -45,15 +45,15 @@ pub(super) struct Setup<G> {
     pub game: G,
     pub conditions: Conditions,
     pub goal: Goal,
-    admission: Admission,
+    pub admission: Admission,
     separate_authors: bool,
-    jobs: usize,
+    pub jobs: usize,
 }
 
 impl<G> Setup<G> {
     pub fn plan(&self) -> Plan<'_, G> {
         let Self { ref game, ref conditions, ref admission, separate_authors, goal, jobs } = *self;
-        Plan { game, conditions, admission, separate_authors, goal, jobs }
+        Plan { game, conditions, admission, separate_authors, goal, jobs, shard: None }
     }
 }
 
@@ -118,9 +118,55 @@ impl Settings {
         })
     }
 
+    /// The flags that bear on the results, other than the seed.
+    pub fn decisive_flags(&self) -> BTreeMap<String, Vec<String>> {
+        let decides = |name: &str| {
+            name != "jobs"
+                && keys::all().any(|key| {
+                    key.name == name && !matches!(key.group, Group::Seed | Group::Format | Group::Isolation)
+                })
+        };
+        let flags = self.given.iter().filter(|(name, given)| given.line.is_none() && decides(name));
+        flags.map(|(name, given)| (name.to_string(), given.values.clone())).collect()
+    }
+
+    /// Takes the flags that are still open from an earlier run's. None can weaken the isolation.
+    pub fn inherit(&mut self, flags: &BTreeMap<String, Vec<String>>) {
+        let has_length = self.has("games") || self.has("precision");
+        for key in keys::all()
+            .filter(|key| key.group != Group::Isolation && !(has_length && key.group == Group::Length))
+        {
+            if let Some(values) = flags.get(key.name) {
+                self.given.entry(key.name).or_insert(Given { values: values.clone(), line: None });
+            }
+        }
+    }
+
+    /// The same for the rules, the limits and the seed of earlier results. They go through the flags' own
+    /// checks, since the file may have been edited.
+    pub fn adopt(&mut self, results: &Results, goal: Goal) {
+        let own = [
+            ("game", Some(results.game.clone())),
+            ("seed", Some(results.seed.clone())),
+            ("separate-authors", Some(results.settings.separate_authors.to_string())),
+            ("games", goal.games.map(|games| games.to_string())),
+            ("precision", goal.precision.map(|points| points.to_string())),
+        ];
+        let own = own
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
+            .chain(results.settings.limits.iter().flat_map(Limits::flags));
+        let all = own.map(|(name, value)| (name.to_owned(), value)).chain(results.settings.options.clone());
+        self.inherit(&all.map(|(name, value)| (name, vec![value])).collect());
+    }
+
     /// Drops these settings where they came from the file.
     pub fn forget_defaults(&mut self, names: &[&str]) {
         self.given.retain(|name, given| given.line.is_none() || !names.contains(name));
+    }
+
+    pub fn unset(&mut self, name: &str) {
+        self.given.remove(name);
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -220,6 +266,15 @@ impl Settings {
         })
     }
 
+    pub fn deadline(&self) -> Result<Option<Deadline>> {
+        let parse = |text: &str| {
+            (!text.trim().eq_ignore_ascii_case("none"))
+                .then(|| Deadline::parse(text, &jiff::tz::TimeZone::system()))
+                .transpose()
+        };
+        Ok(self.get("deadline", parse)?.flatten())
+    }
+
     pub fn admission(&self) -> Result<Admission> {
         let patterns = self.given.get("exclude").into_iter().flat_map(|given| &given.values);
         let exclude: Result<_, _> = patterns.map(|text| values::pattern(text)).collect();
@@ -229,6 +284,7 @@ impl Settings {
                 .get("max-per-author", |text| whole(text, 1..=2000))?
                 .map(|most| most as usize),
             builtins: self.switch("sparring")?,
+            deadlines: Deadlines { class: self.deadline()?, ..Default::default() },
         })
     }
 

@@ -157,7 +157,12 @@ impl<'a, G: Game> Referee<'a, G> {
         let counts = askers.each_ref().map(Vec::len);
         link.count_values(counts);
         match link.worker.exchange(counts, &mut reply, self.stage.cancel) {
-            Ok(()) => self.take_answers(&askers, &mut reply, client),
+            Ok(()) => {
+                if client.overruled() == Some(entry) {
+                    self.overrule(&askers, &mut reply, client);
+                }
+                self.take_answers(&askers, &mut reply, client);
+            }
             Err(Stop::Fault(cause, question)) => self.recover(entry, &askers, question, cause)?,
             Err(Stop::Cancelled) => return Err(Halt::Cancelled),
             Err(Stop::System(error)) => return Err(Halt::System(error)),

@@ -20,8 +20,7 @@ impl<G: Game> Referee<'_, G> {
             if fault.game == table.game as usize && fault.step <= table.step && seats.has(fault.seat) {
                 seats = seats.without(fault.seat);
                 // A value whose call crashed is left alone: destroying it might crash again.
-                let has_value =
-                    lane != 0 && lane != LEAVE && matches!(fault.cause, Cause::Panic(_) | Cause::Foul(_));
+                let has_value = lane != 0 && lane != LEAVE && !fault.cause.is_crash();
                 table.forfeit(self.stage.game, fault.seat, lane, has_value);
             }
         }

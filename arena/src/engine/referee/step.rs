@@ -9,7 +9,7 @@ use plugin_api::abi::Ticket;
 use super::{Referee, Table, linked};
 use crate::engine::link::Asker;
 use crate::engine::{Client, GameRef};
-use crate::games::{Game, Outcome, SeatSet};
+use crate::games::{Game, Outcome, Question, SeatSet};
 use crate::worker::{Cause, LANES, LEAVE, Reply};
 
 /// Each step moves a seat's generator 2³² draws on, so no two calls see the same numbers.
@@ -91,6 +91,31 @@ impl<G: Game> Referee<'_, G> {
         }
         self.conclude_all(&over[..over_count], client);
         self.lists = lists;
+    }
+
+    pub(super) fn overrule(
+        &self,
+        askers: &[Vec<Asker>; LANES],
+        reply: &mut Reply,
+        client: &mut impl Client<G>,
+    ) {
+        let (game, mut view) = (self.stage.game, vec![0; self.stage.game.view_size()]);
+        let questions = askers
+            .iter()
+            .enumerate()
+            .flat_map(|(call, askers)| askers.iter().map(move |asker| (call, asker)));
+        for ((call, asker), answer) in questions.zip(reply.answers.chunks_exact_mut(game.answer_size())) {
+            if G::INFO.is_answered(call) {
+                let (table, seat) = (&self.tables[usize::from(asker.table)], asker.seat.into());
+                game.view(&table.state, call, seat, &mut view);
+                client.overrule(
+                    &self.jobs[usize::from(table.job)].job,
+                    table.game as usize,
+                    Question { call, seat, view: &view },
+                    answer,
+                );
+            }
+        }
     }
 
     /// Gives each answer to its game, and returns how many games that made ready.
@@ -194,6 +219,7 @@ impl<G: Game> Referee<'_, G> {
                 .game
                 .advance(&mut table.state, &mut |event| watched.map_or((), |game| client.event(game, event)));
             table.outcome = step.outcome;
+            watched.into_iter().for_each(|game| client.stepped(game, &table.state));
             let waits = if step.seats.is_empty() {
                 self.ask_to_leave(index)
             } else {

@@ -105,6 +105,7 @@ impl Game for Duel {
             builtin!(DuelCalls, Greedy, "greedy", "heads for the leaf that it likes best"),
             builtin!(DuelCalls, Random, "random", "takes any branch"),
         ],
+        experts: &[],
         bind: DuelCalls::find,
         call_limit: Duration::from_secs(1),
         average_limit: None,
@@ -118,6 +119,7 @@ impl Game for Duel {
             &[("turns", "2"), ("range", "7 7")],
             &[("turns", "1"), ("branches", "9"), ("range", "0 1000000")],
         ],
+        handicaps: None,
         starter: starter!(),
         keyboard: Keyboard { prompt: keyboard::prompt, reply: keyboard::reply },
     };
@@ -235,6 +237,10 @@ impl Game for Duel {
 
     fn review(&self, state: &Descent, _call: usize, _seat: usize, answer: &[u8]) -> Option<Blunder> {
         story::review(self, state, self.branch(answer).ok()?)
+    }
+
+    fn scene(&self, state: &Descent, _events: &[Event]) -> serde_json::Value {
+        story::scene(self, state)
     }
 
     fn introduce(&self, state: &Descent, audience: &Audience) -> Vec<String> {

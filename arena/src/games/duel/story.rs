@@ -1,5 +1,7 @@
 //! A duel in words.
 
+use serde_json::{Value, json};
+
 use super::search::Node;
 use super::{Descent, Duel, Tree};
 use crate::games::{Audience, Blunder, SeatSet};
@@ -95,4 +97,17 @@ pub(super) fn tell(duel: &Duel, event: &Event, audience: &Audience) -> String {
             )
         }
     }
+}
+
+/// For each level so far: what the branches are worth, and which was chosen.
+pub(super) fn scene(duel: &Duel, state: &Descent) -> Value {
+    let (shape, here) = (duel.shape, state.node);
+    let index_at = |level: usize| here.index / shape.branches.pow((here.level - level) as u32);
+    let levels = (0..shape.depth.min(here.level + 1)).map(|level| {
+        let node = Node { level, index: index_at(level) };
+        let worth = (0..shape.branches)
+            .map(|branch| duel.solve(&state.tree.leaves, shape.child(node, branch)).0.value);
+        (worth.collect::<Vec<_>>(), (level < here.level).then(|| index_at(level + 1) % shape.branches))
+    });
+    json!({"depth": shape.depth, "value": state.tree.value, "levels": levels.collect::<Vec<_>>()})
 }

@@ -83,6 +83,7 @@ impl Game for Maze {
             builtin!(MazeCalls, Euclid, "euclid", "goes to its goal, or else as near as it can"),
             builtin!(MazeCalls, Scout, "scout", "goes where its next turn is likeliest to reach the goal"),
         ],
+        experts: &[],
         bind: MazeCalls::find,
         call_limit: Duration::from_secs(4),
         average_limit: None,
@@ -93,6 +94,7 @@ impl Game for Maze {
             &[("players", "6"), ("board", "6x9"), ("goals", "1")],
             &[("players", "3"), ("board", "12x12")],
         ],
+        handicaps: None,
         starter: starter!(),
         keyboard: Keyboard { prompt: keyboard::prompt, reply: keyboard::reply },
     };
@@ -206,6 +208,10 @@ impl Game for Maze {
             Call::Win(_) => WIN,
         };
         Step::ask(call, SeatSet::only(seat))
+    }
+
+    fn scene(&self, table: &Table, events: &[Event]) -> serde_json::Value {
+        story::scene(&table.race, events)
     }
 
     fn introduce(&self, table: &Table, audience: &Audience) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! A game of Maze in words and pictures.
 
 use plugin_api::maze::{Choice, Coordinate, Direction, MazeState};
+use serde_json::{Value, json};
 
 use super::rules::{Ending, MAX_ROUNDS, Quest, Race};
 use crate::games::Audience;
@@ -134,6 +135,7 @@ pub(super) fn tell(event: &Event, audience: &Audience) -> String {
             format!("{round:>4}. {} is ejected for an illegal move: {reason}.", names[*seat])
         }
         Event::Ejected(seat) => format!("      {} fails, and is ejected.", names[*seat]),
+        Event::Picture(_) if !audience.needs_pictures => String::new(),
         Event::Picture(race) => format!("\n{}\n", picture_for(race, audience)),
         Event::Over(race) => {
             let why = match race.ending() {
@@ -152,7 +154,27 @@ pub(super) fn tell(event: &Event, audience: &Audience) -> String {
                 [winner] => format!("{winner} wins."),
                 ref winners => format!("{} win.", listed(winners, "and")),
             };
-            format!("\n{}\n\n{why}{hauls} {verdict}", picture_for(race, audience))
+            let picture = if audience.needs_pictures {
+                format!("\n{}\n\n", picture_for(race, audience))
+            } else {
+                String::new()
+            };
+            format!("{picture}{why}{hauls} {verdict}")
         }
     }
+}
+
+pub(super) fn scene(race: &Race, events: &[Event]) -> Value {
+    let (board, pair) = (&race.state().board, |place: Coordinate| [place.row, place.column]);
+    let players = race.state().players.iter().map(|player| {
+        let quest = race.quests()[player.seat];
+        (player.seat, pair(player.position), pair(player.home), pair(quest.target), quest.treasures)
+    });
+    let slide = events.iter().find_map(|event| match event {
+        Event::Turn { choice: Choice::Move { slide, .. }, .. } => {
+            Some((slide.index, format!("{:?}", slide.direction)))
+        }
+        _ => None,
+    });
+    json!({"columns": board.columns(), "tiles": board.tiles().map(|tile| tile.to_string()).collect::<String>(), "spare": board.spare().to_string(), "players": players.collect::<Vec<_>>(), "slide": slide})
 }

@@ -57,12 +57,14 @@ impl Game for Peter {
             builtin!(PeterCalls, Lazy, "lazy", "never rearranges, and draws the last card"),
             builtin!(PeterCalls, Reader, "reader", "notices habits, and exploits them"),
         ],
+        experts: &[],
         bind: PeterCalls::find,
         call_limit: Duration::from_secs(1),
         average_limit: Some(Duration::from_millis(1)),
         precision: 1.0,
         effort: None,
         edges: &[&[("players", "2")], &[("players", "3")], &[("players", "4")]],
+        handicaps: None,
         starter: starter!(),
         keyboard: Keyboard { prompt: keyboard::prompt, reply: keyboard::reply },
     };
@@ -139,6 +141,16 @@ impl Game for Peter {
         };
         log(Event::Over(ending, losers));
         Step::over(SeatSet(SeatSet::first(self.format.seats).0 & !losers.0), ending as u8)
+    }
+
+    fn scene(&self, table: &Table, events: &[Event]) -> serde_json::Value {
+        let hands =
+            table.circle.hands().iter().map(|hand| hand.iter().map(Card::to_string).collect::<Vec<_>>());
+        let drawn = events.iter().find_map(|event| match event {
+            Event::Drew { card, .. } => Some(card.to_string()),
+            _ => None,
+        });
+        serde_json::json!({"hands": hands.collect::<Vec<_>>(), "drawn": drawn})
     }
 
     fn introduce(&self, table: &Table, audience: &Audience) -> Vec<String> {

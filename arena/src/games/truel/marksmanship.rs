@@ -87,6 +87,11 @@ pub struct Chance {
 }
 
 impl Chance {
+    /// Its numerator and its denominator.
+    pub fn parts(self) -> (u128, u128) {
+        (self.numerator, self.denominator)
+    }
+
     /// The nearest floating-point number.
     pub fn value(self) -> f64 {
         self.numerator as f64 / self.denominator as f64

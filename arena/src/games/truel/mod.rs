@@ -1,6 +1,7 @@
 //! The truel. `docs/truel.md` has the rules in words.
 
 mod advice;
+mod aim;
 mod keyboard;
 mod marksmanship;
 mod options;
@@ -16,15 +17,17 @@ use plugin_api::Rng;
 use plugin_api::abi::truel::{TruelAnswer, TruelCalls, TruelFields};
 use strategies::truel::{Bully, Crazy, Gardner, Hero, Pacifist, Retaliator};
 
+pub use aim::Aim;
 pub use marksmanship::{Chance, Marksmanship};
-pub use rules::{Bullets, Event, FiringRule, Shootout};
+pub use rules::{Bullets, Event, FiringRule, Shootout, opening};
 
 use super::{
     Audience, BadOption, Blunder, Format, Game, Info, Keyboard, Options, Purpose, Step, builtin, starter,
 };
 
 const ENTER_GAME: u8 = 0;
-const SHOOT: u8 = 1;
+/// An index into [`Info::calls`].
+pub const SHOOT: u8 = 1;
 
 /// The truel under chosen options.
 pub struct Truel {
@@ -35,6 +38,21 @@ pub struct Truel {
 }
 
 impl Truel {
+    /// The firing rule and the bullets of each variant.
+    pub fn variants(&self) -> &[(FiringRule, Bullets)] {
+        &self.variants
+    }
+
+    /// Where the chances of a hit come from.
+    pub fn marksmanship(&self) -> Marksmanship {
+        self.marksmanship
+    }
+
+    /// The harmless shots from each that make a stand-off.
+    pub fn stand_off(&self) -> u16 {
+        self.stand_off
+    }
+
     #[cold]
     fn advance_with_forfeits(&self, state: &mut Shootout) -> Step {
         self.advance(state, &mut drop)
@@ -59,12 +77,24 @@ impl Game for Truel {
             builtin!(TruelCalls, Gardner, "gardner", "fires in the air while it is the worst of three"),
             builtin!(TruelCalls, Retaliator, "retaliator", "shoots back, and never first"),
         ],
+        experts: &[
+            #[cfg(feature = "spoilers")]
+            builtin!(TruelCalls, strategies::experts::Nash, "nash", "plays the equilibrium"),
+            #[cfg(feature = "spoilers")]
+            builtin!(
+                TruelCalls,
+                strategies::experts::Veteran,
+                "veteran",
+                "reads its opponents' styles, and answers them"
+            ),
+        ],
         bind: |table| table.truel.map(TruelCalls::erased),
         call_limit: Duration::from_secs(1),
         average_limit: Some(Duration::from_millis(1)),
         precision: 0.1,
         edges: advice::EDGES,
         effort: None,
+        handicaps: Some(("marksmanship", &["0–20%", "20–40%", "40–60%", "60–80%", "80–100%"])),
         starter: starter!(),
         keyboard: Keyboard { prompt: keyboard::prompt, reply: keyboard::reply },
     };
@@ -144,6 +174,19 @@ impl Game for Truel {
 
     fn review(&self, state: &Shootout, _call: usize, seat: usize, answer: &[u8]) -> Option<Blunder> {
         advice::review(state.status(), seat, bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target)
+    }
+
+    fn habit(&self, state: &Shootout, _call: usize, seat: usize, answer: &[u8]) -> Option<&'static str> {
+        let target = bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target;
+        (state.status.alive == 0b111).then(|| Aim::of(state.status(), seat, target).name())
+    }
+
+    fn handicap(&self, state: &Shootout, seat: usize) -> Option<usize> {
+        Some(((5.0 * state.status.marksmanship[seat]) as usize).min(4))
+    }
+
+    fn scene(&self, state: &Shootout, events: &[Event]) -> serde_json::Value {
+        story::scene(state.status(), events)
     }
 
     fn introduce(&self, state: &Shootout, audience: &Audience) -> Vec<String> {

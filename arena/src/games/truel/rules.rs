@@ -71,7 +71,7 @@ pub enum Event {
 
 /// The status before the first shot.
 #[inline]
-pub(super) fn opening(rule: FiringRule, bullets: Bullets, marksmanship: [f64; 3]) -> TruelFields {
+pub fn opening(rule: FiringRule, bullets: Bullets, marksmanship: [f64; 3]) -> TruelFields {
     let bullets = match bullets {
         Bullets::Finite(count) => count,
         Bullets::Unlimited => UNLIMITED,

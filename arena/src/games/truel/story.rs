@@ -2,6 +2,8 @@
 
 use plugin_api::abi::truel::{FIXED, RANDOM, TruelFields, UNLIMITED};
 
+use serde_json::{Value, json};
+
 use super::rules::{Ending, Event, MAX_SHOTS};
 use crate::text::{counted, grouped, listed};
 
@@ -73,4 +75,12 @@ pub(super) fn tell(event: &Event, names: &[String]) -> String {
             format!("\n{verdict}")
         }
     }
+}
+
+pub(super) fn scene(status: &TruelFields, events: &[Event]) -> Value {
+    let shots = events.iter().filter_map(|event| match *event {
+        Event::Shot { shooter, target, hit, .. } => Some((shooter, target, hit)),
+        _ => None,
+    });
+    json!({"skill": status.marksmanship.map(|chance| (100.0 * chance).round() as u8), "alive": status.alive, "bullets": status.bullets.map(|left| (left != UNLIMITED).then_some(left)), "shots": shots.collect::<Vec<_>>()})
 }

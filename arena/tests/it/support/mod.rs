@@ -1,6 +1,8 @@
 //! A scratch folder to run the arena in, and what it printed.
 
+pub mod browser;
 pub mod compile;
+pub mod server;
 pub mod terminal;
 
 use std::ffi::OsStr;
@@ -161,12 +163,27 @@ impl Lab {
         Ran::of(bash.args(["-c", script]))
     }
 
-    /// Runs the `sh` blocks of a page of the manual, as one script, with `class/` as the class folder.
-    pub fn follow(&self, page: &str) -> Ran {
+    /// The `sh` blocks of a page of the manual, as one script.
+    pub fn commands_of(page: &str) -> String {
         let text = fs::read_to_string(repository().join("docs").join(page)).unwrap();
-        let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
-        let script = blocks.collect::<String>().replace("/srv/class", self.path("class").to_str().unwrap());
+        text.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect()
+    }
+
+    /// Runs a page's commands, with `class/` as the class folder.
+    pub fn follow(&self, page: &str) -> Ran {
+        let script = Self::commands_of(page).replace("/srv/class", self.path("class").to_str().unwrap());
         self.shell(&format!("set -e\n{script}")).succeeds()
+    }
+
+    pub fn read_json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// A sheet's rows, as objects by the names of its columns.
+    pub fn sheet(&self, name: &str) -> Vec<Value> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        let header = reader.headers().unwrap().clone();
+        reader.records().map(|row| header.iter().zip(&row.unwrap()).collect()).collect()
     }
 
     /// The JSON of a command that succeeds.

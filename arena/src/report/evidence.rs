@@ -1,0 +1,129 @@
+//! What `explain` shows: the evidence behind one author's mark.
+
+use super::command::CommandLine;
+use super::listing::local_time;
+use super::marks::Work;
+use super::saved::Saved;
+use super::standings::rank;
+use super::student::points;
+use super::table::{STRONG, aligned, score, styled};
+use crate::analysis::details::Details;
+use crate::analysis::sampling::Difference;
+use crate::entries::Origin;
+use crate::games::Format;
+use crate::text::{counted, grouped};
+use crate::tournament::Standing;
+
+/// A run, and how to tell its games again.
+pub struct Evidence<'a> {
+    /// The run.
+    pub saved: &'a Saved,
+    /// Its game's.
+    pub format: &'a Format,
+    /// Empty if the run kept none.
+    pub details: &'a Details,
+    /// The command that lacks only a game's id.
+    pub replay: CommandLine,
+}
+
+type Rows = Vec<(String, String)>;
+
+impl Evidence<'_> {
+    /// Each of an author's files.
+    pub fn of_author(&self, login: &str, work: &Work<'_>) -> Vec<String> {
+        let mut lines = vec![styled(STRONG, &format!("{login}: {}", work.status()))];
+        work.ranked
+            .iter()
+            .for_each(|&(standing, origin)| lines.extend(self.of_entry(standing, Some(origin))));
+        for (out, origin) in &work.left_out {
+            lines.extend(section(
+                &format!("{} was left out", out.file),
+                [vec![("why".into(), out.reason.clone())], on_file(origin)].concat(),
+            ));
+        }
+        lines
+    }
+
+    /// One ranked entry.
+    pub fn of_entry(&self, standing: &Standing, origin: Option<&Origin>) -> Vec<String> {
+        let (results, name) = (&self.saved.results, &standing.name);
+        let mut rows = origin.map(on_file).unwrap_or_default();
+        let mut row = |label: &str, text: String| rows.push((label.to_owned(), text));
+        row(
+            "score",
+            format!("{} in {}", score(&standing.estimate).trim(), counted(standing.games, "game", "games")),
+        );
+        for (facet, scores) in &standing.score_by {
+            let scores: Vec<String> =
+                scores.iter().map(|(value, score)| format!("{value}: {:.2}%", 100.0 * score)).collect();
+            row(&format!("by {facet}"), scores.join("   "));
+        }
+        let details = self.details.entries.get(name);
+        if let Some(panel) = details.and_then(|details| details.panel) {
+            let first = self.saved.game.builtins[0].name;
+            row(
+                "panel",
+                format!(
+                    "{}; beats {first}: {}, by {}",
+                    score(&panel.estimate).trim(),
+                    panel.verdict(),
+                    points(&panel.lead)
+                ),
+            );
+        }
+        match results.faults.iter().find(|faults| faults.name == *name) {
+            None => row("faults", "none".into()),
+            Some(faults) => {
+                row("faults", format!("{}; the first: {}", grouped(faults.games), faults.cause));
+                row("", self.replay.clone().with([&faults.game_id]).to_string());
+            }
+        }
+        if self.saved.run.impure.contains(name) {
+            row("note", "it answers differently in the same game, so a replay may go another way".into());
+        }
+        let place = results.standings.iter().position(|other| other.name == *name).unwrap_or(0);
+        for (label, neighbour) in [("above it", place.wrapping_sub(1)), ("below it", place + 1)] {
+            results
+                .standings
+                .get(neighbour)
+                .and_then(|other| self.gap(standing, other))
+                .into_iter()
+                .for_each(|gap| row(label, gap));
+        }
+        for (index, id) in details.iter().flat_map(|details| &details.lost).enumerate() {
+            row(if index == 0 { "lost games" } else { "" }, self.replay.clone().with([id]).to_string());
+        }
+        section(
+            &format!("{name}: rank {} of {}", rank(results, standing).trim(), results.standings.len()),
+            rows,
+        )
+    }
+
+    fn gap(&self, own: &Standing, other: &Standing) -> Option<String> {
+        let results = Some(&self.saved.results)
+            .filter(|results| results.tallies.fits(self.format, results.entries.len()))?;
+        let (first, second) = (results.index_of(&own.name)?, results.index_of(&other.name)?);
+        let (difference, interval) = (first != second).then(|| results.lead(self.format, first, second))?;
+        let lead = Difference { difference, interval };
+        let verdict = if lead.is_clear() { "a clear gap" } else { "too close to call" };
+        Some(format!("{}: {} points against it, which is {verdict}", other.name, points(&lead)))
+    }
+}
+
+fn on_file(origin: &Origin) -> Rows {
+    let rows = [
+        ("file", Some(origin.file.clone())),
+        ("owner", Some(origin.owner.clone())),
+        ("signed", origin.author.clone()),
+        ("arrived", Some(local_time(origin.arrived))),
+        ("sha256", origin.sha256.clone()),
+    ];
+    rows.into_iter().filter_map(|(label, text)| Some((label.to_owned(), text?))).collect()
+}
+
+fn section(heading: &str, rows: Rows) -> Vec<String> {
+    [String::new(), styled(STRONG, heading)]
+        .into_iter()
+        .chain(aligned("<", rows.into_iter().map(|(label, text)| vec![label, text])))
+        .collect()
+}

@@ -1,0 +1,199 @@
+//! `report.html`: one file that can be mailed.
+
+use minijinja::context;
+use serde_json::{Value, json};
+
+use super::{Chart, render};
+use crate::analysis::details::{Details, EntryDetails};
+use crate::analysis::evolve::Evolution;
+use crate::analysis::recording::Recording;
+use crate::games::Info;
+use crate::report::folder::RunRecord;
+use crate::report::listing::local_time;
+use crate::report::notes;
+use crate::text::duration;
+use crate::tournament::{Results, Standing};
+
+/// The heat map grows with the square of its entries, so it has only the best so many.
+const MOST_IN_HEAT_MAP: usize = 300;
+
+/// All that a report is made from.
+pub struct Report<'a> {
+    /// The game.
+    pub game: &'a Info,
+    /// With standings.
+    pub results: &'a Results,
+    /// It may be empty.
+    pub record: &'a RunRecord,
+    /// It may be empty.
+    pub details: &'a Details,
+    /// It is shown if it is of these entries.
+    pub evolution: Option<&'a Evolution>,
+    /// For the whole class: only the ranks up to this one, and nobody's faults.
+    pub top: Option<usize>,
+}
+
+impl Report<'_> {
+    /// The page.
+    pub fn render(&self) -> String {
+        let (results, is_whole) = (self.results, self.top.is_none());
+        let shown: Vec<&Standing> =
+            results.standings.iter().filter(|standing| self.shows(standing)).collect();
+        let entries: Vec<Value> = shown.iter().map(|standing| self.entry(standing)).collect();
+        let is_sample = |recording: &&Recording| {
+            shown.iter().any(|standing| {
+                self.seen(standing)
+                    .is_some_and(|seen| seen.won.contains(&recording.id) || seen.lost.contains(&recording.id))
+            })
+        };
+        let recordings: Vec<Recording> = self
+            .details
+            .recordings
+            .iter()
+            .filter(is_sample)
+            .map(|recording| self.veiled(recording))
+            .collect();
+        let data = json!({
+        "game": self.game.name, "names": shown.iter().map(|standing| &standing.name).collect::<Vec<_>>(), "leads": self.leads(&shown),
+        "recordings": recordings, "finale": self.details.finale.as_ref().map(|finale| self.veiled(finale)),
+        });
+        let mut notes = notes::on_games(results, self.record.ending);
+        notes.extend(notes::on_fair_play(results).filter(|_| is_whole));
+        render(
+            "report.html",
+            context! {
+            title => self.game.title, wins => self.game.wins, effort => self.game.effort, benchmark => self.game.builtins[0].name,
+            count => results.standings.len(), games => results.games, top => self.top, chart => Chart::new(results, |standing| self.shows(standing)),
+            finished => (!self.record.arena.is_empty()).then(|| local_time(self.record.finished)), breakdowns => self.breakdowns(&shown),
+            left_out => is_whole.then_some(&results.left_out), command => is_whole.then_some(&self.record.command),
+            evolution => self.evolution(), heat_map_size => MOST_IN_HEAT_MAP, entries, notes, data,
+            },
+        )
+    }
+
+    fn shows(&self, standing: &Standing) -> bool {
+        self.top.is_none_or(|top| standing.rank <= top)
+    }
+
+    fn shows_name(&self, name: &str) -> bool {
+        self.top.is_none()
+            || self.results.standings.iter().any(|standing| standing.name == name && self.shows(standing))
+    }
+
+    fn seen(&self, standing: &Standing) -> Option<&EntryDetails> {
+        self.details.entries.get(&standing.name)
+    }
+
+    /// Without the names of those who aren't shown.
+    fn veiled(&self, recording: &Recording) -> Recording {
+        let name = |(seat, name): (usize, &String)| {
+            if self.shows_name(name) { name.clone() } else { format!("seat {seat}") }
+        };
+        Recording { names: recording.names.iter().enumerate().map(name).collect(), ..recording.clone() }
+    }
+
+    fn entry(&self, standing: &Standing) -> Value {
+        let (name, seen) = (&standing.name, self.seen(standing));
+        let record = self.results.index_of(name).map(|index| &self.results.entries[index]);
+        let origin =
+            record.and_then(|record| self.record.origin(record.file.as_deref(), record.sha256.as_deref()));
+        let used = self.record.entries.iter().find(|used| used.name == *name && used.calls > 0);
+        let answers: f64 = seen.iter().flat_map(|seen| seen.habits.values()).map(|&count| count as f64).sum();
+        let mut habits: Vec<_> = seen
+            .iter()
+            .flat_map(|seen| &seen.habits)
+            .map(|(habit, &count)| (habit, count as f64 / answers.max(1.0)))
+            .collect();
+        habits.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let samples = seen.iter().flat_map(|seen| {
+            seen.won.iter().map(|id| ("won", id)).chain(seen.lost.iter().map(|id| ("lost", id)))
+        });
+        json!({
+        "standing": standing, "file": record.and_then(|record| record.file.as_ref()), "sha256": record.and_then(|record| record.sha256.as_ref()),
+        "arrived": origin.map(|origin| local_time(origin.arrived)), "call": used.map(|used| duration(used.seconds / used.calls as f64)),
+        "faults": self.results.faults.iter().find(|faults| faults.name == *name && self.top.is_none()),
+        "panel": seen.and_then(|seen| seen.panel).map(|panel| (panel.estimate.score, panel.verdict())), "habits": habits,
+        "samples": samples.map(|(outcome, id)| (outcome, id, self.details.recordings.iter().any(|recording| recording.id == *id))).collect::<Vec<_>>(),
+        })
+    }
+
+    /// Each one's score less each other's in the games that they shared, in tenths of a point.
+    fn leads(&self, shown: &[&Standing]) -> Vec<Vec<Option<i64>>> {
+        let (results, tally) = (self.results, &self.results.tallies);
+        let indices: Option<Vec<usize>> =
+            shown.iter().take(MOST_IN_HEAT_MAP).map(|standing| results.index_of(&standing.name)).collect();
+        let indices = indices
+            .filter(|_| tally.matches > 0 && tally.pairs.iter().map(Vec::len).eq(0..results.entries.len()))
+            .unwrap_or_default();
+        let lead = |first: usize, second: usize| {
+            let pair =
+                (first != second).then(|| tally.pair(first, second)).filter(|pair| pair.matches > 0)?;
+            let games = pair.matches as f64 * results.games as f64 / tally.matches as f64;
+            Some((1e3 * (pair.wins[0] as f64 - pair.wins[1] as f64) / games).round() as i64)
+        };
+        indices.iter().map(|&first| indices.iter().map(|&second| lead(first, second)).collect()).collect()
+    }
+
+    /// For each facet, the seat and the handicap: each column's name, and each entry's score with how far up its column it is.
+    fn breakdowns(&self, shown: &[&Standing]) -> Vec<Value> {
+        let by_facet = self.game.facets.iter().chain(&["seat"]).filter_map(|&facet| {
+            let column = |value: &String| {
+                (value.clone(), shown.iter().map(|standing| Some(standing.score_in(facet, value))).collect())
+            };
+            Some((
+                facet,
+                shown
+                    .first()?
+                    .score_by
+                    .get(facet)?
+                    .keys()
+                    .map(column)
+                    .collect::<Vec<(String, Vec<Option<f64>>)>>(),
+            ))
+        });
+        let by_handicap = self.game.handicaps.map(|(what, bands)| {
+            let score = |standing: &Standing, band: usize| {
+                self.seen(standing)?
+                    .by_handicap
+                    .get(band)
+                    .filter(|counts| counts[1] > 0)
+                    .map(|&[wins, games]| wins as f64 / games as f64)
+            };
+            let columns = bands.iter().enumerate().map(|(band, name)| {
+                (name.to_string(), shown.iter().map(|standing| score(standing, band)).collect::<Vec<_>>())
+            });
+            (what, columns.filter(|(_, scores)| scores.iter().any(Option::is_some)).collect())
+        });
+        let groups = by_facet.chain(by_handicap).filter(|(_, columns)| columns.len() > 1).map(|(what, columns)| {
+let columns = columns.into_iter().map(|(name, scores)| {
+let (least, most) = scores.iter().flatten().fold((1.0, 0.0), |(least, most): (f64, f64), &score| (least.min(score), most.max(score)));
+let cells: Vec<_> = scores.iter().map(|score| score.map(|score| (score, (100.0 * (score - least) / (most - least).max(0.02)).round()))).collect();
+json!({"name": name, "cells": cells})
+});
+json!({"name": what, "is_sampled": self.game.handicaps.is_some_and(|(handicap, _)| handicap == what), "columns": columns.collect::<Vec<_>>()})
+});
+        groups.collect()
+    }
+
+    /// For each lineage: its name, its last share, and its line in a box of 100 by 100, on a logarithmic axis of time.
+    fn evolution(&self) -> Option<Value> {
+        let hash_of =
+            |name: &str| self.results.index_of(name).map(|index| &self.results.entries[index].sha256);
+        let evolution = self.evolution.filter(|evolution| {
+            evolution
+                .entries
+                .iter()
+                .all(|lineage| hash_of(&lineage.name).is_none_or(|hash| *hash == lineage.sha256))
+                && evolution.game == self.results.game
+        })?;
+        let last = f64::from(*evolution.generations.last().filter(|&&last| last > 0)?);
+        let across = |generation: f64| (1e3 * generation.ln_1p() / last.ln_1p()).round() / 10.0;
+        let lineages = evolution.entries.iter().filter(|lineage| self.shows_name(&lineage.name)).map(|lineage| {
+let points = evolution.generations.iter().zip(&lineage.shares).map(|(&generation, share)| format!("{},{:.1}", across(generation.into()), 100.0 - 100.0 * share));
+json!({"name": lineage.name, "share": lineage.shares.last().copied().unwrap_or(0.0), "points": points.collect::<Vec<_>>().join(" ")})
+});
+        Some(
+            json!({"lineages": lineages.collect::<Vec<_>>(), "ticks": ([0, 10, 100, 1000].map(|generation| (across(generation.into()), generation)))}),
+        )
+    }
+}

@@ -1,0 +1,108 @@
+//! How far a run has got, in a form that can be stored and played on from.
+
+use serde::{Deserialize, Serialize};
+
+use super::schedule::Extent;
+use super::{Goal, Results, Tally};
+use crate::entries::{Entry, LeftOut, Pool};
+use crate::games::Format;
+
+/// A run between two stretches of games.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checkpoint {
+    /// Its set-up, and the counts of its finished steps.
+    pub results: Results,
+    /// How long it is to go on.
+    pub goal: Goal,
+    /// Who was struck out on the way.
+    pub struck: Vec<Struck>,
+    /// The end of its finished steps.
+    pub(super) reached: Extent,
+    /// Where its goal is next tested.
+    pub(super) target: Extent,
+    pub(super) step: Option<Step>,
+    /// Whether it has met its goal.
+    pub is_complete: bool,
+}
+
+/// A step that has begun. Its counts join the standings only when it is whole.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Step {
+    pub end: Extent,
+    /// How many of its rounds are played.
+    pub rounds: u64,
+    pub tally: Tally,
+}
+
+/// Is shown a run's checkpoints: the first before any game, and the last when it stops.
+pub trait Keeper {
+    /// The checkpoint to go on from.
+    fn resumed(&mut self) -> Option<Checkpoint> {
+        None
+    }
+
+    /// `is_milestone` is true for the first and the last. An error ends the run.
+    fn keep(
+        &mut self,
+        _checkpoint: &Checkpoint,
+        _entries: &[Entry],
+        _is_milestone: bool,
+    ) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// Keeps nothing.
+impl Keeper for () {}
+
+/// An entry that failed to load or was disqualified, in a form that outlasts its pool.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Struck {
+    /// Its file, and why.
+    pub out: LeftOut,
+    /// That file's hash.
+    pub sha256: Option<String>,
+}
+
+impl Struck {
+    /// Takes the same file out of another pool. False if it isn't there.
+    pub fn strike(&self, pool: &mut Pool) -> bool {
+        let is_it = |entry: &&Entry| {
+            entry.label() == self.out.file && entry.file().map(|file| &file.hash) == self.sha256.as_ref()
+        };
+        pool.entries()
+            .iter()
+            .find(is_it)
+            .cloned()
+            .map(|entry| pool.strike(&entry, self.out.kind, self.out.reason.clone()))
+            .is_some()
+    }
+}
+
+impl Checkpoint {
+    /// Why `fresh`, a run that has yet to start, can't go on from here.
+    pub(super) fn obstacle(&self, fresh: &Self, format: &Format, rounds_per_pass: u64) -> Option<String> {
+        let is_possible = |extent: &Extent| match *extent {
+            Extent::Rounds(rounds) => rounds <= rounds_per_pass,
+            Extent::Passes(passes) => (1..1 << 40).contains(&passes),
+        };
+        let extents = [self.reached, self.step.as_ref().map_or(self.reached, |step| step.end), self.target];
+        let mut tallies =
+            [&self.results.tallies].into_iter().chain(self.step.as_ref().map(|step| &step.tally));
+        let is_sound = extents.is_sorted()
+            && extents.iter().all(is_possible)
+            && tallies.all(|tally| tally.fits(format, fresh.results.entries.len()));
+        let others = [
+            (
+                (self.goal.games, self.goal.precision) != (fresh.goal.games, fresh.goal.precision),
+                "--games or --precision is another",
+            ),
+            (self.results.shard != fresh.results.shard, "--shard is another"),
+            (!is_sound, "the checkpoint is damaged"),
+        ];
+        fresh
+            .results
+            .change_from(&self.results)
+            .or(others.iter().find(|(holds, _)| *holds).map(|(_, what)| what.to_string()))
+    }
+}

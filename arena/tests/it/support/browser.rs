@@ -1,0 +1,154 @@
+//! Real Chromium, driven over its DevTools pipe. It opens only the tests' own files and loopback ports.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use super::{Lab, eventually};
+
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+    --disable-component-update --disable-sync --remote-debugging-pipe --window-size=1280,900";
+
+pub struct Browser {
+    child: Child,
+    commands: ChildStdin,
+    messages: BufReader<ChildStdout>,
+    sent: u64,
+    /// Exceptions, and errors in the console.
+    pub errors: Vec<String>,
+    /// Every address that a page asked for.
+    pub requests: Vec<String>,
+}
+
+pub struct Tab<'a>(&'a mut Browser, String);
+
+impl Browser {
+    pub fn start(lab: &Lab) -> Self {
+        let as_root = if rustix::process::geteuid().is_root() { "--no-sandbox" } else { "" };
+        let script = format!(
+            "exec \"${{CHROMIUM:-chromium}}\" {FLAGS} {as_root} --user-data-dir=tmp/chromium 3<&0 4>&1 &>/dev/null </dev/null"
+        );
+        let mut child = lab
+            .program("bash")
+            .args(["-c", &script])
+            .env("HOME", lab.path("tmp"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (commands, messages) =
+            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+        Self { child, commands, messages, sent: 0, errors: Vec::new(), requests: Vec::new() }
+    }
+
+    fn call(&mut self, session: Option<&str>, method: &str, params: Value) -> Value {
+        self.sent += 1;
+        let mut command = json!({"id": self.sent, "method": method, "params": params});
+        session.into_iter().for_each(|session| command["sessionId"] = session.into());
+        write!(self.commands, "{command}\0").unwrap();
+        loop {
+            let mut bytes = Vec::new();
+            self.messages.read_until(0, &mut bytes).unwrap();
+            assert!(bytes.pop().is_some(), "Chromium ended; is it installed?");
+            let message: Value = serde_json::from_slice(&bytes).unwrap();
+            let event = &message["params"];
+            if message["method"] == "Runtime.exceptionThrown"
+                || event["type"] == "error"
+                || event["entry"]["level"] == "error"
+            {
+                self.errors.push(event.to_string());
+            }
+            self.requests.extend(event["request"]["url"].as_str().map(String::from));
+            if message["id"] == self.sent {
+                return message["result"].clone();
+            }
+        }
+    }
+
+    /// Opens a window, and returns its handle for [`Browser::tab`].
+    pub fn open(&mut self, url: &str) -> String {
+        let target = self.call(None, "Target.createTarget", json!({"url": "about:blank", "newWindow": true}));
+        let session = self.call(
+            None,
+            "Target.attachToTarget",
+            json!({"targetId": target["targetId"], "flatten": true}),
+        );
+        let session = session["sessionId"].as_str().unwrap().to_owned();
+        for domain in ["Runtime", "Log", "Network"] {
+            self.call(Some(&session), &format!("{domain}.enable"), json!({}));
+        }
+        self.call(Some(&session), "Page.navigate", json!({"url": url}));
+        self.tab(&session).until("location.href != 'about:blank' && document.readyState == 'complete'");
+        session
+    }
+
+    pub fn tab(&mut self, handle: &str) -> Tab<'_> {
+        Tab(self, handle.to_owned())
+    }
+}
+
+impl Tab<'_> {
+    /// Null while the page is loading.
+    pub fn eval(&mut self, code: &str) -> Value {
+        self.0.call(Some(&self.1), "Runtime.evaluate", json!({"expression": code, "returnByValue": true}))["result"]["value"].clone()
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, condition: &str) {
+        eventually(|| (self.eval(&format!("!!({condition})")) == true).then_some(()))
+    }
+
+    /// The visible text of all that match, a line each.
+    pub fn text(&mut self, selector: &str) -> String {
+        let text = self.eval(&format!(
+            "[...document.querySelectorAll({selector:?})].map(part => part.innerText).join('\\n')"
+        ));
+        text.as_str().unwrap_or_default().to_owned()
+    }
+
+    #[track_caller]
+    pub fn shows(&mut self, selector: &str, text: &str) {
+        eventually(|| self.text(selector).contains(text).then_some(()))
+    }
+
+    /// With the mouse, on the middle of the first that matches. False if none does.
+    pub fn click(&mut self, selector: &str) -> bool {
+        let place = self.eval(&format!("(part => (part.scrollIntoView({{block: 'center'}}), part.getBoundingClientRect().toJSON()))(document.querySelector({selector:?}))"));
+        let middle = |start: &str, size: &str| Some(place[start].as_f64()? + place[size].as_f64()? / 2.0);
+        let Some((x, y)) = middle("x", "width").zip(middle("y", "height")) else { return false };
+        for kind in ["mousePressed", "mouseReleased"] {
+            self.0.call(
+                Some(&self.1),
+                "Input.dispatchMouseEvent",
+                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
+            );
+        }
+        true
+    }
+
+    pub fn press(&mut self, key: &str) {
+        for kind in ["keyDown", "keyUp"] {
+            self.0.call(Some(&self.1), "Input.dispatchKeyEvent", json!({"type": kind, "key": key}));
+        }
+    }
+
+    pub fn write(&mut self, text: &str) {
+        self.0.call(Some(&self.1), "Input.insertText", json!({"text": text}));
+    }
+
+    pub fn narrow_to(&mut self, width: u32) {
+        self.0.call(
+            Some(&self.1),
+            "Emulation.setDeviceMetricsOverride",
+            json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}),
+        );
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        let _ = write!(self.commands, "{}\0", json!({"id": 0, "method": "Browser.close"}));
+        let _ = self.child.wait();
+    }
+}

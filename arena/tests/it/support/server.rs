@@ -1,0 +1,82 @@
+//! One of the arena's servers on a loopback port of its own, and plain requests to it.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use super::Lab;
+
+pub struct Server {
+    pub child: Child,
+    /// As in `127.0.0.1:40123`.
+    pub host: String,
+    /// Of the page that it printed.
+    pub path: String,
+    /// Its second line.
+    pub tunnel: String,
+}
+
+pub struct Reply {
+    pub status: u16,
+    pub version: String,
+    pub body: String,
+}
+
+impl Server {
+    pub fn start(lab: &Lab, arguments: &str) -> Self {
+        let mut child = lab.command(&format!("{arguments} --port 0")).stdout(Stdio::piped()).spawn().unwrap();
+        let lines: Vec<String> =
+            BufReader::new(child.stdout.take().unwrap()).lines().take(3).map(Result::unwrap).collect();
+        let (host, path) = lines[0].split_once("http://").unwrap().1.split_once('/').unwrap();
+        Self { child, host: host.to_owned(), path: format!("/{path}"), tunnel: lines[1].clone() }
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}{}", self.host, self.path)
+    }
+
+    pub fn connect(&self) -> TcpStream {
+        TcpStream::connect(&self.host).unwrap()
+    }
+
+    /// The status is 0 if the server just hangs up.
+    pub fn send(&self, request: &str) -> Reply {
+        let (mut stream, mut text) = (self.connect(), String::new());
+        let _ = stream.write_all(request.as_bytes()).and_then(|()| stream.read_to_string(&mut text));
+        let (head, body) = text.split_once("\r\n\r\n").unwrap_or_default();
+        let version = head.lines().find_map(|line| line.strip_prefix("arena-version: ")).unwrap_or_default();
+        Reply {
+            status: head.get(9..12).map_or(0, |status| status.parse().unwrap()),
+            version: version.to_owned(),
+            body: body.to_owned(),
+        }
+    }
+
+    pub fn get(&self, path: &str) -> Reply {
+        self.send(&format!("GET {path} HTTP/1.1\r\nHost: {}\r\n\r\n", self.host))
+    }
+
+    pub fn post(&self, path: &str, body: &str) -> Reply {
+        self.send(&format!(
+            "POST {path} HTTP/1.1\r\nHost: {}\r\nContent-Length: {}\r\n\r\n{body}",
+            self.host,
+            body.len()
+        ))
+    }
+
+    /// Follows a page as a browser does, until `is_there`.
+    pub fn follow(&self, path: &str, is_there: impl Fn(&str) -> bool) -> String {
+        let mut version = String::new();
+        super::eventually(|| {
+            let reply = self.get(&format!("{path}now?after={version}"));
+            version = reply.version;
+            is_there(&reply.body).then_some(reply.body)
+        })
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}

@@ -1,0 +1,92 @@
+//! The live leaderboard, and the server's guards.
+
+use std::io::Write;
+
+use crate::support::browser::Browser;
+use crate::support::compile::{misfit, shooter};
+use crate::support::server::Server;
+use crate::support::*;
+
+#[test]
+fn the_page_follows_the_folder() {
+    let lab = Lab::with(&SHIPPED[..3]);
+    let (server, mut browser) = (Server::start(&lab, "watch class --precision 0.5"), Browser::start(&lab));
+    let port = server.host.strip_prefix("127.0.0.1:").unwrap();
+    assert_has(&server.tunnel, &format!("ssh -N -L {port}:127.0.0.1:{port} "));
+    let page = browser.open(&server.url());
+    let mut tab = browser.tab(&page);
+    tab.shows("#state", "settled");
+    assert_has(&tab.text(".first"), "hero");
+
+    let bytes = std::fs::read(shooter("<script>", "me")).unwrap();
+    eventually(|| {
+        lab.write("class/new.so", &bytes[..bytes.len() / 2]);
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        tab.text(".news").contains("Still being copied: new.so").then_some(())
+    });
+    lab.write("class/new.so", &bytes);
+    tab.shows(".tier:last-of-type", "<script>");
+    lab.add(&shooter("Second try", "best"), "new.so");
+    tab.shows(".chart", "Second try");
+    lab.write("class/notes.txt", "hello");
+    lab.add(&misfit("segfaults", "SHOOT", &[]), "crash.so");
+    ["notes.txt", "in shoot"].iter().for_each(|text| tab.shows("aside", text));
+    lab.shell("rm class/new.so class/crash.so class/notes.txt").succeeds();
+    tab.until("!/Second try|crash|notes/.test(document.body.innerText)");
+    lab.write("class/arena.toml", "bulets = 1");
+    tab.shows(".news", "did you mean bullets?");
+    lab.write("class/arena.toml", "bullets = 1");
+    tab.shows("#state", "settled");
+    assert_eq!(browser.errors, [""; 0]);
+
+    // Once it is settled, it has no workers, and the page stays as it is.
+    eventually(|| children(server.child.id()).is_empty().then_some(()));
+    let version = server.get("/now").version;
+    assert_eq!(server.get(&format!("/now?after={version}")).version, version);
+}
+
+#[test]
+fn sixty_viewers_stay_current_beside_stalled_ones() {
+    let lab = Lab::with(&SHIPPED[..3]);
+    let server = Server::start(&lab, "watch class --games 1000");
+    let stall = |_| {
+        let mut stream = server.connect();
+        stream.write_all(b"GET /now HTTP/1.1\r\nHo").unwrap();
+        stream
+    };
+    let _stalled: Vec<_> = (0..600).map(stall).collect();
+    server.follow("/", |page| page.contains("settled"));
+    std::thread::scope(|scope| {
+        (0..60).for_each(|_| {
+            drop(scope.spawn(|| server.follow("/", |page| page.contains("data-key=\"newcomer\""))))
+        });
+        lab.add(&shooter("A", "best"), "newcomer.so");
+    });
+}
+
+#[test]
+fn the_server_refuses_what_is_not_its_own_page() {
+    let lab = Lab::with(&SHIPPED[..3]);
+    let server = Server::start(&lab, "watch class --games 1000 --host board.test");
+    let status = |headers: &str| server.send(&format!("GET / HTTP/1.1\r\n{headers}\r\n\r\n")).status;
+    for (headers, expected) in [
+        ("Host: localhost:9000", 200),
+        ("Host: board.test", 200),
+        ("Host: [::1]:80\r\nOrigin: http://[::1]:80", 200),
+        ("Host: other.test", 403),
+        ("Accept: */*", 403),
+        ("Host: localhost\r\nOrigin: http://other.test", 403),
+        ("Host: localhost\r\nOrigin: null", 403),
+    ] {
+        assert_eq!(status(headers), expected, "{headers}");
+    }
+    assert!([0, 431].contains(&status(&format!("Host: localhost\r\nPadding: {}", "x".repeat(200_000)))));
+    assert_eq!(
+        ["/hero.so", "/class/hero.so", "/../class/hero.so"].map(|path| server.get(path).status),
+        [404; 3]
+    );
+    assert_eq!(server.post("/now", "").status, 405);
+    lab.arena(&format!("watch class --port {}", server.host.rsplit(':').next().unwrap()))
+        .fails(1, "choose another port");
+    lab.arena("watch nowhere --port 0").fails(1, "can't read the folder");
+}
