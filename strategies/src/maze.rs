@@ -81,12 +81,15 @@ impl MazePlayer for Scout {
         // Equal moves come in a new order each time, so that it never goes round in circles.
         rng.shuffle(&mut moves);
         let at_once = moves.iter().filter(|option| option.destinations.contains(self.goal));
-        if let Some(option) = at_once.max_by_key(|option| option.destinations.len()) {
+        let thought = (THOUGHT * 49 / (state.board.rows() * state.board.columns())).max(1);
+        if let Some(option) =
+            at_once.take(thought).max_by_key(|option| lead_after(state, option.to(self.goal)))
+        {
             return option.to(self.goal);
         }
         let distance = |place: Coordinate| place.distance_squared(self.goal);
         moves.sort_by_cached_key(|option| nearest(&option.destinations, self.goal).map(distance));
-        moves.truncate((THOUGHT * 49 / (state.board.rows() * state.board.columns())).max(1));
+        moves.truncate(thought);
 
         let prospects = moves.iter().flat_map(|option| {
             let board = state.board.after(option.slide, option.rotation);
@@ -99,6 +102,24 @@ impl MazePlayer for Scout {
         let best = prospects.max_by_key(|&(ways, _, place)| (ways, Reverse(distance(place))));
         best.map_or(Choice::Pass, |(_, option, place)| option.to(place))
     }
+}
+
+/// How many more places it could reach after this choice than the next player could.
+fn lead_after(state: &MazeState, choice: Choice) -> isize {
+    let reach = |state: &MazeState| {
+        let all = state.moves().map(|option| option.destinations).reduce(|mut all, more| {
+            all.add_all(&more);
+            all
+        });
+        all.map_or(0, |places| places.len() as isize)
+    };
+    let mut after = state.clone();
+    if after.play(choice).is_err() {
+        return isize::MIN;
+    }
+    let theirs = reach(&after);
+    after.players.rotate_right(1);
+    reach(&after) - theirs
 }
 
 /// For each place, row after row: how many slides would let someone there walk to `goal`.

@@ -18,6 +18,8 @@ use crate::tournament::{Progress, RESULTS_FORMAT, Results, Watcher, worker_budge
 const WATCHED: (u64, u64) = (20_000, 600_000);
 /// Lost games that are named for each entry.
 const LOST_GAMES: usize = 3;
+/// The finale is the first seating whose game has so many frames.
+const WORTH_WATCHING: usize = 6;
 /// The room that a report has for recordings.
 const RECORDED_BYTES: usize = 2_000_000;
 
@@ -121,12 +123,16 @@ fn watch<G: Game>(
     if !(spectator.go_on)() {
         return Ok(());
     }
-    details.finale = Some(record(
-        game,
-        &mut referee,
-        GameRef { repetition: 0, lineup: best, variant: 0, seating: 0 },
-        &names,
-    )?);
+    for seating in 0..format.seatings.len() {
+        if details.finale.as_ref().is_none_or(|finale| finale.frames.len() < WORTH_WATCHING) {
+            details.finale = Some(record(
+                game,
+                &mut referee,
+                GameRef { repetition: 0, lineup: best, variant: 0, seating },
+                &names,
+            )?);
+        }
+    }
     let samples = ranked
         .iter()
         .flat_map(|&entry| [spectator.seen[entry].won.first(), spectator.seen[entry].lost.first()]);
@@ -177,7 +183,9 @@ fn keep_sample(kept: &mut Vec<GameRef>, game: GameRef, most: usize) {
 }
 
 impl<G: Game> Client<G> for Spectator<'_, G> {
-    const WATCHES: bool = true;
+    fn watches(&self) -> bool {
+        true
+    }
 
     fn next_job(&mut self) -> Option<Job> {
         self.jobs.pop().filter(|_| (self.go_on)())

@@ -52,7 +52,9 @@ impl<'a, G: Game> Observer<'a, G> {
 }
 
 impl<G: Game> Client<G> for Observer<'_, G> {
-    const WATCHES: bool = true;
+    fn watches(&self) -> bool {
+        true
+    }
 
     fn next_job(&mut self) -> Option<Job> {
         let has_time = self.deadline.is_none_or(|deadline| Instant::now() < deadline);

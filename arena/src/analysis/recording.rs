@@ -81,7 +81,9 @@ struct Camera<'a, G: Game> {
 }
 
 impl<G: Game> Client<G> for Camera<'_, G> {
-    const WATCHES: bool = true;
+    fn watches(&self) -> bool {
+        true
+    }
 
     fn next_job(&mut self) -> Option<Job> {
         self.job.take()

@@ -159,8 +159,8 @@ fn keep_part(
         )));
     }
     out.keep(&run.entries)?;
-    out.replace(&[(RUN_FILE, json::document(record))])?;
     // Whoever could read the seed now could know the dice of the games to come.
+    out.replace_secret(RUN_FILE, &json::document(record))?;
     out.replace_secret(RESULTS_FILE, &results)?;
     if format == OutputFormat::Json {
         console.bytes(&results)?;

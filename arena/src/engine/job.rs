@@ -144,7 +144,7 @@ pub struct Fault {
     /// Where, as in `in shoot`.
     pub place: String,
     /// At which step of the game.
-    pub(super) step: u32,
+    pub(super) step: u16,
 }
 
 impl Fault {
@@ -157,7 +157,9 @@ impl Fault {
 /// Gives a referee its work, and takes the results.
 pub trait Client<G: Game> {
     /// Whether to call the methods that follow a game step by step.
-    const WATCHES: bool = false;
+    fn watches(&self) -> bool {
+        false
+    }
 
     /// The next job. It must have a game.
     fn next_job(&mut self) -> Option<Job>;

@@ -6,7 +6,8 @@ use super::{BadOption, Blunder, Format, Info, Options, Purpose, SeatSet};
 ///
 /// A game goes in steps. In each, some seats are shown a [`view`](Game::view) and either
 /// [`answer`](Game::answer) or [`forfeit`](Game::forfeit), in any order. Then
-/// [`advance`](Game::advance) says what comes next. The first step asks call 0 of every seat.
+/// [`advance`](Game::advance) says what comes next. The first step asks call 0 of every seat, and there are
+/// fewer than 65,536.
 ///
 /// A seat's view may be written after others have answered, so those answers must not show in it
 /// until the step is over.

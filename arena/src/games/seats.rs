@@ -29,11 +29,6 @@ impl SeatSet {
         Self(self.0 & !(1 << seat))
     }
 
-    /// These seats, less the lowest.
-    pub const fn without_first(self) -> Self {
-        Self(self.0 & self.0.wrapping_sub(1))
-    }
-
     /// Whether there are none.
     pub const fn is_empty(self) -> bool {
         self.0 == 0

@@ -52,3 +52,23 @@ pub fn wait(bell: &AtomicU32, seen: u32, timeout: Option<Duration>) {
 pub fn wake(bell: &AtomicU32) {
     let _ = futex::wake(bell, futex::Flags::empty(), 1);
 }
+
+/// Room for `count` values that are visited in no order. After each switch of process, every page
+/// costs a walk of the page tables, so large pages are asked for.
+pub fn on_large_pages<T>(count: usize) -> Vec<T> {
+    const LARGE_PAGE: usize = 2 << 20;
+    let mut values: Vec<T> = Vec::with_capacity(count);
+    let (start, bytes) = (values.as_mut_ptr().cast::<u8>(), count * size_of::<T>());
+    let skipped = start.align_offset(LARGE_PAGE);
+    if bytes > skipped {
+        // SAFETY: the range lies in the vector's own room, and this advice changes none of its bytes.
+        unsafe {
+            libc::madvise(
+                start.add(skipped).cast(),
+                (bytes - skipped) / LARGE_PAGE * LARGE_PAGE,
+                libc::MADV_HUGEPAGE,
+            )
+        };
+    }
+    values
+}

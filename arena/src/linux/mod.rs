@@ -5,6 +5,7 @@ pub mod confine;
 #[allow(unsafe_code)]
 pub mod crash;
 pub mod drain;
+#[allow(unsafe_code)]
 pub mod memory;
 #[allow(unsafe_code)]
 pub mod process;

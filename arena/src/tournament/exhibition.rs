@@ -285,7 +285,9 @@ impl<G> Story<'_, G> {
 }
 
 impl<G: Game> Client<G> for Story<'_, G> {
-    const WATCHES: bool = true;
+    fn watches(&self) -> bool {
+        true
+    }
 
     fn next_job(&mut self) -> Option<Job> {
         self.job.take()

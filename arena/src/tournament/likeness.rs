@@ -52,7 +52,7 @@ pub(super) fn behaviour<G: Game>(
         limits: Limits { max_crashes: 0, ..conditions.limits },
         isolation: conditions.isolation.clone(),
     };
-    let matches = (format.in_flight / 4 / format.match_size()).max(1);
+    let matches = (format.in_flight / 8 / format.match_size()).max(1);
     let job = |number: usize| {
         let opponent = |place: usize| 1 + (number + place) % (cast.len() - 1);
         let lineup =
@@ -110,7 +110,9 @@ impl<G> Probe<'_, G> {
 }
 
 impl<G: Game> Client<G> for Probe<'_, G> {
-    const WATCHES: bool = true;
+    fn watches(&self) -> bool {
+        true
+    }
 
     fn next_job(&mut self) -> Option<Job> {
         self.jobs.pop()

@@ -2,7 +2,8 @@
 //!
 //! "Too close to call" is not transitive, so two rules draw the lines. Neighbours that clearly
 //! differ never share a rank. And a run of close neighbours whose ends clearly differ is cut at
-//! its widest gap, so that a crowded field doesn't become one great tie.
+//! the first entry that is clearly below its leader. So a crowded field doesn't become one great tie, and
+//! luck alone never makes a sole winner.
 
 use super::intervals::{Scores, critical};
 
@@ -35,13 +36,12 @@ pub(super) fn places(scores: &Scores<'_>) -> Vec<Place> {
     while let Some(&[start, end]) = starts.get(run..run + 2) {
         // The ends were picked from all of the run's pairs, so they share the error rate.
         let pairs = (end - start) * (end - start - 1) / 2;
-        let widest = (start + 1..end).max_by(|&a, &b| gaps[a].total_cmp(&gaps[b]));
-        match widest {
-            Some(cut) if clarity(start, end - 1, 0.05 / pairs as f64) > 1.0 => starts.insert(run + 1, cut),
-            _ => run += 1,
-        }
+        let error_rate = 0.05 / pairs.max(1) as f64;
+        let is_wide = end - start > 2 && clarity(start, end - 1, error_rate) > 1.0;
+        let cut = (start + 1..end).find(|&place| is_wide && clarity(start, place, error_rate) > 1.0);
+        cut.into_iter().for_each(|cut| starts.insert(run + 1, cut));
+        run += 1;
     }
-
     let rank = |place: usize| starts[starts.partition_point(|&start| start <= place) - 1] + 1;
     let place = |(place, &entry): (usize, &usize)| Place {
         entry,

@@ -183,7 +183,9 @@ impl Transcript {
 }
 
 impl<G: Game> Client<G> for Transcript {
-    const WATCHES: bool = true;
+    fn watches(&self) -> bool {
+        true
+    }
 
     fn next_job(&mut self) -> Option<Job> {
         self.job.take()

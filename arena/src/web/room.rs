@@ -224,7 +224,9 @@ struct Dealer<'a> {
 }
 
 impl Client<Peter> for Dealer<'_> {
-    const WATCHES: bool = true;
+    fn watches(&self) -> bool {
+        true
+    }
 
     fn next_job(&mut self) -> Option<Job> {
         self.job.take()

@@ -11,12 +11,13 @@ fn cards(page: &str) -> Vec<String> {
     faces.collect()
 }
 
-#[test]
-fn three_people_play_to_the_end_with_both_kinds_of_drop_out() {
-    let lab = Lab::new();
-    let (server, mut browser) =
-        (Server::start(&lab, "room --players 3 --seed 1 --pace 1ms --patience 600"), Browser::start(&lab));
-    let pages = ["<b>One</b>", "Two", "Three"].map(|name| {
+/// People in Chromium play a whole game, whose story has each of `exits`.
+fn play_in_chromium(names: &[&str], seed: u64, exits: [&str; 2]) {
+    let (lab, players) = (Lab::new(), names.len());
+    let server =
+        Server::start(&lab, &format!("room --players {players} --seed {seed} --pace 1ms --patience 600"));
+    let mut browser = Browser::start(&lab);
+    let join = |name: &&str| {
         let page = browser.open(&server.url());
         let mut tab = browser.tab(&page);
         eventually(|| tab.click("#name").then_some(()));
@@ -24,35 +25,51 @@ fn three_people_play_to_the_end_with_both_kinds_of_drop_out() {
         tab.click("#join");
         tab.shows(".mine h2", name);
         page
-    });
+    };
+    let pages: Vec<String> = names.iter().map(join).collect();
     let mut tab = browser.tab(&pages[1]);
     tab.eval("window.isOld = true, location.reload()");
     tab.until("!window.isOld");
-    tab.shows(".mine h2", "Two");
+    tab.shows(".mine h2", names[1]);
 
     let mut story = String::new();
-    while !["has no card left to give", "has laid down its last pair"].iter().all(|exit| story.contains(exit))
-    {
-        eventually(|| {
-            for page in &pages {
-                browser.tab(page).click("button.card");
-            }
-            story += &browser.tab(&pages[0]).text(".log");
-            pages
-                .iter()
-                .all(|page| browser.tab(page).text("#status").contains("is left with the Peter"))
-                .then_some(())
-        });
-        let hands = pages.each_ref().map(|page| browser.tab(page).text(".mine .hand"));
-        assert_eq!(hands.iter().filter(|hand| *hand == "Dropped out").count(), 2);
-        assert!(hands.iter().any(|hand| hand.starts_with("J♠")));
-        assert_eq!(browser.tab(&pages[0]).eval("document.querySelectorAll('.pairs .card').length"), 16);
-        story += &browser.tab(&pages[0]).text(".log");
-        browser.tab(&pages[0]).click("#deal");
-        pages.iter().for_each(|page| browser.tab(page).until("!document.querySelector('#deal')"));
-    }
+    eventually(|| {
+        story += &pages.iter().map(|page| browser.tab(page).text(".log")).collect::<String>();
+        pages.iter().for_each(|page| _ = browser.tab(page).click("button.card"));
+        pages
+            .iter()
+            .all(|page| browser.tab(page).text("#status").contains("is left with the Peter"))
+            .then_some(())
+    });
+    story += &browser.tab(&pages[0]).text(".log");
+    exits.iter().for_each(|exit| assert_has(&story, exit));
+    let hands: Vec<String> = pages.iter().map(|page| browser.tab(page).text(".mine .hand")).collect();
+    assert_eq!(hands.iter().filter(|hand| *hand == "Dropped out").count(), players - 1);
+    assert!(hands.iter().any(|hand| hand.starts_with("J♠")));
+    assert_eq!(browser.tab(&pages[0]).eval("document.querySelectorAll('.pairs .card').length"), 16);
+    browser.tab(&pages[0]).click("#deal");
+    browser.tab(&pages[1]).until("!document.querySelector('#deal')");
     // A second click on a page that is about to change is refused, and nothing else may go wrong.
     assert!(browser.errors.iter().all(|error| error.contains("409")), "{:?}", browser.errors);
+}
+
+/// With three, every hand is even when its turn comes, so pairs can empty one only at the deal.
+#[test]
+fn three_people_play_to_the_end_with_both_kinds_of_drop_out() {
+    play_in_chromium(
+        &["<b>One</b>", "Two", "Three"],
+        74,
+        ["was dealt only pairs", "has no card left to give"],
+    );
+}
+
+#[test]
+fn among_four_a_draw_can_pair_off_the_last_card() {
+    play_in_chromium(
+        &["One", "Two", "Three", "Four"],
+        1,
+        ["has laid down its last pair", "has no card left to give"],
+    );
 }
 
 #[test]

@@ -150,6 +150,16 @@ fn a_plugin_is_solved_only_if_it_decides_from_the_status() {
     let [own, shipped] = ["class/own.so", "gardner"]
         .map(|entry| scores(&lab.json(&format!("solve {entry} hero crazy --rule random")))[0]);
     assert!((own - shipped).abs() < 1e-6);
+    // This one tells from a dead player's bullets when it fell.
+    lab.add(&shooter("A", "both || truel_bullets_left(game, 3 - me - best) == 3 ? best : -1"), "late.so");
+    let rules = "class/late.so hero bully --marksmanship 0.5,0.6,0.7 --bullets 3";
+    let played = lab.json(&format!("play {rules} --games 100000 --seed 1"));
+    assert!(
+        scores(&lab.json(&format!("solve {rules}")))
+            .iter()
+            .zip(scores(&played))
+            .all(|(chance, share)| (chance - share).abs() < 0.0064)
+    );
     for (target, cause) in [
         ("arena_random(rng) < 0.5 ? first : last", "draws from its Rng"),
         ("shots < 7 ? best : -1", "answers differently"),

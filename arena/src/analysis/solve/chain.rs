@@ -45,6 +45,8 @@ pub(super) struct Chain<'a, N> {
     opening: TruelFields,
     stand_off: u16,
     oracles: &'a mut [Oracle],
+    /// Whether the bullets that the dead had left are kept. They multiply the states, and seldom matter.
+    pub remembers_the_dead: bool,
     known: HashMap<Moment, Survival<N>>,
     /// How each moment was first reached.
     parents: HashMap<Moment, (Moment, SeatSet)>,
@@ -60,7 +62,16 @@ impl<'a, N: Number> Chain<'a, N> {
     ) -> Result<Self, SolveError> {
         let opening = TruelFields { marksmanship: skill.each_ref().map(N::to_float), ..opening };
         oracles.iter_mut().try_for_each(|oracle| oracle.move_to(opening.marksmanship))?;
-        Ok(Self { rule, skill, opening, stand_off, oracles, known: HashMap::new(), parents: HashMap::new() })
+        Ok(Self {
+            rule,
+            skill,
+            opening,
+            stand_off,
+            oracles,
+            remembers_the_dead: false,
+            known: HashMap::new(),
+            parents: HashMap::new(),
+        })
     }
 
     fn start(&self) -> Moment {
@@ -155,6 +166,11 @@ impl<'a, N: Number> Chain<'a, N> {
                 outcomes = shots.filter(|(chance, _)| chance.is_possible()).collect();
             }
             edges.extend(outcomes.into_iter().map(|(chance, mut next)| {
+                for seat in SeatSet(7 & !next.alive)
+                    .filter(|_| !self.remembers_the_dead && from.bullets[0] != UNLIMITED)
+                {
+                    next.bullets[seat] = 0;
+                }
                 let mut waiting =
                     (1..=3).map(|step| (from.turn + step) % 3).filter(|&seat| next.armed().has(seat.into()));
                 next.turn = waiting.next().filter(|_| self.rule == Rule::Fixed).unwrap_or(0);
@@ -247,15 +263,17 @@ impl<'a, N: Number> Chain<'a, N> {
     }
 
     fn confirm_along(&mut self, game: &[(Moment, SeatSet)]) -> Result<(), SolveError> {
-        for seat in 0..3 {
-            let history = game
-                .iter()
-                .filter(|(_, shooters)| shooters.has(seat))
-                .map(|&(moment, _)| self.status(moment))
-                .collect();
-            if !self.oracles[seat].is_shipped {
-                self.oracles[seat].confirm(&[history])?;
+        for seat in (0..3).filter(|&seat| !self.oracles[seat].is_shipped).collect::<Vec<_>>() {
+            let (mut bullets, mut history) = (self.opening.bullets, Vec::new());
+            for &(moment, shooters) in game {
+                history.extend(
+                    shooters
+                        .has(seat)
+                        .then(|| (TruelFields { bullets, ..self.status(moment) }, self.status(moment))),
+                );
+                shooters.for_each(|shooter| bullets[shooter] -= u32::from(bullets[shooter] != UNLIMITED));
             }
+            self.oracles[seat].confirm(&history)?;
         }
         Ok(())
     }

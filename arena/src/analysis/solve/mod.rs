@@ -276,12 +276,22 @@ impl Puzzle {
         oracles: &mut [Oracle],
         is_checked: bool,
     ) -> Result<(Survival<N>, usize), SolveError> {
-        let mut chain = Chain::new(self.rule, skill, self.opening, self.stand_off, oracles)?;
-        let survival = chain.survival()?;
-        if is_checked {
-            chain.confirm()?;
+        let is_plugin = oracles.iter().any(|oracle| !oracle.is_shipped);
+        let mut attempt = |remembers_the_dead: bool| {
+            let mut chain = Chain::new(self.rule, skill.clone(), self.opening, self.stand_off, oracles)?;
+            chain.remembers_the_dead = remembers_the_dead;
+            let survival = chain.survival()?;
+            if is_checked {
+                chain.confirm()?;
+            }
+            Ok((survival, chain.states() + 5))
+        };
+        // An integral checks only some of its points, so all must take the same states.
+        let is_given = matches!(self.marksmanship, Marksmanship::Given(_));
+        match attempt(!is_given && is_plugin) {
+            Err(SolveError::NotExact(..)) if is_given && self.bullets.is_some() => attempt(true),
+            solved => solved,
         }
-        Ok((survival, chain.states() + 5))
     }
 
     /// The mean survival, and its distance from a coarser mean. `solve` gets a point, its weight and whether it

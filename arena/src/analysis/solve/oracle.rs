@@ -96,9 +96,11 @@ impl Oracle {
         Ok(vec![self.known[&key(status)]])
     }
 
-    /// Fails unless it answers along these histories as it does when it is asked afresh.
-    pub fn confirm(&mut self, histories: &[Vec<TruelFields>]) -> Result<(), SolveError> {
-        for (status, answer) in histories.iter().flatten().zip(self.ask(histories)?) {
+    /// Fails unless it answers along a history as it does afresh. Each status comes with the one that stood for it.
+    pub fn confirm(&mut self, history: &[(TruelFields, TruelFields)]) -> Result<(), SolveError> {
+        for ((_, status), answer) in
+            history.iter().zip(self.ask(&[history.iter().map(|(real, _)| *real).collect()])?)
+        {
             if self.targets(status)? != [answer] {
                 return Err(SolveError::NotExact(
                     self.name.clone(),

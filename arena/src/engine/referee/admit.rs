@@ -3,7 +3,7 @@
 use plugin_api::Rng;
 use plugin_api::abi::Ticket;
 
-use super::{OpenJob, Referee, Seat, Table, Unstarted, linked};
+use super::{Care, OpenJob, Referee, Seat, Table, Unstarted, linked};
 use crate::engine::link::{Asker, Link};
 use crate::engine::{Client, Halt, Job, Lineup, Verdict};
 use crate::entries::LeftOutKind;
@@ -40,7 +40,7 @@ impl<G: Game> Referee<'_, G> {
     }
 
     /// Starts games, in order, until the next has no table or one of its workers has no room.
-    pub(super) fn admit(&mut self, client: &mut impl Client<G>) -> Result<(), Halt> {
+    pub(super) fn admit(&mut self, client: &mut dyn Client<G>) -> Result<(), Halt> {
         loop {
             let free_tables = self.free_tables.len() + self.most_tables - self.tables.len();
             if free_tables == 0 {
@@ -65,6 +65,7 @@ impl<G: Game> Referee<'_, G> {
 
     fn open(&mut self, job: Job) -> Unstarted {
         let games = job.games();
+        assert!(games <= u16::MAX.into(), "a job has at most a few thousand games");
         let vacant = self.free_jobs.pop().map(usize::from);
         let mut outcomes =
             vacant.map_or(Vec::new(), |vacant| std::mem::take(&mut self.jobs[vacant].outcomes));
@@ -102,7 +103,7 @@ impl<G: Game> Referee<'_, G> {
     }
 
     #[inline(never)]
-    fn start_games<C: Client<G>>(&mut self, job_index: u16, games: std::ops::Range<usize>, client: &mut C) {
+    fn start_games(&mut self, job_index: u16, games: std::ops::Range<usize>, client: &mut dyn Client<G>) {
         let (game, keys) = (self.stage.game, &self.stage.keys);
         let format = game.format();
         let open = &self.jobs[usize::from(job_index)];
@@ -141,7 +142,7 @@ impl<G: Game> Referee<'_, G> {
                 };
             }
             let state = game.start(&deal, Rng::new(hidden));
-            if C::WATCHES {
+            if self.is_watched {
                 client.game_begins(next, &state);
             }
             let (holding, is_suspect) =
@@ -151,13 +152,11 @@ impl<G: Game> Referee<'_, G> {
                 state,
                 seats,
                 job: job_index,
-                game: number as u32,
+                game: number as u16,
                 step: 0,
                 waiting,
                 holding,
-                is_suspect,
-                is_leaving: false,
-                is_special: is_suspect,
+                care: if is_suspect { Care::Suspect } else { Care::None },
                 outcome: Outcome::default(),
             };
             let table = place(&mut self.tables, self.free_tables.pop().map(usize::from), table);

@@ -15,10 +15,11 @@ use super::chance::Block;
 use super::link::{Asker, Link};
 use super::{Client, Fault, Halt, Job, Stage};
 use crate::games::{Game, Outcome, SeatSet};
+use crate::linux::memory;
 use crate::worker::{LANES, Reply, Stop, Usage};
 
 /// So many entries share one [`Format::in_flight`](crate::games::Format::in_flight) of tables.
-const TABLES_STEP: usize = 40;
+const TABLES_STEP: usize = 8;
 
 /// Plays jobs on one thread, and keeps its workers between them.
 pub struct Referee<'a, G: Game> {
@@ -41,25 +42,27 @@ pub struct Referee<'a, G: Game> {
     unstarted: Vec<Unstarted>,
     block: Block,
     reply: Reply,
-    lists: step::Lists,
+
     /// The slots of the games that are starting, member by member.
     slots: Vec<u16>,
     spare_askers: [Vec<Asker>; LANES],
     batches: u64,
     /// Whether any worker so far has had values to destroy.
     any_leaves: bool,
+    /// Whether the client follows games step by step.
+    is_watched: bool,
     /// By entry: what retired workers have used.
     used: Vec<Usage>,
 }
 
-/// A game in flight.
+/// A game in flight. A truel's fills two cache lines.
 #[repr(align(64))]
 struct Table<G: Game> {
     state: G::State,
     seats: G::PerSeat<Seat>,
     /// The game's number in its job.
-    game: u32,
-    step: u32,
+    game: u16,
+    step: u16,
     job: u16,
     /// It means nothing until the game is over.
     outcome: Outcome,
@@ -67,12 +70,17 @@ struct Table<G: Game> {
     waiting: u8,
     /// Seats whose slots hold a value.
     holding: SeatSet,
-    /// Whether it had a fault on an earlier run.
-    is_suspect: bool,
-    /// Whether only its values' leaving is left to do.
-    is_leaving: bool,
-    /// Either of those two.
-    is_special: bool,
+    care: Care,
+}
+
+/// Why a game can't take the short way through a batch.
+#[derive(Clone, Copy, PartialEq)]
+enum Care {
+    None,
+    /// It had a fault on an earlier run.
+    Suspect,
+    /// Only its values' leaving is left to do.
+    Leaving,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -100,10 +108,10 @@ impl<'a, G: Game> Referee<'a, G> {
     pub fn new(stage: &'a Stage<'a, G>, max_workers: usize) -> Self {
         let format = stage.game.format();
         // In a large field each lineup plays few games at a time, so batches need more games in flight.
-        let most_tables = format.in_flight * stage.entries.len().div_ceil(TABLES_STEP).clamp(1, 8);
+        let most_tables = format.in_flight * stage.entries.len().div_ceil(TABLES_STEP).clamp(1, 15);
         Self {
             most_tables,
-            lists: step::Lists::new(most_tables),
+
             slots: Vec::new(),
             queues: vec![Default::default(); stage.entries.len()],
             queued: vec![0; stage.entries.len()],
@@ -111,7 +119,7 @@ impl<'a, G: Game> Referee<'a, G> {
             max_workers: max_workers.max(format.seats),
             links: stage.entries.iter().map(|_| None).collect(),
             linked: Vec::new(),
-            tables: Vec::new(),
+            tables: memory::on_large_pages(most_tables),
             free_tables: Vec::new(),
             jobs: Vec::new(),
             free_jobs: Vec::new(),
@@ -121,12 +129,14 @@ impl<'a, G: Game> Referee<'a, G> {
             spare_askers: Default::default(),
             batches: 0,
             any_leaves: false,
+            is_watched: false,
             used: vec![Usage::default(); stage.entries.len()],
         }
     }
 
     /// Plays until the client has no more jobs. After a [`Halt`] the referee can't play on.
-    pub fn play(&mut self, client: &mut impl Client<G>) -> Result<(), Halt> {
+    pub fn play(&mut self, client: &mut dyn Client<G>) -> Result<(), Halt> {
+        self.is_watched = client.watches();
         loop {
             if self.stage.cancel.load(Ordering::Relaxed) {
                 return Err(Halt::Cancelled);
@@ -146,7 +156,7 @@ impl<'a, G: Game> Referee<'a, G> {
         live.zip(&self.used).map(|(live, retired)| retired.plus(live.unwrap_or_default())).collect()
     }
 
-    fn serve(&mut self, entry: usize, client: &mut impl Client<G>) -> Result<(), Halt> {
+    fn serve(&mut self, entry: usize, client: &mut dyn Client<G>) -> Result<(), Halt> {
         self.batches += 1;
         let mut askers = mem::replace(&mut self.queues[entry], mem::take(&mut self.spare_askers));
         self.queued[entry] = 0;

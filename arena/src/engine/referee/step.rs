@@ -6,7 +6,7 @@
 use plugin_api::Rng;
 use plugin_api::abi::Ticket;
 
-use super::{Referee, Table, linked};
+use super::{Care, OpenJob, Referee, Table, linked};
 use crate::engine::link::Asker;
 use crate::engine::{Client, GameRef};
 use crate::games::{Game, Outcome, Question, SeatSet};
@@ -15,34 +15,29 @@ use crate::worker::{Cause, LANES, LEAVE, Reply};
 /// Each step moves a seat's generator 2³² draws on, so no two calls see the same numbers.
 const STEP_JUMP: u64 = Rng::STRIDE << 32;
 
-/// A question on its way to a queue.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Asked {
-    entry: u16,
-    lane: u16,
-    asker: Asker,
+/// A batch is played out so many answers at a time, whose games all stay in the nearest cache.
+const CHUNK: usize = 128;
+
+/// A list that is written without a branch: each item is put in the next place, and counts only if it is wanted.
+struct Sieve<T> {
+    items: [T; CHUNK],
+    len: usize,
 }
 
-/// Lists that each batch fills anew. Each has room for every table, and one more.
-#[derive(Default)]
-pub(super) struct Lists {
-    /// Games whose step has all its answers.
-    ready: Vec<u16>,
-    asked: Vec<Asked>,
-    over: Vec<u16>,
-    /// Games that ask several seats at once, with the lane and the seats after the first.
-    crowded: Vec<(u16, u8, SeatSet)>,
-}
+impl<T: Copy + Default> Sieve<T> {
+    fn new() -> Self {
+        Self { items: [T::default(); CHUNK], len: 0 }
+    }
 
-impl Lists {
-    pub fn new(tables: usize) -> Self {
-        let room = tables + 1;
-        Self {
-            ready: vec![0; room],
-            asked: vec![Asked::default(); room],
-            over: vec![0; room],
-            crowded: vec![Default::default(); room],
-        }
+    /// It takes at most [`CHUNK`] offers.
+    #[inline(always)]
+    fn offer(&mut self, item: T, is_wanted: bool) {
+        self.items[self.len % CHUNK] = item;
+        self.len += usize::from(is_wanted);
+    }
+
+    fn items(&self) -> &[T] {
+        &self.items[..self.len]
     }
 }
 
@@ -72,32 +67,39 @@ impl<G: Game> Referee<'_, G> {
         }
     }
 
-    pub(super) fn take_answers<C: Client<G>>(
+    pub(super) fn take_answers(
         &mut self,
         askers: &[Vec<Asker>; LANES],
         reply: &mut Reply,
-        client: &mut C,
+        client: &mut dyn Client<G>,
     ) {
-        let mut lists = std::mem::take(&mut self.lists);
-        let ready = self.hand_out(askers, reply, &mut lists.ready, client);
-        let Lists { ready: all, asked, over, crowded } = &mut lists;
-        let [asked_count, over_count, crowded_count] =
-            self.advance_all(&all[..ready], asked, over, crowded, client);
-        for &Asked { entry, lane, asker } in &asked[..asked_count] {
-            self.enqueue(entry, lane.into(), asker);
+        let (size, mut panics, mut first) =
+            (self.stage.game.answer_size(), reply.panics.drain(..).peekable(), 0);
+        for (lane, askers) in askers.iter().enumerate() {
+            for askers in askers.chunks(CHUNK) {
+                let answers = &reply.answers[first * size..];
+                let ready = if self.is_watched
+                    || lane == LEAVE
+                    || panics.peek().is_some_and(|panic| panic.question < first + askers.len())
+                {
+                    let panic_at = |index| {
+                        panics.next_if(|panic| panic.question == first + index).map(|panic| panic.text)
+                    };
+                    self.hand_out_with_care(lane, askers, answers, panic_at, client)
+                } else {
+                    self.hand_out(lane, askers, answers)
+                };
+                self.advance_all(ready.items(), client);
+                first += askers.len();
+            }
         }
-        for &(index, lane, seats) in &crowded[..crowded_count] {
-            self.ask(index.into(), lane.into(), seats);
-        }
-        self.conclude_all(&over[..over_count], client);
-        self.lists = lists;
     }
 
     pub(super) fn overrule(
         &self,
         askers: &[Vec<Asker>; LANES],
         reply: &mut Reply,
-        client: &mut impl Client<G>,
+        client: &mut dyn Client<G>,
     ) {
         let (game, mut view) = (self.stage.game, vec![0; self.stage.game.view_size()]);
         let questions = askers
@@ -118,88 +120,85 @@ impl<G: Game> Referee<'_, G> {
         }
     }
 
-    /// Gives each answer to its game, and returns how many games that made ready.
-    #[inline(never)]
-    fn hand_out<C: Client<G>>(
-        &mut self,
-        askers: &[Vec<Asker>; LANES],
-        reply: &mut Reply,
-        ready: &mut [u16],
-        client: &mut C,
-    ) -> usize {
-        let game = self.stage.game;
-        let (mut tables, mut count) = (std::mem::take(&mut self.tables), 0);
-        let mut panics = reply.panics.drain(..).peekable();
-        let (mut next_panic, mut question) = (panics.peek().map_or(usize::MAX, |panic| panic.question), 0);
-        for (lane, askers) in askers.iter().enumerate() {
-            let answers = reply.answers[question * game.answer_size()..].chunks_exact(game.answer_size());
-            for (asker, answer) in askers.iter().zip(answers) {
-                let (table, seat) = (&mut tables[usize::from(asker.table)], usize::from(asker.seat));
-                if question == next_panic {
-                    let text = panics.next().map(|panic| panic.text).unwrap_or_default();
-                    next_panic = panics.peek().map_or(usize::MAX, |panic| panic.question);
-                    table.note_fault(&mut self.jobs, seat, lane, Cause::Panic(text));
-                    table.forfeit(game, seat, lane, lane != 0);
-                } else if lane != LEAVE {
-                    if C::WATCHES {
-                        client.answered(self.game_of(table), &table.state, lane, seat, answer);
-                    }
-                    if let Err(foul) = game.answer(&mut table.state, lane, seat, answer) {
-                        table.note_fault(&mut self.jobs, seat, lane, Cause::Foul(foul));
-                        table.forfeit(game, seat, lane, true);
-                    }
-                }
-                table.waiting -= 1;
-                ready[count] = asker.table;
-                count += usize::from(table.waiting == 0);
-                question += 1;
-            }
+    /// Gives each answer to its game, and returns the games whose step has all its answers.
+    #[inline(always)]
+    fn hand_out(&mut self, lane: usize, askers: &[Asker], answers: &[u8]) -> Sieve<u16> {
+        let (game, tables, mut ready) = (self.stage.game, &mut self.tables[..], Sieve::new());
+        for (asker, answer) in askers.iter().zip(answers.chunks_exact(game.answer_size())) {
+            let table = &mut tables[usize::from(asker.table)];
+            table.take_answer(game, &mut self.jobs, lane, asker.seat.into(), answer);
+            table.waiting -= 1;
+            ready.offer(asker.table, table.waiting == 0);
         }
-        self.tables = tables;
-        count
+        ready
     }
 
-    /// Returns how many it put in each list.
+    /// The same, where the client watches, values leave, or a question has a panic for its answer.
     #[inline(never)]
-    fn advance_all<C: Client<G>>(
+    fn hand_out_with_care(
         &mut self,
-        ready: &[u16],
-        asked: &mut [Asked],
-        over: &mut [u16],
-        crowded: &mut [(u16, u8, SeatSet)],
-        client: &mut C,
-    ) -> [usize; 3] {
-        let (game, mut counts, mut special) = (self.stage.game, [0; 3], Vec::new());
-        let tables = &mut self.tables[..];
+        lane: usize,
+        askers: &[Asker],
+        answers: &[u8],
+        mut panic_at: impl FnMut(usize) -> Option<String>,
+        client: &mut dyn Client<G>,
+    ) -> Sieve<u16> {
+        let (game, mut ready) = (self.stage.game, Sieve::new());
+        for (index, (asker, answer)) in
+            askers.iter().zip(answers.chunks_exact(game.answer_size())).enumerate()
+        {
+            let watched = self.is_watched.then(|| self.game_of(&self.tables[usize::from(asker.table)]));
+            let (table, seat) = (&mut self.tables[usize::from(asker.table)], usize::from(asker.seat));
+            if let Some(text) = panic_at(index) {
+                table.note_fault(&mut self.jobs, seat, lane, Cause::Panic(text));
+                table.forfeit(game, seat, lane, lane != 0);
+            } else if lane != LEAVE {
+                watched.into_iter().for_each(|game| client.answered(game, &table.state, lane, seat, answer));
+                table.take_answer(game, &mut self.jobs, lane, seat, answer);
+            }
+            table.waiting -= 1;
+            ready.offer(asker.table, table.waiting == 0);
+        }
+        ready
+    }
+
+    #[inline(never)]
+    fn advance_all(&mut self, ready: &[u16], client: &mut dyn Client<G>) {
+        let (game, tables) = (self.stage.game, &mut self.tables[..]);
+        let (mut steps, mut special) = (Sieve::new(), Sieve::new());
         for &index in ready {
             let table = &mut tables[usize::from(index)];
-            if C::WATCHES || table.is_special {
-                special.push(index);
+            if self.is_watched || table.care != Care::None {
+                special.offer(index, true);
                 continue;
             }
             table.step += 1;
             let step = game.advance_quietly(&mut table.state);
-            let (is_over, later) = (step.seats.is_empty(), step.seats.without_first());
-            // Of a game that is over, this writes a question that nobody counts.
-            let seat =
-                (u32::from(step.seats.0) | 1 << (table.seats.as_ref().len() - 1)).trailing_zeros() as usize;
-            let entry = table.seats.as_ref()[seat].entry;
-            (table.waiting, table.outcome) = (u8::from(!is_over), step.outcome);
-            asked[counts[0]] =
-                Asked { entry, lane: step.call.into(), asker: Asker { table: index, seat: seat as u16 } };
-            (over[counts[1]], crowded[counts[2]]) = (index, (index, step.call, later));
-            counts = [
-                counts[0] + usize::from(!is_over),
-                counts[1] + usize::from(is_over),
-                counts[2] + usize::from(!later.is_empty()),
-            ];
+            table.outcome = step.outcome;
+            steps.offer((index, step.call, step.seats), true);
         }
-        special.into_iter().for_each(|index| self.proceed(index.into(), client));
-        counts
+        let over = self.ask_all(steps.items());
+        self.conclude_all(over.items(), client);
+        special.items().iter().for_each(|&index| self.proceed(index.into(), client));
+    }
+
+    /// Returns the games that ask nobody, since they are over.
+    #[inline(never)]
+    fn ask_all(&mut self, steps: &[(u16, u8, SeatSet)]) -> Sieve<u16> {
+        let (mut going, mut over) = (Sieve::new(), Sieve::new());
+        for &step @ (index, _, seats) in steps {
+            going.offer(step, !seats.is_empty());
+            over.offer(index, seats.is_empty());
+        }
+        let (tables, queues, queued) = (&mut self.tables[..], &mut self.queues[..], &mut self.queued[..]);
+        for &(index, lane, seats) in going.items() {
+            tables[usize::from(index)].ask(index, lane.into(), seats, queues, queued);
+        }
+        over
     }
 
     #[inline(never)]
-    fn conclude_all(&mut self, over: &[u16], client: &mut impl Client<G>) {
+    fn conclude_all(&mut self, over: &[u16], client: &mut dyn Client<G>) {
         for index in over.iter().map(|&index| usize::from(index)) {
             if !(self.any_leaves && self.ask_to_leave(index)) {
                 self.finish(index, client);
@@ -209,9 +208,9 @@ impl<G: Game> Referee<'_, G> {
 
     /// Takes one game on to its next questions, or to its end, with every care.
     #[inline(never)]
-    pub(super) fn proceed<C: Client<G>>(&mut self, index: usize, client: &mut C) {
-        while !self.tables[index].is_leaving {
-            let watched = C::WATCHES.then(|| self.game_of(&self.tables[index]));
+    pub(super) fn proceed(&mut self, index: usize, client: &mut dyn Client<G>) {
+        while self.tables[index].care != Care::Leaving {
+            let watched = self.is_watched.then(|| self.game_of(&self.tables[index]));
             let table = &mut self.tables[index];
             table.step += 1;
             let step = self
@@ -234,40 +233,28 @@ impl<G: Game> Referee<'_, G> {
 
     /// False if no value needs destroying.
     fn ask_to_leave(&mut self, index: usize) -> bool {
-        let table = &mut self.tables[index];
-        (table.is_leaving, table.is_special) = (true, true);
+        let table = &self.tables[index];
         let leaves =
             |&seat: &usize| linked(&mut self.links, table.seats.as_ref()[seat].entry.into()).worker.leaves();
         let seats = table.holding.filter(leaves).collect();
-        self.ask_with_care(index, LEAVE, seats)
+        let waits = self.ask_with_care(index, LEAVE, seats);
+        self.tables[index].care = Care::Leaving;
+        waits
     }
 
     /// Asks the seats that haven't failed here on an earlier run. False if that is none.
     pub(super) fn ask_with_care(&mut self, index: usize, lane: usize, seats: SeatSet) -> bool {
-        let seats =
-            if self.tables[index].is_suspect { self.force_forfeits(index, lane, seats) } else { seats };
-        self.ask(index, lane, seats);
+        let seats = if self.tables[index].care == Care::Suspect {
+            self.force_forfeits(index, lane, seats)
+        } else {
+            seats
+        };
+        self.tables[index].ask(index as u16, lane, seats, &mut self.queues, &mut self.queued);
         !seats.is_empty()
     }
 
     #[inline(always)]
-    fn ask(&mut self, index: usize, lane: usize, seats: SeatSet) {
-        for seat in seats {
-            let table = &mut self.tables[index];
-            table.waiting += 1;
-            let entry = table.seats.as_ref()[seat].entry;
-            self.enqueue(entry, lane, Asker { table: index as u16, seat: seat as u16 });
-        }
-    }
-
-    #[inline(always)]
-    fn enqueue(&mut self, entry: u16, lane: usize, asker: Asker) {
-        self.queues[usize::from(entry)][lane].push(asker);
-        self.queued[usize::from(entry)] += 1;
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, index: usize, client: &mut impl Client<G>) {
+    fn finish(&mut self, index: usize, client: &mut dyn Client<G>) {
         let table = &self.tables[index];
         for (seat, player) in table.seats.as_ref().iter().enumerate().take(self.stage.game.seats()) {
             linked(&mut self.links, player.entry.into()).release(player.slot);
@@ -285,7 +272,7 @@ impl<G: Game> Referee<'_, G> {
     }
 
     #[inline(never)]
-    fn close(&mut self, job: u16, client: &mut impl Client<G>) {
+    fn close(&mut self, job: u16, client: &mut dyn Client<G>) {
         let open = &mut self.jobs[usize::from(job)];
         open.faults.sort_by_key(|fault| (fault.game, fault.seat, fault.step));
         open.faults.dedup_by_key(|fault| (fault.game, fault.seat));
@@ -299,5 +286,33 @@ impl<G: Game> Referee<'_, G> {
 
     pub(super) fn game_of(&self, table: &Table<G>) -> GameRef {
         self.jobs[usize::from(table.job)].job.game(table.game as usize)
+    }
+}
+
+impl<G: Game> Table<G> {
+    /// `index` is this table's.
+    #[inline(always)]
+    fn ask(
+        &mut self,
+        index: u16,
+        lane: usize,
+        seats: SeatSet,
+        queues: &mut [[Vec<Asker>; LANES]],
+        queued: &mut [u32],
+    ) {
+        for seat in seats {
+            let entry = usize::from(self.seats.as_ref()[seat].entry);
+            self.waiting += 1;
+            queues[entry][lane].push(Asker { table: index, seat: seat as u16 });
+            queued[entry] += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn take_answer(&mut self, game: &G, jobs: &mut [OpenJob], lane: usize, seat: usize, answer: &[u8]) {
+        if let Err(foul) = game.answer(&mut self.state, lane, seat, answer) {
+            self.note_fault(jobs, seat, lane, Cause::Foul(foul));
+            self.forfeit(game, seat, lane, true);
+        }
     }
 }

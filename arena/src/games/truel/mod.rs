@@ -54,7 +54,8 @@ impl Truel {
     }
 
     #[cold]
-    fn advance_with_forfeits(&self, state: &mut Shootout) -> Step {
+    #[inline(never)]
+    fn advance_plainly(&self, state: &mut Shootout) -> Step {
         self.advance(state, &mut drop)
     }
 }
@@ -147,6 +148,7 @@ impl Game for Truel {
     fn answer(&self, state: &mut Shootout, call: usize, seat: usize, answer: &[u8]) -> Result<(), String> {
         if call != usize::from(ENTER_GAME) {
             state.aim(seat, bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target);
+            state.roll_ahead(seat);
         }
         Ok(())
     }
@@ -165,11 +167,7 @@ impl Game for Truel {
 
     #[inline(always)]
     fn advance_quietly(&self, state: &mut Shootout) -> Step {
-        if state.forfeiting.is_empty() {
-            state.advance_swiftly(self.stand_off)
-        } else {
-            self.advance_with_forfeits(state)
-        }
+        state.advance_swiftly(self.stand_off).unwrap_or_else(|| self.advance_plainly(state))
     }
 
     fn review(&self, state: &Shootout, _call: usize, seat: usize, answer: &[u8]) -> Option<Blunder> {

@@ -95,6 +95,8 @@ pub struct Shootout {
     pub(super) harmless: [u16; 4],
     pub(super) shots: u16,
     pub(super) aims: [u8; 3],
+    /// For the swift rules: 1 for each seat whose roll is a hit.
+    pub(super) rolls: [u8; 3],
     /// Who has aimed, and is about to fire.
     pub(super) firing: SeatSet,
     pub(super) forfeiting: SeatSet,
@@ -115,6 +117,7 @@ impl Shootout {
             harmless: [0; 4],
             shots: 0,
             aims: [AIR; 3],
+            rolls: [0; 3],
             firing: nobody,
             forfeiting: nobody,
             waiting: 0,

@@ -1,7 +1,7 @@
 //! [`Shootout::advance`] again, for games that nobody watches: tables and arithmetic in place of
 //! its branches. A test holds the two together, shot by shot.
 
-use plugin_api::abi::truel::{FIXED, RANDOM, UNLIMITED};
+use plugin_api::abi::truel::{FIXED, RANDOM};
 
 use super::rules::{Ending, MAX_SHOTS, Shootout};
 use crate::games::{Outcome, SeatSet, Step};
@@ -9,99 +9,134 @@ use crate::games::{Outcome, SeatSet, Step};
 /// A 1 in each seat's part of a word of three counts.
 const EACH: u64 = 1 | 1 << 16 | 1 << 32;
 
-/// Facts about a set of seats.
+/// What one shot does.
 #[derive(Clone, Copy)]
-struct Facts {
-    /// The top bit of each member's part of a word of counts.
-    top_bits: u64,
-    count: u8,
-    /// Its members in order, each as a set.
-    members: [u8; 4],
+#[repr(align(4))]
+struct Effect {
+    shot_at: u16,
+    /// A bit for each seat that it leaves alive.
+    spared: u8,
+    /// 1 if it is aimed at the living, and 3 if that is the shooter.
+    danger: u8,
 }
 
-const FACTS: [Facts; 8] = {
-    let mut all = [Facts { top_bits: 0, count: 0, members: [0; 4] }; 8];
+/// By who is alive, the shooter, the target, and whether the roll is a hit.
+static EFFECTS: [Effect; 256] = {
+    let mut all = [Effect { shot_at: 0, spared: 7, danger: 0 }; 256];
     let mut index = 0;
-    while index < 8 * 3 {
-        let (seats, seat) = (index / 3, index % 3);
-        if (seats >> seat) & 1 == 1 {
-            all[seats].members[all[seats].count as usize] = 1 << seat;
-            all[seats].count += 1;
-            all[seats].top_bits |= 0x8000 << (16 * seat);
+    while index < 256 {
+        let (alive, shooter, target, rolls_a_hit) =
+            (index >> 5, (index >> 3) & 3, (index >> 1) & 3, index & 1 == 1);
+        if (alive >> target) & 1 == 1 {
+            let kills = (rolls_a_hit || target == shooter) as u8;
+            all[index] = Effect {
+                shot_at: 1 << (4 * shooter + target),
+                spared: 7 & !(kills << target),
+                danger: if target == shooter { 3 } else { 1 },
+            };
         }
         index += 1;
     }
     all
 };
 
-/// By the bits of: a stand-off, nobody armed, at most one alive, nobody alive.
-const ENDINGS: [Ending; 16] = {
-    let mut endings = [Ending::NobodyLeft; 16];
-    let mut bits = 0;
-    while bits < 8 {
-        endings[bits] = match bits {
-            0 => Ending::ShotLimit,
-            1 => Ending::StandOff,
-            2 | 3 => Ending::OutOfBullets,
-            _ => Ending::OneLeft,
+/// By who is alive and who of them is armed: who may fire, which is nobody if the game is over, and its ending.
+static PROSPECTS: [(u8, Ending); 64] = {
+    let mut all = [(0, Ending::NobodyLeft); 64];
+    let mut index = 8;
+    while index < 64 {
+        all[index] = if (index >> 3).count_ones() == 1 {
+            (0, Ending::OneLeft)
+        } else {
+            (index as u8 & 7, Ending::OutOfBullets)
         };
-        bits += 1;
+        index += 1;
     }
-    endings
+    all
 };
 
+/// In fixed order, by who waits and who may fire: who fires, and who waits then.
+static TURNS: [[u8; 2]; 64] = {
+    let mut all = [[0; 2]; 64];
+    let mut index = 0;
+    while index < 64 {
+        let (waiting, armed) = (index as u8 >> 3, index as u8 & 7);
+        let queue = if waiting & armed == 0 { armed } else { waiting & armed };
+        let first = queue & queue.wrapping_neg();
+        all[index] = [first, (first << 1).wrapping_neg() & 7];
+        index += 1;
+    }
+    all
+};
+
+/// By a set of seats: each member as a set, and last their number.
+static MEMBERS: [[u8; 4]; 8] = [
+    [0, 0, 0, 0],
+    [1, 0, 0, 1],
+    [2, 0, 0, 1],
+    [1, 2, 0, 2],
+    [4, 0, 0, 1],
+    [1, 4, 0, 2],
+    [2, 4, 0, 2],
+    [1, 2, 4, 3],
+];
+
 impl Shootout {
-    /// Nobody may be forfeiting.
+    /// Looks ahead to the roll of a seat that has aimed. It is a long sum, and the processor overlaps many of
+    /// them here, where it can't in the middle of a step.
     #[inline(always)]
-    pub(super) fn advance_swiftly(&mut self, stand_off: u16) -> Step {
+    pub(super) fn roll_ahead(&mut self, seat: usize) {
+        let mut dice = self.dice.clone();
+        dice.skip(MEMBERS[usize::from(self.firing.0) & ((1 << seat) - 1) & 7][3].into());
+        self.rolls[seat] = (dice.unit() < self.status.marksmanship[seat]).into();
+    }
+
+    /// `None`, with nothing changed, for the rare steps that need the plain rules: a forfeit, or one
+    /// that may end in a stand-off or at the shot limit.
+    #[inline(always)]
+    pub(super) fn advance_swiftly(&mut self, stand_off: u16) -> Option<Step> {
+        let mut harmless: u64 = bytemuck::cast(self.harmless);
+        // A count that is one short of `stand_off` carries into its top bit.
+        let is_near_peace = (harmless + (0x8001 - u64::from(stand_off)) * EACH) & (0x8000 * EACH) != 0;
+        if is_near_peace || self.shots >= MAX_SHOTS - 3 || !self.forfeiting.is_empty() {
+            return None;
+        }
         let (status, mut dice) = (&mut self.status, self.dice.clone());
-        let (was_alive, mut harmless, mut armed) =
-            (u32::from(status.alive), bytemuck::cast::<_, u64>(self.harmless), u32::from(self.armed));
-        let (mut killed, mut could_kill) = (0, false);
+        let (was_alive, mut alive, mut armed, mut danger) =
+            (usize::from(status.alive), status.alive, self.armed, 0);
         for shooter in self.firing.map(|shooter| shooter.min(2)) {
-            let (target, skill) = (u32::from(self.aims[shooter]), status.marksmanship[shooter]);
-            let (at_living, at_itself) = ((was_alive >> target) & 1, target == shooter as u32);
-            killed |= (at_living & u32::from((dice.unit() < skill) | at_itself)) << target;
-            could_kill |= (at_living == 1) & ((skill > 0.0) | at_itself);
-            status.shot_at |= (at_living << (4 * shooter as u32 + target)) as u16;
-            let left = status.bullets[shooter] - u32::from(status.bullets[shooter] != UNLIMITED);
-            status.bullets[shooter] = left;
-            armed &= !(u32::from(left == 0) << shooter);
+            let (aim, skill) = (usize::from(self.aims[shooter]), status.marksmanship[shooter]);
+            let effect =
+                EFFECTS[(was_alive << 5 | shooter << 3 | aim << 1 | usize::from(self.rolls[shooter])) & 255];
+            dice.skip(1);
+            (alive, status.shot_at) = (alive & effect.spared, status.shot_at | effect.shot_at);
+            danger |= effect.danger & (2 | u8::from(skill.to_bits() != 0));
+            status.bullets[shooter] -= u32::from(!self.can_stand_off);
+            armed ^= u8::from(status.bullets[shooter] == 0) << shooter;
             harmless += 1 << (16 * shooter);
             self.shots += 1;
         }
-        let (alive, harmless) = (was_alive & !killed & 7, harmless & u64::from(could_kill).wrapping_sub(1));
-        let (living, armed) = (&FACTS[alive as usize], armed & alive);
-        (status.alive, self.harmless, self.armed) = (alive as u8, bytemuck::cast(harmless), armed as u8);
-
-        // A count that has reached `stand_off` carries into its top bit.
-        let is_peace = ((harmless + (0x8000 - u64::from(stand_off)) * EACH) & living.top_bits
-            == living.top_bits)
-            & self.can_stand_off;
-        let why = usize::from(is_peace)
-            | usize::from(armed == 0) << 1
-            | usize::from(living.count <= 1) << 2
-            | usize::from(alive == 0) << 3;
-        let goes_on = (why == 0) & (self.shots < MAX_SHOTS);
-
-        let firing = match status.rule {
+        (status.alive, self.armed) = (alive, armed & alive);
+        self.harmless = bytemuck::cast(harmless & u64::from(danger != 0).wrapping_sub(1));
+        let (may_fire, ending) = PROSPECTS[usize::from(alive << 3 | self.armed) & 63];
+        self.firing.0 = match status.rule {
             FIXED => {
-                // Those who wait in this round, and above them all who are armed for the next.
-                let queue = (u32::from(self.waiting) & armed) | armed << 4;
-                let first = queue & queue.wrapping_neg();
-                let first = (first | first >> 4) & 7;
-                self.waiting = (first << 1).wrapping_neg() as u8 & 7;
-                first as u8
+                let [first, waiting] = TURNS[usize::from(self.waiting << 3 | may_fire) & 63];
+                self.waiting = waiting;
+                first
             }
-            RANDOM => FACTS[armed as usize].members[dice.below(FACTS[armed as usize].count.into()) & 3],
-            _ => armed as u8,
+            RANDOM => {
+                let members = &MEMBERS[usize::from(may_fire) & 7];
+                members[dice.below(members[3].into()) & 3]
+            }
+            _ => may_fire,
         };
-        (self.dice, self.firing) = (dice, SeatSet(firing & u8::from(goes_on).wrapping_neg()));
-        Step {
+        self.dice = dice;
+        Some(Step {
             call: super::SHOOT,
             seats: self.firing,
-            outcome: Outcome { winners: SeatSet(alive as u8), ending: ENDINGS[why & 15] as u8 },
-        }
+            outcome: Outcome { winners: SeatSet(alive), ending: ending as u8 },
+        })
     }
 }
 
@@ -128,14 +163,17 @@ mod tests {
                 let mut plain = Shootout::new(opening(rule, bullets, skills), Rng::new(rng.next_u64()));
                 let mut swift = plain.clone();
                 loop {
-                    let (expected, step) = (plain.advance(stand_off, &mut drop), swift.advance_swiftly(stand_off));
+                    let expected = plain.advance(stand_off, &mut drop);
+                    let step = swift.advance_swiftly(stand_off).map(|step| if step.seats.is_empty() { Err(step.outcome) } else { Ok(step.seats) });
+                    prop_assert_eq!(expected, step.unwrap_or_else(|| swift.advance(stand_off, &mut drop)));
                     prop_assert!(plain.status() == swift.status());
-                    prop_assert_eq!(expected, if step.seats.is_empty() { Err(step.outcome) } else { Ok(step.seats) });
+
                     let Ok(seats) = expected else { break };
                     for seat in seats {
                         let aimed = if rng.chance(rashness) { seat } else { (seat + 1 + rng.below(2)) % 3 };
                         let target = if rng.chance(peacefulness) { -1 } else { aimed as i32 };
                         [&mut plain, &mut swift].into_iter().for_each(|game| game.aim(seat, target));
+                        swift.roll_ahead(seat);
                     }
                 }
             }

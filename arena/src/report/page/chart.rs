@@ -42,7 +42,7 @@ impl Chart {
         let (least, most) = (ends().fold(100.0, f64::min), ends().fold(0.0, f64::max));
         let step = [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0]
             .into_iter()
-            .find(|step| (most - least) / step <= 5.0)
+            .find(|step| (most - least) / step <= 6.0)
             .unwrap_or(20.0);
         let (first, last) = ((least / step).floor(), (most / step).ceil().max((least / step).floor() + 1.0));
         let position = |percent: f64| (1e4 * (percent / step - first) / (last - first)).round() / 100.0;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{Lab, eventually};
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-    --disable-component-update --disable-sync --remote-debugging-pipe --window-size=1280,900";
+    --disable-component-update --disable-sync --remote-debugging-pipe --force-prefers-reduced-motion --window-size=1280,900";
 
 pub struct Browser {
     child: Child,

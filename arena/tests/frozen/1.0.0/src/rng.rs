@@ -28,6 +28,14 @@ impl Rng {
         Self { state: seed }
     }
 
+    /// Passes over so many draws.
+    #[cfg(feature = "host")]
+    #[doc(hidden)]
+    #[inline]
+    pub fn skip(&mut self, draws: u64) {
+        self.state = self.state.wrapping_add(Self::STRIDE.wrapping_mul(draws));
+    }
+
     /// 64 random bits.
     #[inline]
     pub fn next_u64(&mut self) -> u64 {
