@@ -26,13 +26,7 @@ pub(super) fn command() -> Command {
     Command::new("solve")
         .about("Calculate a truel's chances: under optimal play, or for three entries")
         .arg(field::entries_argument("ENTRY", "None, or three in seat order"))
-        .arg(
-            Arg::new("no-air")
-                .long("no-air")
-                .action(ArgAction::SetTrue)
-                .conflicts_with("entries")
-                .help("Forbid air shots"),
-        )
+        .arg(Arg::new("no-air").long("no-air").action(ArgAction::SetTrue).help("Forbid air shots"))
         .arg(
             field::path_argument(
                 "map",

@@ -55,7 +55,7 @@ fn inert(cell: &str) -> String {
             part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(FORMULA_STARTS);
         if is_formula { format!("'{part}") } else { part.to_owned() }
     };
-    if cell.starts_with('-') && cell.parse::<f64>().is_ok_and(f64::is_finite) {
+    if cell == "-" || (cell.starts_with('-') && cell.parse::<f64>().is_ok_and(f64::is_finite)) {
         return cell.to_owned();
     }
     cell.split(';').map(guard).collect::<Vec<_>>().join(";")

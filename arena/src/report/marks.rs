@@ -142,10 +142,17 @@ pub fn sheet(
             name.to_owned()
         }
     });
-    let is_enrolled = |login: &str| students.iter().any(|(enrolled, _)| enrolled == login);
+    let is_enrolled =
+        |login: &str| !login.is_empty() && students.iter().any(|(enrolled, _)| enrolled == login);
     let rows = students.iter().map(|(login, own)| {
         let is_another = |author: &str| login_key(author) != *login && is_enrolled(&login_key(author));
-        own.iter().cloned().chain(authors.get(login).unwrap_or(&nothing).cells(details, is_another)).collect()
+        let mut marks =
+            authors.get(login).filter(|_| !login.is_empty()).unwrap_or(&nothing).cells(details, is_another);
+        // Such as a row of totals, which a gradebook wants back.
+        if login.is_empty() {
+            (marks[0], marks[1]) = (String::new(), "the roster gives no login".into());
+        }
+        own.iter().cloned().chain(marks).collect()
     });
     let strangers = authors.iter().filter(|(login, _)| !is_enrolled(login)).map(|(login, work)| {
         let files: Vec<&str> = work.files().take(5).map(|origin| origin.file.as_str()).collect();

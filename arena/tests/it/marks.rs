@@ -175,10 +175,13 @@ fn a_roster_as_spreadsheets_save_it_gives_the_same_marks() {
     ] {
         assert_eq!(marks(roster), expected);
     }
-    lab.write("class.csv", "name,id\nA,s01\n");
+    lab.write("class.csv", "name,id\nA,s01\nTotal,\n");
     lab.arena("--tournament class --roster class.csv --out lab").fails(1, "--login-column");
     lab.arena("--tournament class --games 100 --roster class.csv --login-column ID --out lab").succeeds();
-    assert_eq!(lab.sheet("lab/authors.csv")[0]["status"], "ranked");
+    assert_eq!(
+        lab.sheet("lab/authors.csv").iter().map(|row| row["status"].clone()).collect::<Vec<_>>(),
+        ["ranked", ""]
+    );
 }
 
 #[test]

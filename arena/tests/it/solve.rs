@@ -190,6 +190,7 @@ fn fractions_give_way_to_decimals_and_then_to_a_refusal() {
         );
         lab.arena(&solve(most + 1)).fails(1, &format!("at most {most} bullets"));
     }
+    lab.arena("solve hero gardner hero --no-air").fails(1, "gardner fires in the air");
     lab.arena("solve hero bully").fails(2, "give three entries");
 }
 

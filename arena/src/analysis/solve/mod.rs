@@ -49,6 +49,9 @@ pub enum SolveError {
     /// An entry's name, and what it does.
     #[error("{0} {1}, so its chances can't be calculated; estimate them with arena play --games 1000000")]
     NotExact(String, &'static str),
+    /// An entry's name.
+    #[error("{0} fires in the air; leave out --no-air, or take another entry")]
+    HoldsFire(String),
     /// An entry's name, and its fault.
     #[error("{0} failed: {1}; arena check shows more")]
     Fault(String, String),
@@ -266,6 +269,9 @@ impl Puzzle {
                 seats(names, &survival)
             }
         };
+        if let Some(seat) = oracles.iter().position(|oracle| oracle.holds_fire && !self.has_air) {
+            return Err(SolveError::HoldsFire(names[seat].to_owned()));
+        }
         Ok(Solution { seats, error, assumed, ..Default::default() })
     }
 

@@ -30,6 +30,8 @@ pub(super) struct Oracle {
     pub reads_history: bool,
     /// Whether its answers are taken on trust.
     pub is_shipped: bool,
+    /// Whether it has fired in the air.
+    pub holds_fire: bool,
     opening: TruelFields,
     known: HashMap<Key, Option<usize>>,
     /// What was asked about under this marksmanship.
@@ -63,6 +65,7 @@ impl Oracle {
             worker: worker.transpose().map_err(|stop| stopped(&entry.name, stop))?,
             reads_history: shipped.is_none_or(|builtin| builtin.name == "retaliator"),
             is_shipped: shipped.is_some(),
+            holds_fire: false,
             name: entry.name.clone(),
             seat,
             opening,
@@ -93,7 +96,9 @@ impl Oracle {
             let answer = self.ask(&[vec![*status]])?[0];
             self.known.insert(key(status), answer);
         }
-        Ok(vec![self.known[&key(status)]])
+        let target = self.known[&key(status)];
+        self.holds_fire |= target.is_none();
+        Ok(vec![target])
     }
 
     /// Fails unless it answers along a history as it does afresh. Each status comes with the one that stood for it.

@@ -17,7 +17,7 @@ pub enum Ending {
     CameHome,
     /// Everyone passed in one round.
     AllPassed,
-    /// [`MAX_ROUNDS`] were played.
+    /// The most rounds were played.
     RoundLimit,
     /// Everyone was ejected.
     NobodyLeft,
