@@ -95,6 +95,10 @@ static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     flag
 });
 
+pub(super) fn was_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
 /// A watcher that shows a bar on a terminal until it is dropped, and says stop after Ctrl-C.
 pub(super) fn progress() -> impl FnMut(Progress) -> bool {
     let (began, interrupted) = (Instant::now(), &*INTERRUPTED);

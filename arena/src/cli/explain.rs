@@ -85,6 +85,12 @@ impl Visitor for Explain<'_> {
             .filter(|standing| is_named(&standing.author) || is_named(&standing.name))
             .collect();
         if !authors.contains_key(&wanted) && entries.is_empty() {
+            if saved.run.enrolled.contains(&wanted) {
+                return console.lines([
+                    format!("{wanted}: missing"),
+                    "No file of this run counts for that login.".to_owned(),
+                ]);
+            }
             let known = authors.keys().chain(saved.results.standings.iter().map(|standing| &standing.name));
             let cure = nearest(typed, known.map(String::as_str))
                 .map_or("check the login in authors.csv".to_owned(), |meant| {

@@ -45,7 +45,7 @@ pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
         (matches.get_one::<PathBuf>("class").expect("clap requires it"), matches.get_one::<String>("group"));
     let class = ClassFolder::set_up(folder, group.map(String::as_str), &text)?;
 
-    let whom = group.map_or("Every account".to_owned(), |group| format!("The group {}", shown(group)));
+    let whom = class.group.as_ref().map_or("Every account".to_owned(), |group| format!("The group {group}"));
     let rules = shown(class.path.join(SETTINGS_FILE));
     let mut lines = vec![
         styled(STRONG, &format!("{} is ready.", shown(&class.path))),
@@ -74,6 +74,11 @@ pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
         .map(String::from),
     );
     console.lines(lines)?;
+    if class.kept_settings && (settings.has("deadline") || settings.has("game")) {
+        console::warn(&format!(
+            "--deadline and --game were not applied, since {rules} was there; edit that file"
+        ));
+    }
     let program = std::env::current_exe().map(|program| obstacles(&program, None)).unwrap_or_default();
     class.obstacles.iter().chain(program.first()).for_each(|obstacle| console::warn(obstacle));
     Ok(())

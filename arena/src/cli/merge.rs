@@ -58,8 +58,6 @@ impl Visitor for Merge<'_> {
         let Self { first, places, matches, console } = self;
         let (game, mut record) = (first.configure::<G>()?, first.run.clone());
         let refusal = |why| refusal(why, &first.run.command);
-        let class_list =
-            publish::class_list(matches.get_one::<PathBuf>("roster").map(PathBuf::as_path), matches)?;
         let mut merger =
             Merger::new(game.format(), shown(places[0]), first.results.clone()).map_err(refusal)?;
         for place in &places[1..] {
@@ -69,6 +67,13 @@ impl Visitor for Merge<'_> {
         }
         let results = merger.finish(G::INFO).map_err(refusal)?;
         let field = Field::recorded(&first, Default::default(), &[], Settings::from_flags(matches))?;
+        let roster = publish::roster_file(matches)?;
+        let class_list = publish::class_list(roster.as_ref(), &field.pool)?;
+        record.command.extend(
+            roster
+                .map(|roster| roster.added_to(CommandLine::default()).tail())
+                .filter(|flags| !first.run.command.contains(flags)),
+        );
         let (setup, format) = (field.settings.setup::<G>()?, field.settings.format()?);
         let out = matches.get_one::<PathBuf>("out").map(|path| OutFolder::prepare(path)).transpose()?;
         let usage = record.entries.iter().map(|entry| Usage {
@@ -105,7 +110,7 @@ fn refusal(why: Unmergeable, command: &str) -> Failure {
         Unmergeable::Refused(message) => message,
         Unmergeable::Disqualified(names) => {
             let without =
-                names.iter().fold(CommandLine::default(), |flags, name| flags.flag("exclude", name));
+                names.iter().fold(CommandLine::default(), |flags, name| flags.flag("disqualify", name));
             format!(
                 "the shards' faults disqualify {}, whose games are in every score; play all the shards again, each with its --shard and a new --out, as: {command}{}",
                 listed(&names, "and"),

@@ -1,6 +1,6 @@
 //! What follows a tournament or a merge: the screen, the `--out` folder and the state folder.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use clap::{Arg, ArgMatches};
 
@@ -8,18 +8,19 @@ use super::field::path_argument;
 use super::settings::{OutputFormat, Setup};
 use super::{Console, Failure, Result, console};
 use crate::analysis::details;
-use crate::entries::shown;
+use crate::entries::{Entry, LeftOutKind, Pool, shown};
 use crate::games::Game;
-use crate::report::class_list::{ClassList, Columns};
+use crate::report::class_list::{ClassList, RosterFile, login_key};
 use crate::report::command::Replays;
 use crate::report::folder::{
     AUTHORS_FILE, DETAILS_FILE, EVOLUTION_FILE, OutFolder, REPORT_FILE, RESULTS_FILE, RUN_FILE, RunRecord,
-    STANDINGS_FILE, digest,
+    STANDINGS_FILE, digest, kept_file,
 };
 use crate::report::page::Report;
+use crate::report::saved::Saved;
 use crate::report::{csv, json, marks, notes, recent, saved, standings};
 use crate::text::plain;
-use crate::tournament::Run;
+use crate::tournament::{Ending, Run};
 
 pub(super) fn out_argument() -> Arg {
     path_argument(
@@ -37,15 +38,58 @@ pub(super) fn roster_arguments() -> [Arg; 3] {
         path_argument("roster", "FILE", "The class list, as CSV: authors.csv gets a row for each student")
             .long("roster"),
         column("login-column", "The roster's column of logins [default: found by its name]"),
-        column("deadline-column", "The roster's column of later deadlines [default: found by its name]"),
+        column(
+            "deadline-column",
+            "The roster's column of later deadlines, or none [default: found by its name]",
+        ),
     ]
     .map(|flag| flag.help_heading("Marks"))
 }
 
-pub(super) fn class_list(roster: Option<&Path>, matches: &ArgMatches) -> Result<Option<ClassList>> {
-    let column = |name| matches.get_one::<String>(name).map(String::as_str);
-    let columns = Columns { login: column("login-column"), deadline: column("deadline-column") };
-    roster.map(|path| ClassList::read(path, columns)).transpose().map_err(Failure::Failed)
+pub(super) fn roster_file(matches: &ArgMatches) -> Result<Option<RosterFile>> {
+    let column = |name| matches.get_one::<String>(name).cloned();
+    let path = matches.get_one::<PathBuf>("roster").map(std::path::absolute).transpose()?;
+    Ok(path.map(|path| RosterFile {
+        path,
+        login: column("login-column"),
+        deadline: column("deadline-column"),
+    }))
+}
+
+/// Reads the roster, and holds it against the files before any game is played.
+pub(super) fn class_list(roster: Option<&RosterFile>, pool: &Pool) -> Result<Option<ClassList>> {
+    let Some(list) = roster.map(ClassList::read).transpose().map_err(Failure::Failed)? else {
+        return Ok(None);
+    };
+    let origins = pool.origins();
+    // Only the pool of an earlier run knows yet who was late.
+    let late = origins.iter().filter(|origin| {
+        pool.left_out().iter().any(|out| out.kind == LeftOutKind::Late && out.file == origin.file)
+    });
+    if let Some(origin) = late.into_iter().find(|origin| {
+        list.later.get(&login_key(origin.login())).is_some_and(|later| !later.is_before(origin.arrived))
+    }) {
+        return Err(Failure::Failed(format!(
+            "{} was left out as late, but the roster gives its author longer; start again from the class folder, with --roster",
+            origin.file
+        )));
+    }
+    if !origins
+        .iter()
+        .any(|origin| list.students.iter().any(|(login, _)| *login == login_key(origin.login())))
+    {
+        console::warn(
+            "no file is from anyone on the roster; check that --login-column holds the students' accounts",
+        );
+    }
+    Ok(Some(list))
+}
+
+/// Whether a folder has the standings of a run that wasn't cut off.
+pub(super) fn holds_finished_results(out: &OutFolder) -> bool {
+    Saved::open(out.path())
+        .and_then(Saved::ranked)
+        .is_ok_and(|earlier| earlier.run.ending != Ending::Interrupted)
 }
 
 /// A run with standings, and where it goes.
@@ -73,7 +117,15 @@ impl<G: Game> Publication<'_, G> {
         let shown_first =
             shown_first.and_then(|()| console.notes(format, notes::on_run(run, self.record.jobs, &replays)));
 
+        self.record.enrolled =
+            self.class_list.iter().flat_map(|list| &list.students).map(|(login, _)| login.clone()).collect();
+        self.note_culprits(&replays, &Entry::argument);
         let mut lines = vec![String::new()];
+        if let Some(out) =
+            self.out.take_if(|out| run.ending == Ending::Interrupted && holds_finished_results(out))
+        {
+            lines.push(format!("The finished results in {} stay as they were.", shown(out.path())));
+        }
         match recent::keep(&[(RUN_FILE, json::document(&self.record)), (RESULTS_FILE, results.clone())]) {
             Ok(folder) => lines.push(format!("Kept with your last five runs: {}", shown(folder))),
             Err(error) => lines.push(format!(
@@ -81,7 +133,7 @@ impl<G: Game> Publication<'_, G> {
                 plain(&error)
             )),
         }
-        let written = self.out.map(|out| self.write(out, results).map(|()| out.path())).transpose();
+        let written = self.out.map(|out| self.write(out, results, &replays).map(|()| out.path())).transpose();
         if let Ok(Some(folder)) = written {
             lines.push(format!(
                 "The report: {}. The marks: {}.",
@@ -94,11 +146,32 @@ impl<G: Game> Publication<'_, G> {
         written.and(shown_last)
     }
 
-    fn write(&mut self, out: &OutFolder, results: Vec<u8>) -> Result {
+    /// `argument` names an entry on a command line.
+    fn note_culprits(&mut self, replays: &Replays, argument: &dyn Fn(&Entry) -> std::ffi::OsString) {
+        let commands = self.run.culprits.iter().filter_map(|culprit| {
+            let (id, players) = culprit.game.as_ref()?;
+            Some((
+                culprit.entry.label().to_owned(),
+                replays.with_arguments(id, players.iter().map(argument)).to_string(),
+            ))
+        });
+        self.record.culprits = commands.collect();
+    }
+
+    fn write(&mut self, out: &OutFolder, results: Vec<u8>, replays: &Replays) -> Result {
+        let folder = std::path::absolute(out.path())?;
+        self.note_culprits(replays, &|entry| {
+            entry.file().map_or(entry.argument(), |file| entry.renamed(kept_file(&folder, &file.hash).into()))
+        });
         let (Setup { game, conditions, jobs, .. }, run) = (self.setup, self.run);
         out.keep(run.entries.iter().chain(run.culprits.iter().map(|culprit| &culprit.entry)))?;
         let details =
             details::gather(game, conditions, *jobs, &run.results, &run.entries, &mut console::progress());
+        if console::was_interrupted() {
+            console::warn(
+                "it was interrupted, so the panel's scores and the sample games may be missing; --resume makes them",
+            );
+        }
         let (authors, strangers) =
             marks::sheet(G::INFO, &run.results, &self.record, &details, self.class_list);
         strangers.iter().for_each(|line| console::warn(line));

@@ -6,7 +6,7 @@ use clap::ArgMatches;
 
 use super::field::{self, Field};
 use super::settings::Settings;
-use super::{Failure, Result, console};
+use super::{Failure, Result, console, publish};
 use crate::entries::shown;
 use crate::report::checkpoint::{CHECKPOINT_FILE, Launch, Stored};
 use crate::report::command::CommandLine;
@@ -31,7 +31,7 @@ impl Start {
         let (out, like) = (matches.get_one::<PathBuf>("out"), matches.get_one::<PathBuf>("like"));
         let resuming = out.filter(|_| matches.get_flag("resume"));
         let stored = resuming.map(|out| Stored::open(out)).transpose()?.flatten();
-        let mut roster = matches.get_one::<PathBuf>("roster").map(std::path::absolute).transpose()?;
+        let mut roster = publish::roster_file(matches)?;
         if let Some(Stored { launch, checkpoint, .. }) = &stored {
             settings.inherit(&launch.flags);
             settings.inherit(&[("seed".to_owned(), vec![checkpoint.results.seed.clone()])].into());
@@ -42,8 +42,7 @@ impl Start {
             .with(&words)
             .with(like.iter().flat_map(|like| ["--like".as_ref(), like.as_os_str()]));
         let command = settings.repeat_flags(command, &["seed", "games", "precision", "jobs"]);
-        let command =
-            command.with(roster.iter().flat_map(|roster| ["--roster".as_ref(), roster.as_os_str()]));
+        let command = roster.iter().fold(command, |command, roster| roster.added_to(command));
         let (mut command, flags) = (command.to_string(), settings.decisive_flags());
 
         let field = match (like, resuming, &stored) {
@@ -60,7 +59,7 @@ impl Start {
                     RunRecord { files: launch.files.clone(), ..Default::default() },
                 )?;
                 // The kept files are those that got in.
-                ["exclude", "sparring", "max-per-author", "deadline"]
+                ["exclude", "disqualify", "sparring", "max-per-author", "deadline"]
                     .into_iter()
                     .for_each(|name| settings.unset(name));
                 Field::recorded(&saved, checkpoint.goal, &[], settings)?

@@ -77,17 +77,18 @@ pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
         .file()
         .ok_or_else(|| Failure::Usage(format!("{} is a built-in; submit a project or a .so", entry.name)))?;
     let name = name.unwrap_or(&entry.name);
-    let has_source = match Project::open(&file.path)?.filter(|_| !shelf.sparring) {
-        Some(project) => project.hand_in_source(&class, &submitted_name(&entry.author, name), &file.hash)?,
-        None => false,
-    };
     // The build and the check may have run past the deadline.
     if refuse_if_late()? && !shelf.find(Some(&entry.author), name).is_empty() {
         return Err(Failure::Failed(
             "a late file mustn't replace your earlier one; give it another name with --name".into(),
         ));
     }
+    let project = Project::open(&file.path)?.filter(|_| !shelf.sparring);
     let receipt = shelf.submit(file, &entry.author, name)?;
+    // Only a file that got in has its source kept. If that fails, the receipt still holds.
+    let has_source = project.map_or(Ok(false), |project| {
+        project.hand_in_source(&class, &submitted_name(&entry.author, name), &file.hash)
+    });
 
     let purpose = if shelf.sparring { " for practice only" } else { "" };
     let earlier = if receipt.replaced { ", in place of your earlier version" } else { "" };
@@ -99,9 +100,11 @@ pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
         ("time", local_time(timestamp(receipt.arrived))),
     ];
     let rows = rows.into_iter().chain(
-        has_source.then(|| ("source", "in the drop box, which only your teacher can read".to_owned())),
+        matches!(has_source, Ok(true))
+            .then(|| ("source", "in the drop box, which only your teacher can read".to_owned())),
     );
-    console.lines(aligned("<", rows.map(|(label, value)| vec![label.to_owned(), value])))
+    console.lines(aligned("<", rows.map(|(label, value)| vec![label.to_owned(), value])))?;
+    Ok(has_source.map(drop)?)
 }
 
 fn withdraw(

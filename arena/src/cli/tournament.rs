@@ -76,7 +76,7 @@ impl Visitor for Tournament<'_> {
         let Self { start: Start { mut field, launch, resumed }, matches, console } = self;
         let settings = &field.settings;
         let (mut setup, format) = (settings.setup::<G>()?, settings.format()?);
-        let class_list = publish::class_list(launch.roster.as_deref(), matches)?;
+        let class_list = publish::class_list(launch.roster.as_ref(), &field.pool)?;
         setup.admission.deadlines.later = class_list.iter().flat_map(|list| list.later.clone()).collect();
         let shard = matches
             .get_one::<String>("shard")
@@ -94,6 +94,14 @@ impl Visitor for Tournament<'_> {
         }
         let plan = Plan { shard, ..setup.plan() };
         let out = matches.get_one::<PathBuf>("out").map(|path| OutFolder::prepare(path)).transpose()?;
+        if let Some(out) = out.as_ref().filter(|out| {
+            (shard.is_some() || matches.get_flag("snapshot")) && publish::holds_finished_results(out)
+        }) {
+            return Err(Failure::Failed(format!(
+                "{} holds results, which a shard or a snapshot would replace; give --out another folder",
+                shown(out.path())
+            )));
+        }
         console::aside(settings.origin_note());
         let played = match &out {
             Some(_) if matches.get_flag("snapshot") => {
@@ -151,13 +159,6 @@ fn keep_part(
     console: &mut Console,
 ) -> Result {
     let (results, folder) = (json::document(&run.results), shown(out.path()));
-    if run.results.shard.is_none()
-        && crate::report::saved::Saved::open(out.path()).is_ok_and(|earlier| earlier.results.games > 0)
-    {
-        return Err(Failure::Failed(format!(
-            "{folder} holds results, which a snapshot would replace; give --out another folder"
-        )));
-    }
     out.keep(&run.entries)?;
     // Whoever could read the seed now could know the dice of the games to come.
     out.replace_secret(RUN_FILE, &json::document(record))?;

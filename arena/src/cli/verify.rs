@@ -1,5 +1,7 @@
 //! `arena verify`.
 
+use std::path::Path;
+
 use clap::{ArgMatches, Command};
 
 use super::field::Field;
@@ -7,9 +9,10 @@ use super::settings::{Group, Settings, flags};
 use super::start::same_length;
 use super::{Console, Failure, Result, console, replay};
 use crate::analysis::audit::discrepancy;
+use crate::entries::shown;
 use crate::games::{self, Game, Visitor};
 use crate::report::csv;
-use crate::report::folder::{AUTHORS_FILE, DETAILS_FILE, STANDINGS_FILE, digest};
+use crate::report::folder::{AUTHORS_FILE, DETAILS_FILE, RUN_FILE, STANDINGS_FILE, digest, kept_file};
 use crate::report::saved::Saved;
 use crate::text::counted;
 use crate::tournament::{self, Ending, Plan};
@@ -46,7 +49,8 @@ impl Visitor for Verify<'_> {
         let (kept, goal) = (&saved.results, same_length(&saved.results));
         saved.configure::<G>()?;
         goal.games.ok_or_else(|| saved.lacks("their number of games"))?;
-        // A class folder's good copy mustn't hide that a kept file was changed.
+        changed_kept_file(&saved)
+            .map_or(Ok(()), |cause| Err(Failure::Failed(format!("not confirmed: {cause}"))))?;
         let folders: Vec<_> = matches.get_one("field").cloned().into_iter().collect();
         let mut field = Field::recorded(&saved, goal, &folders, Settings::from_flags(matches))?;
         let setup = field.settings.setup::<G>().map_err(|_| saved.lacks("valid settings"))?;
@@ -61,18 +65,7 @@ impl Visitor for Verify<'_> {
             return Err(Failure::Failed("interrupted, so nothing is confirmed; run it again".into()));
         }
 
-        let standings = digest(&csv::as_file(csv::standings(G::INFO, &again.results)));
-        let hashes = [
-            (STANDINGS_FILE, Some(&standings).filter(|_| shard.is_none())),
-            (AUTHORS_FILE, saved.run.written.get(AUTHORS_FILE)),
-            (DETAILS_FILE, saved.run.written.get(DETAILS_FILE)),
-        ];
-        let changed = hashes.into_iter().find(|(name, hash)| {
-            std::fs::read(saved.folder.join(name))
-                .is_ok_and(|bytes| hash.is_some_and(|hash| *hash != digest(&bytes)))
-        });
-        let changed =
-            changed.map(|(name, _)| format!("results.json is right, but {name} was changed after the run"));
+        let changed = changed_sheet(&saved, &csv::as_file(csv::standings(G::INFO, &again.results)));
         if let Some(cause) = discrepancy(kept, &saved.run.impure, &again).or(changed) {
             return Err(Failure::Failed(format!("not confirmed: {cause}")));
         }
@@ -82,4 +75,40 @@ impl Visitor for Verify<'_> {
             counted(kept.games, "game", "games")
         )])
     }
+}
+
+/// Each kept file is named by its hash, a disqualified one too.
+fn changed_kept_file(saved: &Saved) -> Option<String> {
+    let origins = saved.run.files.iter().filter_map(|origin| Some((&origin.file, origin.sha256.as_ref()?)));
+    let mut files = saved
+        .results
+        .entries
+        .iter()
+        .filter_map(|entry| Some((&entry.name, entry.sha256.as_ref()?)))
+        .chain(origins);
+    files.find_map(|(name, hash)| {
+        let path = kept_file(&saved.folder, hash);
+        (hash_of(&path)? != *hash).then(|| format!("{name}'s kept file, {}, was changed", shown(&path)))
+    })
+}
+
+fn changed_sheet(saved: &Saved, standings: &[u8]) -> Option<String> {
+    let found = |name: &str| hash_of(&saved.folder.join(name));
+    let change = |name: &str| match (saved.run.written.get(name), found(name)) {
+        (Some(_), None) => Some(format!("{name} is missing")),
+        (None, Some(_)) => Some(format!("{name} can't be checked, since {RUN_FILE} is missing or damaged")),
+        (written, found) => (written != found.as_ref()).then(|| format!("{name} was changed after the run")),
+    };
+    let standings = found(STANDINGS_FILE)
+        .filter(|hash| *hash != digest(standings))
+        .map(|_| format!("{STANDINGS_FILE} was changed after the run"));
+    standings
+        .or(change(AUTHORS_FILE))
+        .or(change(DETAILS_FILE))
+        .map(|change| format!("results.json is right, but {change}"))
+}
+
+fn hash_of(path: &Path) -> Option<String> {
+    path.metadata().ok().filter(|found| found.is_file() && found.len() < 1 << 30)?;
+    std::fs::read(path).ok().map(|bytes| digest(&bytes))
 }

@@ -160,9 +160,13 @@ impl Entry {
         if natural_name == self.name {
             return place;
         }
-        let mut argument = place;
-        argument.push(format!("{}{}", super::names::RENAME, self.name));
-        argument
+        self.renamed(place)
+    }
+
+    /// The argument that gives what is at `place` this entry's name.
+    pub fn renamed(&self, mut place: OsString) -> OsString {
+        place.push(format!("{}{}", super::names::RENAME, self.name));
+        place
     }
 
     /// Whether both are the same file or built-in, under whatever names.

@@ -121,6 +121,11 @@ impl Pool {
         self.left_out.push(LeftOut { file: entry.label().to_owned(), reason, kind });
     }
 
+    /// The files that can't play, so far.
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.left_out
+    }
+
     /// The entries so far.
     pub fn entries(&self) -> &[Entry] {
         &self.entries

@@ -14,6 +14,8 @@ use crate::text::{counted, quoted};
 pub struct Admission {
     /// Names of entries or files to leave out.
     pub exclude: Vec<GlobMatcher>,
+    /// The same, for those whose marks are to say so.
+    pub disqualify: Vec<GlobMatcher>,
     /// How many entries an author may have. The newest play.
     pub max_per_author: Option<usize>,
     /// Whether the built-ins play too.
@@ -68,6 +70,10 @@ impl Pool {
                 });
             };
         leave_out(&mut entries, LeftOutKind::Refused, &mut |entry| entry.unfit_for(game));
+        leave_out(&mut entries, LeftOutKind::Disqualified, &mut |entry| {
+            first_naming(&admission.disqualify, entry)
+                .map(|_| "disqualified by --disqualify; whoever ran the tournament knows why".into())
+        });
         leave_out(&mut entries, LeftOutKind::Excluded, &mut |entry| {
             Some(format!("excluded by {}", quoted(admission.excluding(entry)?.glob().glob())))
         });
@@ -170,8 +176,11 @@ impl Pool {
             .flat_map(|out| [&*out.file, names::library_stem(&out.file).unwrap_or(&out.file)]);
         let known: Vec<&str> =
             names.chain(files).chain(game.builtins.iter().map(|builtin| builtin.name)).collect();
-        let idle =
-            admission.exclude.iter().filter(|pattern| !known.iter().any(|name| pattern.is_match(name)));
+        let idle = admission
+            .exclude
+            .iter()
+            .chain(&admission.disqualify)
+            .filter(|pattern| !known.iter().any(|name| pattern.is_match(name)));
         let suggest = |pattern: &str| {
             (pattern.to_owned(), crate::text::nearest(pattern, known.clone()).map(str::to_owned))
         };
@@ -181,10 +190,14 @@ impl Pool {
 
 impl Admission {
     fn excluding(&self, entry: &Entry) -> Option<&GlobMatcher> {
-        let is_named =
-            |pattern: &GlobMatcher, name: &str| pattern.is_match(name) || pattern.glob().glob() == name;
-        self.exclude.iter().find(|pattern| is_named(pattern, &entry.name) || is_named(pattern, entry.label()))
+        first_naming(&self.exclude, entry).or(first_naming(&self.disqualify, entry))
     }
+}
+
+fn first_naming<'a>(patterns: &'a [GlobMatcher], entry: &Entry) -> Option<&'a GlobMatcher> {
+    let is_named =
+        |pattern: &GlobMatcher, name: &str| pattern.is_match(name) || pattern.glob().glob() == name;
+    patterns.iter().find(|pattern| is_named(pattern, &entry.name) || is_named(pattern, entry.label()))
 }
 
 impl Roster {

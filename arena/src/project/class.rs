@@ -18,6 +18,8 @@ const DROP_BOX: &str = "dropbox";
 pub struct ClassFolder {
     /// From the root, as students will type it.
     pub path: PathBuf,
+    /// The group that may use it, unless every account may.
+    pub group: Option<String>,
     /// Whether an `arena.toml` was there, and was left as it was.
     pub kept_settings: bool,
     /// What keeps students out, each with its cure.
@@ -35,6 +37,12 @@ impl ClassFolder {
                 })
             })
             .transpose()?;
+        // A class that was set up for a group stays that group's.
+        let gid = gid.or(folder
+            .metadata()
+            .ok()
+            .filter(|found| found.mode() & 0o3007 == 0o3000)
+            .map(|found| found.gid()));
         let names =
             fs::read_dir(folder).into_iter().flatten().flatten().map(|found| shown(found.file_name()));
         let is_new = !folder.join(DROP_BOX).exists();
@@ -61,7 +69,9 @@ impl ClassFolder {
         {
             open_up(&folder, gid, mode)?;
         }
-        Ok(Self { obstacles: obstacles(&path, gid), path, kept_settings })
+        let group =
+            gid.map(|gid| uzers::get_group_by_gid(gid).map_or(gid.to_string(), |group| shown(group.name())));
+        Ok(Self { group, obstacles: obstacles(&path, gid), path, kept_settings })
     }
 }
 

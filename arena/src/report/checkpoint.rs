@@ -1,11 +1,12 @@
 //! `checkpoint.json`: a run's progress, kept in its `--out` folder.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::class_list::RosterFile;
 use super::folder::OutFolder;
 use super::saved::{ReadError, read};
 use crate::entries::{Entry, Origin};
@@ -26,7 +27,7 @@ pub struct Launch {
     /// Its flags, by name.
     pub flags: BTreeMap<String, Vec<String>>,
     /// Its `--roster`.
-    pub roster: Option<PathBuf>,
+    pub roster: Option<RosterFile>,
     /// Every file that was read.
     pub files: Vec<Origin>,
 }

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::io::Read;
-use std::path::Path;
+use std::path::PathBuf;
 
 use jiff::tz::TimeZone;
 
+use super::command::CommandLine;
 use crate::entries::{Deadline, shown};
 use crate::text::{decoded, listed, plain, printable, quoted};
 
@@ -34,13 +35,27 @@ const LOGIN_NAMES: &[&str] = &[
 const DEADLINE_NAMES: &[&str] =
     &["deadline", "extension", "laterdeadline", "extendeddeadline", "due", "duedate", "frist"];
 
-/// The names of two columns, where the usual ones don't find them.
-#[derive(Clone, Copy, Default)]
-pub struct Columns<'a> {
+/// Where a roster is, and the names of two columns if the usual ones don't find them.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct RosterFile {
+    /// From the root.
+    pub path: PathBuf,
     /// Each student's account.
-    pub login: Option<&'a str>,
-    /// A later deadline.
-    pub deadline: Option<&'a str>,
+    pub login: Option<String>,
+    /// A later deadline, or `none`.
+    pub deadline: Option<String>,
+}
+
+impl RosterFile {
+    /// `command`, with the flags that give this roster.
+    pub fn added_to(&self, command: CommandLine) -> CommandLine {
+        let columns = [("login-column", &self.login), ("deadline-column", &self.deadline)]
+            .into_iter()
+            .filter_map(|(flag, name)| Some((flag, name.as_ref()?)));
+        columns.fold(command.with(["--roster"]).with([&self.path]), |command, (flag, name)| {
+            command.flag(flag, name)
+        })
+    }
 }
 
 /// The enrolled students.
@@ -54,9 +69,9 @@ pub struct ClassList {
     pub later: HashMap<String, Deadline>,
 }
 
-/// A login without its case, or the domain of a mail address.
+/// A login without its case, the domain of a mail address, or the `#` that some course systems put before it.
 pub fn login_key(login: &str) -> String {
-    login.split('@').next().unwrap_or_default().trim().to_lowercase()
+    login.split('@').next().unwrap_or_default().trim().trim_start_matches('#').to_lowercase()
 }
 
 /// A line's number, and its cells.
@@ -64,8 +79,8 @@ type Row = (u64, Vec<String>);
 
 impl ClassList {
     /// An error has the file's name, the cause and the cure.
-    pub fn read(path: &Path, columns: Columns<'_>) -> Result<Self, String> {
-        let mut bytes = Vec::new();
+    pub fn read(columns: &RosterFile) -> Result<Self, String> {
+        let (path, mut bytes) = (&columns.path, Vec::new());
         let read =
             std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
         let list = match (read, &bytes[..]) {
@@ -81,14 +96,17 @@ impl ClassList {
         list.map_err(|problem| format!("the roster {} {problem}", shown(path)))
     }
 
-    fn parse(text: &str, columns: Columns<'_>, zone: &TimeZone) -> Result<Self, String> {
-        let has_logins = |(_, cells): &Row| !matching(cells, columns.login, LOGIN_NAMES).is_empty();
-        // The separator is the one that finds a header soonest, and with the most columns.
-        let headers = b",;\t|".iter().filter_map(|&separator| {
-            let (line, cells) = rows(text, separator).take(TITLE_ROWS).find(has_logins)?;
-            Some((line, std::cmp::Reverse(cells.len()), separator))
+    fn parse(text: &str, columns: &RosterFile, zone: &TimeZone) -> Result<Self, String> {
+        let (login_column, deadline_column) = (columns.login.as_deref(), columns.deadline.as_deref());
+        // A title may hold such a word too, as in `User: Smith`. The header has no colon, and is the widest.
+        let header = |separator: u8, (line, cells): Row| {
+            let name = &cells[*matching(&cells, login_column, LOGIN_NAMES).first()?];
+            Some(((name.ends_with(':'), std::cmp::Reverse(cells.len())), line, separator))
+        };
+        let headers = b",;\t|".iter().flat_map(|&separator| {
+            rows(text, separator).take(TITLE_ROWS).filter_map(move |row| header(separator, row))
         });
-        let (start, _, separator) = headers.min().ok_or_else(|| match columns.login {
+        let (_, start, separator) = headers.min().ok_or_else(|| match login_column {
             Some(name) => format!("has no column called {}; check --login-column", quoted(name)),
             None => {
                 "has no column called login or username; name the right one with --login-column".to_owned()
@@ -110,8 +128,12 @@ impl ClassList {
         rows.iter_mut().for_each(|(_, cells)| cells.resize(width, String::new()));
         let header = rows.remove(0).1;
         let login =
-            only_one(&header, columns.login, LOGIN_NAMES, "login")?.expect("the header was found by it");
-        let deadline = only_one(&header, columns.deadline, DEADLINE_NAMES, "deadline")?;
+            only_one(&header, login_column, LOGIN_NAMES, "login")?.expect("the header was found by it");
+        let deadline = if deadline_column == Some("none") {
+            None
+        } else {
+            only_one(&header, deadline_column, DEADLINE_NAMES, "deadline")?
+        };
 
         let (mut students, mut later, mut lines) = (Vec::new(), HashMap::new(), HashMap::new());
         for (line, cells) in rows {
@@ -125,7 +147,7 @@ impl ClassList {
             {
                 later.insert(
                     key.clone(),
-                    Deadline::parse(text, zone).map_err(|problem| format!("line {line}: {problem}"))?,
+                    Deadline::parse(text, zone).map_err(|problem| format!("line {line}: {problem}; or, if {} holds no deadlines, give --deadline-column none", quoted(&header[deadline.unwrap_or(0)])))?,
                 );
             }
             students.push((key, cells));
@@ -201,7 +223,18 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<ClassList, String> {
-        ClassList::parse(text, Columns::default(), &TimeZone::UTC)
+        ClassList::parse(text, &RosterFile::default(), &TimeZone::UTC)
+    }
+
+    #[test]
+    fn a_title_is_not_the_header_and_a_mark_is_not_the_login() {
+        for text in ["User:;Someone\n\nName;Username\nA;#S01", "Login\nName,Login,Due\nA,s01@example.edu,"] {
+            assert_eq!(
+                parse(text).map(|list| list.students.into_iter().map(|(login, _)| login).collect()),
+                Ok(vec!["s01".to_owned()]),
+                "{text}"
+            );
+        }
     }
 
     #[test]

@@ -73,7 +73,12 @@ impl Replays {
 
     /// For a game among `players`, who are in seat order.
     pub fn of<'a>(&self, id: &GameId, players: impl IntoIterator<Item = &'a Entry>) -> CommandLine {
-        let command = CommandLine::default().with(["play"]).with(players.into_iter().map(Entry::argument));
+        self.with_arguments(id, players.into_iter().map(Entry::argument))
+    }
+
+    /// The same, with each player as a command line names it.
+    pub fn with_arguments(&self, id: &GameId, players: impl Iterator<Item = OsString>) -> CommandLine {
+        let command = CommandLine::default().with(["play"]).with(players);
         command.with(&self.flags.0).flag("game-id", id)
     }
 

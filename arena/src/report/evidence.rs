@@ -36,9 +36,12 @@ impl Evidence<'_> {
             .iter()
             .for_each(|&(standing, origin)| lines.extend(self.of_entry(standing, Some(origin))));
         for (out, origin) in &work.left_out {
+            let replay =
+                self.saved.run.culprits.get(&out.file).map(|command| ("see it".to_owned(), command.clone()));
             lines.extend(section(
                 &format!("{} was left out", out.file),
-                [vec![("why".into(), out.reason.clone())], on_file(origin)].concat(),
+                [vec![("why".into(), out.reason.clone())], on_file(origin), replay.into_iter().collect()]
+                    .concat(),
             ));
         }
         lines

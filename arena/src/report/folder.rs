@@ -1,5 +1,6 @@
 //! The folder that `--out` names.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
@@ -130,8 +131,12 @@ pub struct RunRecord {
     pub entries: Vec<EntryRun>,
     /// Every file that was read, whether or not it played.
     pub files: Vec<Origin>,
+    /// The roster's logins.
+    pub enrolled: Vec<String>,
+    /// By a disqualified file's name: the command that shows why.
+    pub culprits: BTreeMap<String, String>,
     /// The hashes of the files beside this one that can't be made from the results alone.
-    pub written: std::collections::BTreeMap<String, String>,
+    pub written: BTreeMap<String, String>,
 }
 
 /// What an entry used.
@@ -173,7 +178,7 @@ impl RunRecord {
             impure: run.impure.clone(),
             entries: entries.collect(),
             files,
-            written: Default::default(),
+            ..Default::default()
         }
     }
 

@@ -21,7 +21,7 @@ pub struct Checkpoint {
     /// Where its goal is next tested.
     pub(super) target: Extent,
     pub(super) step: Option<Step>,
-    /// Whether it has met its goal.
+    /// Whether it ended by itself.
     pub is_complete: bool,
 }
 

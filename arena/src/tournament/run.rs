@@ -285,7 +285,7 @@ impl<G: Game> Attempt<'_, G> {
                 Err(Halt::System(error)) => return Err(error.into()),
             }
         };
-        self.at.is_complete = ending == Ending::Complete;
+        self.at.is_complete = ending != Ending::Interrupted;
         self.keep(true)?;
         if self.at.reached == Extent::Rounds(0) {
             return Err(RunError::Interrupted);

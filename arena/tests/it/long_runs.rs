@@ -72,9 +72,10 @@ fn faults_that_add_up_to_a_disqualification_come_with_the_command() {
     let refusal = lab.arena(&format!("merge {}", shards(&lab, &run, 3)));
     assert_eq!(refusal.status, Some(1));
     assert_has(&refusal.err, "disqualify rare");
+    let without = lab.shell(&format!("{} --format json", refusal.after("as: "))).json();
     assert_eq!(
-        names(&lab.shell(&format!("{} --format json", refusal.after("as: "))).json()),
-        ["bully", "crazy", "hero"]
+        (names(&without), without["left_out"][0]["kind"].as_str()),
+        (vec!["bully", "crazy", "hero"], Some("disqualified"))
     );
 }
 
@@ -141,6 +142,19 @@ fn resume_refuses_changes_and_can_use_the_kept_files() {
     lab.arena("tournament --out nowhere --resume").fails(1, "holds no run to resume");
     lab.shell("truncate -s 500 out/checkpoint.json").succeeds();
     lab.arena("tournament --out out --resume").fails(1, "cut short");
+}
+
+#[test]
+fn neither_a_shard_nor_an_interrupted_run_replaces_finished_results() {
+    let lab = Lab::with(&SHIPPED[..3]);
+    lab.arena("--tournament class --games 1000 --out out").succeeds();
+    let finished = lab.read("out/results.json");
+    lab.arena("--tournament class --games 1000 --seed 1 --shard 1/2 --out out").fails(1, "holds results");
+    let run = lab.start("exec env --default-signal=INT arena --tournament class --games 1e11 --out out", "");
+    busy_workers(run.id());
+    signal(run.id(), rustix::process::Signal::INT);
+    assert_has(&Ran::from(run).succeeds().out, "stay as they were");
+    assert!(lab.read("out/results.json") == finished);
 }
 
 #[test]

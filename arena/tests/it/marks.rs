@@ -65,9 +65,7 @@ fn a_small_term_with_real_accounts() {
     }
     let hash = receipt.after("sha256").trim();
     assert_eq!(
-        lab.shell_as(teacher, &format!("tar -xOf $(ls term/dropbox/*{hash}* | head -1) bin-mine/strategy.c"))
-            .succeeds()
-            .out,
+        lab.shell_as(teacher, &format!("tar -xOf term/dropbox/*{hash}* bin-mine/strategy.c")).succeeds().out,
         lab.read("mine/strategy.c")
     );
 
@@ -93,9 +91,22 @@ fn a_small_term_with_real_accounts() {
     }
     assert_has(&lab.arena_as(teacher, "explain lab games").succeeds().out, "games.so was left out");
     lab.arena_as(teacher, "verify lab").succeeds();
+    assert_has(&lab.arena_as(teacher, "explain lab mail").succeeds().out, "mail: missing");
+    let evidence = lab.arena_as(teacher, "explain lab lp").succeeds();
+    assert_has(evidence.after("see it"), "lab/entries/");
+    assert_has(&lab.shell_as(teacher, evidence.after("see it")).out, "forfeited");
 
-    lab.write("class.csv", "login,extension\nsys,2999-01-01\ngames,\n");
-    lab.arena_as(teacher, "--tournament term --games 100 --roster class.csv --out lab").succeeds();
+    lab.write("class.csv", "login,until\nsys,2999-01-01\ngames,\n");
+    lab.arena_as(teacher, "tournament --like lab --roster class.csv --deadline-column until")
+        .fails(1, "sys.so was left out as late");
+    let extended = lab
+        .arena_as(teacher, "--tournament term --games 100 --roster class.csv --deadline-column until")
+        .succeeds();
+    lab.shell_as(
+        teacher,
+        &format!("{} --out lab && arena tournament --out lab --resume", extended.after("Same again: ")),
+    )
+    .succeeds();
     assert_eq!(
         lab.sheet("lab/authors.csv").iter().map(|row| row["status"].clone()).collect::<Vec<_>>(),
         ["ranked", "late"]
@@ -114,6 +125,7 @@ fn init_keeps_others_out_and_says_what_keeps_students_out() {
     lab.arena("init other --group no-such-group").fails(1, "there is no group");
     lab.arena("init other --deadline 03/04/2027").fails(2, "ambiguous");
     lab.arena("init term --group 4242 --deadline '1.3.2027 17:00'").succeeds();
+    assert_has(&lab.arena("init term --deadline 2031-01-01").succeeds().err, "were not applied");
     lab.shell_as(4242, "touch term/a.so term/sparring/a.so term/dropbox/a && ! ls term/dropbox").succeeds();
     lab.shell_as(4243, "! touch term/b.so && ! ls term").succeeds();
     assert_has(&lab.arena("list term").succeeds().err, "deadline = '2027-03-01 17:00:59 +00:00'");
@@ -223,6 +235,8 @@ fn verify_confirms_untouched_results_and_names_each_change() {
             format!("echo >>copy/entries/{}.so", results["entries"][0]["sha256"].as_str().unwrap()),
             "S02-bully's kept file",
         ),
+        ("rm copy/run.json".into(), "authors.csv can't be checked"),
+        ("rm copy/authors.csv".into(), "authors.csv is missing"),
         ("sed -i s/ranked/late/ copy/authors.csv".into(), "authors.csv was changed"),
         ("sed -i s/^2,/1,/ copy/standings.csv".into(), "standings.csv was changed"),
     ] {

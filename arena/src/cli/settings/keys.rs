@@ -49,6 +49,7 @@ const KEYS: &[Key] = &[
     key(Group::Length, "jobs", "N", "Referee threads [default: all cores, at most 8]"),
     key(Group::Format, "format", "FORMAT", "table, json or csv [default: table]"),
     key(Group::Field, "exclude", "NAME", "Leave out a name, or a glob such as 'old-*'; repeatable"),
+    key(Group::Field, "disqualify", "NAME", "As --exclude, and its mark says disqualified; repeatable"),
     key(Group::Field, "sparring", "", "Add the folder's sparring/ entries and the built-ins"),
     key(Group::Field, "separate-authors", "", "Never seat two entries by one author together"),
     key(Group::Field, "max-per-author", "N", "Only each author's newest N entries play"),
@@ -109,7 +110,7 @@ impl Key {
             _ if self.is_switch() => {
                 flag.num_args(0..=1).require_equals(true).default_missing_value("true").value_name("BOOL")
             }
-            "exclude" => flag.value_name(self.value).action(ArgAction::Append),
+            "exclude" | "disqualify" => flag.value_name(self.value).action(ArgAction::Append),
             _ => flag.num_args(placeholders.len()).value_names(placeholders).allow_hyphen_values(true),
         }
     }

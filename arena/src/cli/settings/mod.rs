@@ -112,7 +112,9 @@ impl Settings {
         flags.fold(command, |command, (&name, given)| {
             match (keys::all().any(|key| key.name == name && key.is_switch()), given.values.as_slice()) {
                 (true, [value]) if value == "true" => command.with([format!("--{name}")]),
-                (false, values) if name != "exclude" => command.with([format!("--{name}")]).with(values),
+                (false, values) if !["exclude", "disqualify"].contains(&name) => {
+                    command.with([format!("--{name}")]).with(values)
+                }
                 (_, values) => command.with(values.iter().map(|value| format!("--{name}={value}"))),
             }
         })
@@ -276,10 +278,19 @@ impl Settings {
     }
 
     pub fn admission(&self) -> Result<Admission> {
-        let patterns = self.given.get("exclude").into_iter().flat_map(|given| &given.values);
-        let exclude: Result<_, _> = patterns.map(|text| values::pattern(text)).collect();
+        let patterns = |name: &str| {
+            let patterns: Result<_, _> = self
+                .given
+                .get(name)
+                .into_iter()
+                .flat_map(|given| &given.values)
+                .map(|text| values::pattern(text))
+                .collect();
+            patterns.map_err(|problem| self.blame(name, &problem))
+        };
         Ok(Admission {
-            exclude: exclude.map_err(|problem| self.blame("exclude", &problem))?,
+            exclude: patterns("exclude")?,
+            disqualify: patterns("disqualify")?,
             max_per_author: self
                 .get("max-per-author", |text| whole(text, 1..=2000))?
                 .map(|most| most as usize),
