@@ -16,6 +16,10 @@
     live.innerHTML = page;
     const field = nameField();
     if (field) field.value = typed ?? "";
+    for (const link of all("#mine")) {
+      const seat = localStorage.getItem(here);
+      if (seat) filled(link, { href: seat }, []).hidden = false;
+    }
     (all("#card-0")[0] ?? field)?.focus({ preventScroll: true });
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
@@ -49,7 +53,10 @@
     const response = await fetch(here + action, { method: "POST", body: nameField()?.value ?? "" }).catch(() => undefined);
     const answer = (await response?.text()) ?? "";
     // A seat has an address of its own, so a reload keeps it.
-    if (response?.ok && answer) location.replace(answer);
+    if (response?.ok && answer) {
+      localStorage.setItem(here, answer);
+      location.replace(answer);
+    }
     if (response?.ok === false) {
       notice.textContent = answer;
       await pause(2500);

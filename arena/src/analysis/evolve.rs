@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{Fault, Halt, Job, Lineup, Stage};
 use crate::entries::{Entry, LeftOut, Pool};
-use crate::games::{Format, Game, MAX_SEATS, Outcome};
+use crate::games::{Format, Game, MAX_SEATS, Options, Outcome};
 use crate::tournament::{self, Crew, Culprit, Goal, Plan, Progress, RESULTS_FORMAT, RunError, Watcher, Work};
 
 /// How many of the best entries take part.
@@ -25,6 +25,8 @@ pub struct Evolution {
     pub game: String,
     /// As `--seed` takes it.
     pub seed: String,
+    /// The game's own options.
+    pub options: Options,
     /// The games among the population.
     pub games: u64,
     /// The generations whose shares are given, ever further apart.
@@ -92,6 +94,7 @@ pub fn evolve<G: Game>(
                     format: RESULTS_FORMAT,
                     game,
                     seed,
+                    options: format.options.clone(),
                     games,
                     generations,
                     entries,

@@ -75,6 +75,12 @@ impl Visitor for Write<'_> {
         };
         let place = matches.get_one::<PathBuf>("out").unwrap_or(&saved.folder);
         let path = if place.is_dir() { place.join(REPORT_FILE) } else { place.clone() };
+        if path.exists() && path.extension().is_none_or(|kind| !kind.eq_ignore_ascii_case("html")) {
+            return Err(Failure::Failed(format!(
+                "{} is no report, and was left as it is; give --out a name that ends in .html",
+                shown(&path)
+            )));
+        }
         let written = Staged::new(&path, report.render().as_bytes()).and_then(Staged::commit);
         written.map_err(|error| {
             Failure::Failed(format!(

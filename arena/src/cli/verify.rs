@@ -93,7 +93,7 @@ fn changed_kept_file(saved: &Saved) -> Option<String> {
 }
 
 fn changed_sheet(saved: &Saved, standings: &[u8]) -> Option<String> {
-    let found = |name: &str| hash_of(&saved.folder.join(name));
+    let found = |name: &str| hash_of(&saved.folder.join(name)).filter(|_| !saved.is_alone);
     let change = |name: &str| match (saved.run.written.get(name), found(name)) {
         (Some(_), None) => Some(format!("{name} is missing")),
         (None, Some(_)) => Some(format!("{name} can't be checked, since {RUN_FILE} is missing or damaged")),

@@ -12,7 +12,7 @@ use super::settings::{Group, Settings, flags};
 use super::{Console, Result, console, serving};
 use crate::entries::{Entry, Glance, LeftOut};
 use crate::games::{self, Game, Visitor};
-use crate::tournament::{self, Checkpoint, Keeper, RunError, Struck};
+use crate::tournament::{self, Checkpoint, Keeper, Progress, RunError, Struck};
 use crate::web::{self, Board};
 
 const LOOK_EVERY: Duration = Duration::from_millis(400);
@@ -151,9 +151,10 @@ impl Visitor for (&mut Player<'_>, Field) {
         *settings = rules;
         let mut scribe = Scribe { board, game: &setup.game, struck, drawn: None };
         scribe.note(&[]);
-        let mut is_current = |_| {
+        // Trials are never cut off, or an entry that hangs would start its own anew after every change.
+        let mut is_current = |progress| {
             *next = fields.try_iter().last().or(next.take());
-            next.is_none()
+            next.is_none() || matches!(progress, Progress::Screening(..))
         };
         match tournament::run(&setup.plan(), &mut field.pool, &mut is_current, &mut scribe) {
             Ok(_) | Err(RunError::Interrupted) => {}

@@ -32,14 +32,17 @@ pub struct Saved {
     pub results: Results,
     /// Empty if `run.json` is missing or damaged.
     pub run: RunRecord,
+    /// Under another name they are a copy, and the files beside them may be another run's.
+    pub is_alone: bool,
 }
 
 impl Saved {
     /// `path` is a results folder, or its `results.json` under any name.
     pub fn open(path: &Path) -> Result<Self, ReadError> {
         let file = if path.is_dir() { path.join(RESULTS_FILE) } else { path.to_owned() };
-        let folder = folder_of(&file);
-        Self::new(folder, read(&file)?, read(&folder.join(RUN_FILE)).unwrap_or_default())
+        let saved = Self::new(folder_of(&file), read(&file)?, RunRecord::default())?;
+        let saved = Self { is_alone: !file.ends_with(RESULTS_FILE), ..saved };
+        Ok(Self { run: saved.beside(RUN_FILE).unwrap_or_default(), ..saved })
     }
 
     /// For results that were read from `folder`.
@@ -51,7 +54,7 @@ impl Saved {
                 quoted(&results.game)
             ))
         })?;
-        Ok(Self { folder: folder.to_owned(), game, results, run })
+        Ok(Self { folder: folder.to_owned(), game, results, run, is_alone: false })
     }
 
     /// For a command that needs standings.
@@ -68,7 +71,7 @@ impl Saved {
 
     /// A file beside the results, if it is there and whole.
     pub fn beside<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        read(&self.folder.join(name)).ok()
+        (!self.is_alone).then(|| read(&self.folder.join(name)).ok())?
     }
 
     /// All that played, as it stood in the run. See [`Saved::entry`].

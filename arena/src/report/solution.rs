@@ -246,7 +246,7 @@ pub fn advice(name: &str, coaching: &Coaching) -> Vec<String> {
         );
     }
     lines.push(match coaching.findings.len() {
-        0 => "No advice: none of the changes that were tried clearly gains against this field.".to_owned(),
+        0 => format!("No advice: in {} games each, none of the changes that were tried clearly gains. More --games find smaller gains.", grouped(coaching.games / 2)),
         _ => format!(
             "With all the advice it survives {:.2}%: {}. Each gain was confirmed in {} fresh games.",
             100.0 * coaching.best_score,

@@ -126,9 +126,8 @@ impl Room {
     }
 
     fn join(&self, table: &mut Table, name: &str) -> Answer {
-        let free = table.seats.iter().position(|seat| matches!(seat.sitter, Sitter::Nobody));
         let (seat, secret) =
-            (free.ok_or((StatusCode::CONFLICT, "Every seat is taken. You can watch."))?, secret());
+            (table.vacancy().ok_or((StatusCode::CONFLICT, "Every seat is taken. You can watch."))?, secret());
         let mut name = Some(printable(name.trim(), NAME_CHARACTERS))
             .filter(|name| !name.is_empty())
             .unwrap_or(format!("Player {}", seat + 1));
@@ -136,7 +135,12 @@ impl Room {
             name = format!("{name} {}", seat + 1);
         }
         table.seats[seat] = Seat { name, sitter: Sitter::Person(secret.clone(), Some(Instant::now())) };
-        table.wants_a_deal = table.seats.iter().all(|seat| !matches!(seat.sitter, Sitter::Nobody));
+        // The last game's hand and story were someone else's.
+        if let Some(deal) = &mut table.deal {
+            deal.newcomers.0 |= 1 << seat;
+        }
+        table.wants_a_deal =
+            table.deal.is_none() && table.seats.iter().all(|seat| !matches!(seat.sitter, Sitter::Nobody));
         Ok(format!("/{secret}/").into())
     }
 }
@@ -175,14 +179,15 @@ impl Site for Room {
         let table = &mut *self.table();
         let answer = match (rest, table.seat_of(secret)) {
             (["join"], None) if secret == self.invitation => self.join(table, body)?,
-            (["deal"], Some(_)) if table.deal.as_ref().is_none_or(|deal| deal.losers().is_some()) => {
+            (["deal"], Some(own)) if table.is_between_games() => {
+                table.seats[own].sitter = Sitter::Person(secret.to_owned(), Some(Instant::now()));
                 for (seat, free) in table
                     .seats
                     .iter_mut()
                     .enumerate()
                     .filter(|(_, seat)| matches!(seat.sitter, Sitter::Nobody))
                 {
-                    *free = Seat { name: format!("Bot {}", seat + 1), sitter: Sitter::Bot };
+                    *free = Seat { name: format!("Bot {}", seat + 1), sitter: Sitter::Filler };
                 }
                 (table.deal, table.wants_a_deal) = (None, true);
                 Default::default()
@@ -253,6 +258,7 @@ impl Client<Peter> for Dealer<'_> {
             circle: state.circle.clone(),
             events: self.events.clone(),
             fresh,
+            newcomers: Default::default(),
             awaited: None,
             chosen: None,
         });

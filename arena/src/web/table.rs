@@ -15,7 +15,10 @@ const LOG_LINES: usize = 7;
 
 pub(super) enum Sitter {
     Nobody,
+    /// An entry.
     Bot,
+    /// A bot in a seat that nobody took.
+    Filler,
     /// With the secret of the seat's link, and when its page last asked. `None` once the person has left.
     Person(String, Option<Instant>),
 }
@@ -31,6 +34,8 @@ pub(super) struct Deal {
     pub events: Vec<Event>,
     /// Where the latest step's events start.
     pub fresh: usize,
+    /// Seats that were taken over after it ended.
+    pub newcomers: SeatSet,
     /// The seat whose click the game waits for.
     pub awaited: Option<usize>,
     /// Its click.
@@ -67,10 +72,24 @@ impl Table {
         matches!(self.seats[seat].sitter, Sitter::Person(_, Some(seen)) if seen.elapsed() < self.patience)
     }
 
+    pub fn is_between_games(&self) -> bool {
+        !self.wants_a_deal && self.deal.as_ref().is_none_or(|deal| deal.losers().is_some())
+    }
+
+    /// The seat that a newcomer would get: one that nobody has taken, or else one that was left.
+    pub fn vacancy(&self) -> Option<usize> {
+        let seats = (0..self.seats.len()).filter(|&seat| self.is_between_games() && !self.is_attended(seat));
+        seats
+            .filter(|&seat| !matches!(self.seats[seat].sitter, Sitter::Bot))
+            .min_by_key(|&seat| matches!(self.seats[seat].sitter, Sitter::Person(..)))
+    }
+
     /// The table as one seat sees it, or as an onlooker does. No other seat's card gets into it.
     pub fn draw(&self, game: &Peter, viewer: Option<usize>) -> String {
         let names = self.seats.iter().map(|seat| format!("\u{2068}{}\u{2069}", seat.name)).collect();
-        let audience = Audience { names, confides: viewer.into_iter().collect(), needs_pictures: false };
+        let confidant =
+            viewer.filter(|&seat| self.deal.as_ref().is_none_or(|deal| !deal.newcomers.has(seat)));
+        let audience = Audience { names, confides: confidant.into_iter().collect(), needs_pictures: false };
         let (deal, losers) = (self.deal.as_ref(), self.deal.as_ref().and_then(Deal::losers));
         let (events, playing) =
             (deal.map_or(&[][..], |deal| &deal.events), deal.filter(|_| losers.is_none()));
@@ -91,8 +110,8 @@ _ => None,
 });
 json!({
 "name": self.seats[seat].name, "is_mine": viewer == Some(seat), "count": hand.len(), "pairs": pairs.collect::<Vec<_>>(),
-"sitter": match self.seats[seat].sitter { Sitter::Nobody => "nobody", Sitter::Bot => "bot", _ if self.is_attended(seat) => "person", _ => "away" },
-"hand": hand.iter().filter(|_| viewer == Some(seat)).map(|&card| face(card, drawn == Some(card))).collect::<Vec<_>>(),
+"sitter": match self.seats[seat].sitter { Sitter::Nobody => "nobody", Sitter::Bot | Sitter::Filler => "bot", _ if self.is_attended(seat) => "person", _ => "away" },
+"hand": hand.iter().filter(|_| confidant == Some(seat)).map(|&card| face(card, drawn == Some(card))).collect::<Vec<_>>(),
 "is_out": deal.is_some() && hand.is_empty(), "has_lost": losers.is_some_and(|losers| losers.has(seat)),
 "draws": playing.is_some_and(|deal| deal.circle.drawer() == seat), "gives": playing.is_some_and(|deal| deal.circle.giver() == seat),
 })
@@ -107,7 +126,7 @@ json!({
             "table.html",
             context! {
             seats => seats.collect::<Vec<_>>(), is_seated => viewer.is_some(), has_begun => deal.is_some() || self.wants_a_deal,
-            is_over => losers.is_some(), turn => deal.map(Deal::turn), may_draw, log,
+            is_over => losers.is_some(), has_vacancy => self.vacancy().is_some(), turn => deal.map(Deal::turn), may_draw, log,
             },
         )
     }

@@ -97,10 +97,15 @@ fn three_hundred_entries_fit_a_mail_and_the_reveal_goes_from_tenth_to_first() {
     let name = |place: usize| results["standings"][place]["name"].as_str().unwrap();
     let page = browser.open(&url(&lab, "lab/report.html#reveal"));
     let mut tab = browser.tab(&page);
-    for place in (0..10).rev() {
-        assert!(!tab.text("#stage").contains(name(place)));
+    let places: Vec<usize> =
+        (0..300).filter(|&place| number(&results["standings"][place]["rank"]) <= 10.0).collect();
+    for tied in
+        places.chunk_by(|&a, &b| results["standings"][a]["rank"] == results["standings"][b]["rank"]).rev()
+    {
+        assert!(!tab.text("#stage").contains(name(tied[0])));
         tab.press(" ");
-        assert_has(&tab.text("#stage .latest"), name(place));
+        let unveiled = tab.text("#stage .latest");
+        tied.iter().for_each(|&place| assert_has(&unveiled, name(place)));
     }
     tab.press("Enter");
     (0..3).for_each(|place| {
@@ -133,6 +138,12 @@ fn results_that_are_cut_short_newer_or_bare_get_a_message_or_a_page() {
     let mut results = lab.read_json("lab/results.json");
     lab.write("cut.json", &lab.read("lab/results.json")[..300]);
     lab.arena("report cut.json").fails(1, "cut short");
+    lab.arena("report lab --out lab/results.json").fails(1, "is no report");
+    lab.shell("cp lab/results.json lab/old.json && arena evolve hero bully gardner --games 100 --out lab && arena report lab/old.json --out old.html && arena report lab").succeeds();
+    assert!(
+        !lab.read("old.html").contains("The same again")
+            && !lab.read("lab/report.html").contains("take over a population")
+    );
     for section in ["tallies", "entries", "sampling", "settings"] {
         results.as_object_mut().unwrap().remove(section);
         lab.write("bare/results.json", results.to_string());

@@ -119,6 +119,9 @@ fn a_bot_takes_over_from_a_page_that_has_gone_silent() {
     let seat = server.post(&format!("{}join", server.path), "").body;
     assert_eq!(server.post(&format!("{seat}deal"), "").status, 200);
     assert_has(&server.follow(&server.path, |page| page.contains("is left with the Peter")), "Bot 2");
+    let newcomer = server.post(&format!("{}join", server.path), "Late").body;
+    assert_eq!(server.post(&format!("{newcomer}deal"), "").status, 200);
+    server.follow(&newcomer, |page| page.contains("Late") && !page.contains("Bot 2"));
 }
 
 #[test]

@@ -129,9 +129,10 @@ impl Lesson<'_, '_> {
         }
         findings.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         let (own, games) = (self.play(fresh(changes.len()), &[])?, 2 * matches * size as u64);
-        let together = match advice.is_empty() {
-            true => Difference::default(),
-            false => gaps(&own, &self.play(fresh(changes.len()), &advice)?).estimate(size, 0.05),
+        let together = match &findings[..] {
+            [] => Difference::default(),
+            [only] => Difference { difference: only.gain, interval: only.interval },
+            _ => gaps(&own, &self.play(fresh(changes.len()), &advice)?).estimate(size, 0.05),
         };
         let score = own.totals().sum::<i64>() as f64 / games as f64;
         let (opponents, seed) = (self.cast.entries.len() - 1, self.plan.conditions.seed.to_string());

@@ -11,7 +11,7 @@ use super::oracle::Oracle;
 use crate::games::SeatSet;
 
 /// The most states, which bounds the time and the memory.
-pub(super) const MAX_STATES: usize = 1_000_000;
+const MAX_STATES: usize = 300_000;
 /// Games that are walked through at random to check a plugin, and their most steps.
 const WALKS: (usize, usize) = (40, 300);
 
@@ -140,8 +140,7 @@ impl<'a, N: Number> Chain<'a, N> {
             Rule::Random => armed.map(SeatSet::only).collect(),
             Rule::Simultaneous => vec![armed],
         };
-        let (reads_history, counts_harmless) =
-            (self.oracles.iter().any(|oracle| oracle.reads_history), self.counts_harmless(from)?);
+        let (noticed, counts_harmless) = (self.noticed(), self.counts_harmless(from)?);
         for &shooters in &volleys {
             let mut outcomes = vec![(N::from_float(1.0) / N::from_float(volleys.len() as f64), from)];
             for seat in shooters {
@@ -157,8 +156,7 @@ impl<'a, N: Number> Chain<'a, N> {
                         });
                         let mut next = *moment;
                         next.bullets[seat] -= u32::from(next.bullets[seat] != UNLIMITED);
-                        next.shot_at |=
-                            target.filter(|_| reads_history).map_or(0, |target| 1 << (4 * seat + target));
+                        next.shot_at |= noticed & target.map_or(0, |target| 1 << (4 * seat + target));
                         next.alive &= !target.filter(|_| hits).map_or(0, |target| 1 << target);
                         next.harmless[seat] = (next.harmless[seat] + 1).min(self.stand_off);
                         (chance.clone() * share.clone() * if hits { skill } else { skill.complement() }, next)
@@ -184,13 +182,15 @@ impl<'a, N: Number> Chain<'a, N> {
         Ok(edges)
     }
 
+    /// The bits of `shot_at` that anyone may care about.
+    fn noticed(&self) -> u16 {
+        self.oracles.iter().fold(0, |bits, oracle| bits | oracle.noticed)
+    }
+
     /// Whether a stand-off can come before a fight: nobody is in danger, but a hopeless shot may yet provoke someone.
     fn counts_harmless(&mut self, moment: Moment) -> Result<bool, SolveError> {
         let status = self.status(moment);
-        if moment.bullets[0] != UNLIMITED
-            || !status.marksmanship.contains(&0.0)
-            || !self.oracles.iter().any(|oracle| oracle.reads_history)
-        {
+        if moment.bullets[0] != UNLIMITED || !status.marksmanship.contains(&0.0) || self.noticed() == 0 {
             return Ok(false);
         }
         let mut may_provoke = false;
@@ -199,7 +199,7 @@ impl<'a, N: Number> Chain<'a, N> {
                 if target == seat || status.marksmanship[seat] > 0.0 {
                     return Ok(false);
                 }
-                may_provoke |= moment.shot_at & 1 << (4 * seat + target) == 0;
+                may_provoke |= self.noticed() & !moment.shot_at & 1 << (4 * seat + target) != 0;
             }
         }
         Ok(may_provoke)

@@ -16,7 +16,7 @@ use strategies::experts::equilibrium::{Mix, Node, Rule, Setting, Solver, State, 
 use crate::engine::Conditions;
 use crate::entries::Entry;
 use crate::games::truel::{Bullets, Chance, FiringRule, Marksmanship, Truel, opening};
-use crate::text::grouped;
+
 use crate::tournament::RunError;
 
 /// The most bullets: for fractions, for decimals, and for a drawn marksmanship.
@@ -31,6 +31,7 @@ const fn bullet_limits(rule: Rule) -> [u32; 3] {
 const MAX_DENOMINATOR: u128 = 10_000;
 /// About how many states an integral may solve in all, for the equilibrium and for entries.
 const WORK: [usize; 2] = [4_000_000, 500_000];
+const MAX_WORK: usize = 3_000_000;
 const NODES: (usize, usize) = (5, 24);
 /// Of an integral's points, about so many are checked along histories.
 const CHECKED_POINTS: usize = 60;
@@ -44,7 +45,7 @@ pub enum SolveError {
     )]
     TooManyBullets(u32),
     /// The entries' histories branch too far.
-    #[error("these entries reach over {} states; give fewer bullets, or estimate with arena play --games", grouped(chain::MAX_STATES as u64))]
+    #[error("these entries reach too many states; give fewer bullets, or estimate with arena play --games")]
     TooManyStates,
     /// An entry's name, and what it does.
     #[error("{0} {1}, so its chances can't be calculated; estimate them with arena play --games 1000000")]
@@ -308,6 +309,9 @@ impl Puzzle {
         mut solve: impl FnMut([f64; 3], f64, bool) -> Result<(Survival<f64>, usize), SolveError>,
     ) -> Result<(Survival<f64>, f64), SolveError> {
         let cost = solve([0.3, 0.7, 0.5], 0.0, false)?.1;
+        if 6 * NODES.0.pow(3) * cost > MAX_WORK {
+            return Err(SolveError::TooManyStates);
+        }
         let nodes = (((work / 6 / cost) as f64).cbrt() as usize).clamp(NODES.0, NODES.1);
         let mut mean = |nodes: usize, is_final: bool| {
             quadrature::points(self.marksmanship, nodes).into_iter().try_fold(

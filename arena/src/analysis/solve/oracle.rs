@@ -26,8 +26,8 @@ pub(super) struct Oracle {
     seat: usize,
     /// `None` for `crazy`, whose odds are known.
     worker: Option<Worker>,
-    /// Whether it may care who has shot at whom.
-    pub reads_history: bool,
+    /// The bits of `shot_at` that it may care about.
+    pub noticed: u16,
     /// Whether its answers are taken on trust.
     pub is_shipped: bool,
     /// Whether it has fired in the air.
@@ -63,7 +63,8 @@ impl Oracle {
         });
         Ok(Self {
             worker: worker.transpose().map_err(|stop| stopped(&entry.name, stop))?,
-            reads_history: shipped.is_none_or(|builtin| builtin.name == "retaliator"),
+            noticed: shipped
+                .map_or(u16::MAX, |builtin| if builtin.name == "retaliator" { 0x111 << seat } else { 0 }),
             is_shipped: shipped.is_some(),
             holds_fire: false,
             name: entry.name.clone(),

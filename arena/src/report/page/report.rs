@@ -27,7 +27,7 @@ pub struct Report<'a> {
     pub record: &'a RunRecord,
     /// It may be empty.
     pub details: &'a Details,
-    /// It is shown if it is of these entries.
+    /// It is shown if it is of these entries, under these rules.
     pub evolution: Option<&'a Evolution>,
     /// For the whole class: only the ranks up to this one, and nobody's faults.
     pub top: Option<usize>,
@@ -180,11 +180,8 @@ json!({"name": what, "is_sampled": self.game.handicaps.is_some_and(|(handicap, _
         let hash_of =
             |name: &str| self.results.index_of(name).map(|index| &self.results.entries[index].sha256);
         let evolution = self.evolution.filter(|evolution| {
-            evolution
-                .entries
-                .iter()
-                .all(|lineage| hash_of(&lineage.name).is_none_or(|hash| *hash == lineage.sha256))
-                && evolution.game == self.results.game
+            evolution.entries.iter().all(|lineage| hash_of(&lineage.name) == Some(&lineage.sha256))
+                && evolution.options == self.results.settings.options
         })?;
         let last = f64::from(*evolution.generations.last().filter(|&&last| last > 0)?);
         let across = |generation: f64| (1e3 * generation.ln_1p() / last.ln_1p()).round() / 10.0;
