@@ -5,9 +5,20 @@ use crate::support::*;
 
 const FIELD: &str = "--field class --rule random --exclude pacifist --exclude retaliator --exclude gardner";
 
+/// Against two of hero, bully and crazy, from each seat, in many more games than the coach plays.
+fn score(lab: &Lab, entry: &str) -> f64 {
+    let seatings = ["hero bully", "hero crazy", "bully crazy"].into_iter().flat_map(|pair| {
+        [format!("{entry} {pair}"), pair.replace(' ', &format!(" {entry} ")), format!("{pair} {entry}")]
+            .into_iter()
+            .enumerate()
+    });
+    seatings.map(|(seat, players)| number(&lab.json(&format!("play {players} --rule random --games 200000 --seed 2"))["seats"][seat]["score"])).sum::<f64>() / 9.0
+}
+
 #[test]
 fn each_planted_flaw_is_the_first_finding_and_costs_what_is_promised() {
     let lab = Lab::new();
+    let hero = score(&lab, "hero");
     for (target, situation, advice) in [
         (
             "both && mine < truel_marksmanship(game, worst) ? -1 : best",
@@ -44,30 +55,9 @@ fn each_planted_flaw_is_the_first_finding_and_costs_what_is_promised() {
             (Some(&*format!("Random order, {situation}")), Some(advice)),
             "{coached}"
         );
-        // Following the advice makes it a hero. Both scores come from many more games.
-        let score = |entry: &str| {
-            let pairs = ["hero bully", "hero crazy", "bully crazy"];
-            let seatings = pairs.iter().flat_map(|pair| {
-                [
-                    format!("{entry} {pair}"),
-                    pair.replace(' ', &format!(" {entry} ")),
-                    format!("{pair} {entry}"),
-                ]
-                .into_iter()
-                .enumerate()
-            });
-            seatings
-                .map(|(seat, players)| {
-                    number(
-                        &lab.json(&format!("play {players} --rule random --games 200000 --seed 2"))["seats"]
-                            [seat]["score"],
-                    )
-                })
-                .sum::<f64>()
-                / 9.0
-        };
+        // Following the advice makes it a hero.
         let (gain, [low, high]) =
-            (score("hero") - score("flawed.so"), [0, 1].map(|end| number(&finding["interval"][end])));
+            (hero - score(&lab, "flawed.so"), [0, 1].map(|end| number(&finding["interval"][end])));
         // That difference has a standard error of 0.0005 of its own.
         assert!(low - 0.001 < gain && gain < high + 0.001, "{gain}: {coached}");
         assert!(number(&coached["best_score"]) > number(&coached["score"]));
