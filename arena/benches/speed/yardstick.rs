@@ -13,12 +13,18 @@ struct Table {
     standing: [bool; 3],
 }
 
-type Strategy = fn(usize, &Table, &mut Rng) -> usize;
+/// A strategy's own value. Each seat of each game gets a new one, as in the arena.
+struct Player {
+    seat: usize,
+    rng: Rng,
+}
+
+type Strategy = fn(&mut Player, &Table) -> usize;
 
 const STRATEGIES: [Strategy; 3] = [
-    |me, table, _| pick(me, table, |low, high| table.skills[low] >= table.skills[high]),
-    |me, table, _| pick(me, table, |low, high| table.skills[low] <= table.skills[high]),
-    |me, table, rng| pick(me, table, |_, _| rng.next_u64() & 1 == 0),
+    |player, table| pick(player.seat, table, |low, high| table.skills[low] >= table.skills[high]),
+    |player, table| pick(player.seat, table, |low, high| table.skills[low] <= table.skills[high]),
+    |player, table| pick(player.seat, table, |_, _| player.rng.next_u64() & 1 == 0),
 ];
 
 fn pick(me: usize, table: &Table, prefers_low: impl FnOnce(usize, usize) -> bool) -> usize {
@@ -28,14 +34,15 @@ fn pick(me: usize, table: &Table, prefers_low: impl FnOnce(usize, usize) -> bool
 }
 
 /// Games a second, where `ask` gives a seat's target.
-fn rate(games: u64, mut ask: impl FnMut(usize, &Table) -> usize) -> f64 {
+fn rate(games: u64, mut ask: impl FnMut(&mut Player, &Table) -> usize) -> f64 {
     let (mut dice, mut wins, began) = (Rng::new(1), 0, Instant::now());
     for _ in 0..games {
         let mut table = Table { skills: [dice.unit(), dice.unit(), dice.unit()], standing: [true; 3] };
+        let mut players = [0, 1, 2].map(|seat| Box::new(Player { seat, rng: Rng::new(dice.next_u64()) }));
         let (mut left, mut seat) = (3, 0);
         while left > 1 {
             if table.standing[seat] {
-                let target = ask(seat, &table);
+                let target = ask(&mut players[seat], &table);
                 if dice.chance(table.skills[seat]) {
                     table.standing[target] = false;
                     left -= 1;
@@ -51,8 +58,8 @@ fn rate(games: u64, mut ask: impl FnMut(usize, &Table) -> usize) -> f64 {
 
 /// Strategies are function pointers in this process.
 pub fn bare_loop(games: u64) -> f64 {
-    let (strategies, mut rng) = (black_box(STRATEGIES), Rng::new(2));
-    rate(games, |seat, table| strategies[seat](seat, table, &mut rng))
+    let strategies = black_box(STRATEGIES);
+    rate(games, |player, table| strategies[player.seat](player, table))
 }
 
 /// A process for each strategy, and a line of text for each move.
@@ -67,9 +74,9 @@ pub fn pipes(games: u64) -> f64 {
             .unwrap();
         (BufReader::new(bot.stdout.take().unwrap()).lines(), bot)
     });
-    let rate = rate(games, |seat, table| {
+    let rate = rate(games, |player, table| {
         let ([a, b, c], [x, y, z], (answers, bot)) =
-            (table.skills, table.standing.map(u8::from), &mut bots[seat]);
+            (table.skills, table.standing.map(u8::from), &mut bots[player.seat]);
         bot.stdin
             .as_ref()
             .unwrap()
@@ -83,13 +90,13 @@ pub fn pipes(games: u64) -> f64 {
 
 /// The other end of [`pipes`].
 pub fn serve(seat: usize) {
-    let mut rng = Rng::new(2);
+    let mut player = Player { seat, rng: Rng::new(2) };
     for line in io::stdin().lines() {
         let numbers: Vec<f64> = line.unwrap().split(' ').map(|number| number.parse().unwrap()).collect();
         let table = Table {
             skills: [0, 1, 2].map(|seat| numbers[seat]),
             standing: [3, 4, 5].map(|seat| numbers[seat] > 0.0),
         };
-        println!("{}", STRATEGIES[seat](seat, &table, &mut rng));
+        println!("{}", STRATEGIES[seat](&mut player, &table));
     }
 }
