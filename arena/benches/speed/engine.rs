@@ -70,7 +70,7 @@ pub fn waiting() {
 
 pub fn memory() {
     for (entries, games, target) in
-        [(30, "1e7", "under 100"), (30, "1e8", "the same"), (300, "2e7", "under 500"), (1000, "2e7", "")]
+        [(30, "1e7", "under 100"), (30, "1e8", "the same"), (300, "2e7", "under 500"), (1000, "2e6", "")]
     {
         let class = class(TRIO, entries);
         let mut host =
@@ -78,7 +78,7 @@ pub fn memory() {
         let mut peak = 0;
         while host.try_wait().unwrap().is_none() {
             peak = peak.max(kibibytes(host.id()));
-            thread::sleep(Duration::from_millis(200));
+            thread::sleep(Duration::from_millis(500));
         }
         row(
             &format!("peak PSS with {entries} entries and {games} games"),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{io, thread};
 
 use crate::engine::{Client, Fault, Halt, Job, Referee, Stage};
-use crate::games::{Game, Outcome, Question};
+use crate::games::{Format, Game, Outcome, Question};
 use crate::linux::process;
 use crate::worker::Usage;
 
@@ -46,6 +46,11 @@ pub(crate) trait Work: Sync {
     fn add_effort(&self, _sum: &mut Self::Sum, _entry: usize, _effort: [u64; 2]) {}
 }
 
+/// Over all threads, unless the entries are more.
+const MOST_WORKERS: usize = 1024;
+/// A game that keeps so many in flight has calls that cost far less than a worker's start.
+const QUICK_GAME: usize = 256;
+
 pub(crate) struct Crew<'a, G: Game> {
     referees: Vec<Referee<'a, G>>,
     in_flight: usize,
@@ -56,7 +61,12 @@ pub(crate) struct Crew<'a, G: Game> {
 pub(crate) fn worker_budget(entries: usize) -> usize {
     // Each entry holds a descriptor, and so does each worker.
     let descriptors = process::raise_file_limit().saturating_sub(entries + 64) * 9 / 10;
-    (2 * entries).clamp(512, 1024).min(descriptors).min(process::process_limit() / 2)
+    MOST_WORKERS.max(entries).min(descriptors).min(process::process_limit() / 2)
+}
+
+/// A referee that lacks a worker for each entry spends its time replacing them, unless calls are slow.
+fn most_threads(budget: usize, entries: usize, format: &Format) -> usize {
+    budget / if format.in_flight >= QUICK_GAME { entries } else { entries.min(4 * format.seats) }
 }
 
 impl<'a, G: Game> Crew<'a, G> {
@@ -68,8 +78,7 @@ impl<'a, G: Game> Crew<'a, G> {
     /// One of several crews that share the machine's workers.
     pub fn one_of(crews: usize, stage: &'a Stage<'a, G>, threads: usize, cancel: &'a AtomicBool) -> Self {
         let (format, budget) = (stage.game.format(), worker_budget(stage.entries.len()) / crews);
-        // A referee with few workers would spend its time replacing them.
-        let threads = threads.min(budget / stage.entries.len().min(4 * format.seats)).max(1);
+        let threads = threads.min(most_threads(budget, stage.entries.len(), format)).max(1);
         let referees = (0..threads).map(|_| Referee::new(stage, budget / threads)).collect();
         Self { referees, in_flight: format.in_flight, cancel }
     }
@@ -221,5 +230,21 @@ impl<G: Game, W: Work> Client<G> for Shift<'_, W> {
     fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
         let games = self.queue.work.add(&mut self.sum, job, outcomes, faults);
         self.queue.games.fetch_add(games, Ordering::Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::{Options, Purpose, maze::Maze, truel::Truel};
+
+    #[test]
+    fn a_large_field_of_a_quick_game_gets_fewer_threads_and_keeps_its_workers() {
+        let (truel, maze) = (
+            Truel::configure(&Options::new(), Purpose::Tournament).unwrap(),
+            Maze::configure(&Options::new(), Purpose::Tournament).unwrap(),
+        );
+        assert_eq!([60, 300, 1000].map(|entries| most_threads(1024, entries, truel.format())), [17, 3, 1]);
+        assert_eq!(most_threads(1024, 1000, maze.format()), 64);
     }
 }
