@@ -49,7 +49,7 @@ pub(crate) trait Work: Sync {
 /// Over all threads, unless the entries are more.
 const MOST_WORKERS: usize = 1024;
 /// A game that keeps so many in flight has calls that cost far less than a worker's start.
-const QUICK_GAME: usize = 256;
+const QUICK_GAME: usize = 512;
 
 pub(crate) struct Crew<'a, G: Game> {
     referees: Vec<Referee<'a, G>>,
