@@ -16,20 +16,25 @@ enum Style {
     Bully,
     Crazy,
     Waiter,
+    /// Holds fire at first, and is a hero later.
+    Latecomer,
     Retaliator,
     Pacifist,
 }
 
 /// How common each style is thought to be.
-const CLASS: [(Style, f64); 7] = [
-    (Style::Hero, 0.27),
-    (Style::Gardner, 0.22),
+const CLASS: [(Style, f64); 8] = [
+    (Style::Hero, 0.26),
+    (Style::Gardner, 0.17),
     (Style::Bully, 0.12),
     (Style::Crazy, 0.14),
-    (Style::Waiter, 0.07),
-    (Style::Retaliator, 0.11),
-    (Style::Pacifist, 0.07),
+    (Style::Waiter, 0.06),
+    (Style::Latecomer, 0.13),
+    (Style::Retaliator, 0.07),
+    (Style::Pacifist, 0.05),
 ];
+/// Its guesses are rough, so it leaves the better shot alone only for this much.
+const DOUBT: f64 = 0.015;
 
 /// Reads its opponents, and answers what it reads.
 #[derive(Default)]
@@ -72,7 +77,7 @@ impl Trueller for Veteran {
                     * b
                     * Outlook { game, me: self.me, target, others, conducts: [*first, *second] }.survival();
             }
-            if chance > best.0 + 1e-9 {
+            if chance > best.0 + DOUBT {
                 best = (chance, target);
             }
         }
@@ -95,7 +100,7 @@ impl Veteran {
         let (better, worse) = if skill(high) > skill(low) { (high, low) } else { (low, high) };
         let target = match style {
             Style::Gardner if skill(worse) > skill(seat) => None,
-            Style::Hero | Style::Gardner => Some(better),
+            Style::Hero | Style::Gardner | Style::Latecomer => Some(better),
             Style::Bully => Some(worse),
             Style::Crazy => return std::array::from_fn(|other| if other == seat { 0.0 } else { 0.5 }),
             Style::Retaliator => [low, high].into_iter().find(|&other| is_provoked_by(other)),
@@ -105,7 +110,7 @@ impl Veteran {
     }
 
     /// How likely each style is, up to a factor.
-    fn belief(&self, game: &TruelStatus, seat: usize) -> [f64; 7] {
+    fn belief(&self, game: &TruelStatus, seat: usize) -> [f64; CLASS.len()] {
         let (me, third) = (self.me, 3 - self.me - seat);
         let fired_since = |own_shots: i32| match Rule::of(game) {
             Rule::Random => 1.0 - 0.5f64.powi(own_shots + 1),
@@ -136,7 +141,11 @@ impl Veteran {
                 (false, false) => 1.0,
             };
             let on_third = if at_third { could_aim(third) } else { 1.0 };
-            let silence = if at_me || at_third || style == Style::Retaliator {
+            let silence = if at_me
+                || at_third
+                || style == Style::Retaliator
+                || (style == Style::Latecomer && self.shots < 3)
+            {
                 1.0
             } else {
                 1.0 - has_fired * (aims[me] + aims[third])
@@ -151,7 +160,7 @@ impl Veteran {
         &self,
         game: &TruelStatus,
         seat: usize,
-        belief: &[f64; 7],
+        belief: &[f64],
         target: usize,
     ) -> Vec<(Conduct, f64)> {
         let is_provoked_by =
