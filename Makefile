@@ -28,7 +28,9 @@ run: build ## Build, and rank everything in plugins/; ARGS="…" adds flags
 test: ## Run all the tests
 	@.ci/need c++:g++ gdb:gdb python3:python3 chromium:chromium
 	@[ "$$(id -u)" != 0 ] || .ci/need slurmctld:slurmctld slurmd:slurmd sbatch:slurm-client munged:munge ip:iproute2
-	$(CARGO) test --locked --workspace
+	$(CARGO) test --locked --workspace --lib --config profile.dev.package.arena.opt-level=0
+	$(CARGO) test --locked --workspace --test it
+	$(CARGO) test --locked --workspace --doc
 
 lint: ## Check the formatting, the lints and the API docs
 	$(CARGO) fmt --all --check
