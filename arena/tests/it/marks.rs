@@ -219,7 +219,7 @@ fn explain_shows_the_evidence_and_games_that_were_really_lost() {
 #[test]
 fn verify_confirms_untouched_results_and_names_each_change() {
     let lab = collected();
-    lab.shell("arena --tournament class --precision 1 --separate-authors --out lab && rm -r class")
+    lab.shell("arena --tournament class --precision 1 --separate-authors --seed 1 --out lab && rm -r class")
         .succeeds();
     assert_has(&lab.arena("verify lab").succeeds().out, "Confirmed");
     let (results, copy) = (lab.read_json("lab/results.json"), "rm -rf copy && cp -r lab copy");
@@ -238,7 +238,7 @@ fn verify_confirms_untouched_results_and_names_each_change() {
         ("rm copy/run.json".into(), "authors.csv can't be checked"),
         ("rm copy/authors.csv".into(), "authors.csv is missing"),
         ("sed -i s/ranked/late/ copy/authors.csv".into(), "authors.csv was changed"),
-        ("sed -i s/^2,/1,/ copy/standings.csv".into(), "standings.csv was changed"),
+        ("sed -i 2s/^1,/2,/ copy/standings.csv".into(), "standings.csv was changed"),
     ] {
         lab.shell(&format!("{copy} && {change} && arena verify copy")).fails(1, cause);
     }
