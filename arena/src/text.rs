@@ -1,5 +1,6 @@
 //! Small helpers for words, and for text that comes from people we don't trust.
 
+use std::ffi::OsStr;
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
@@ -20,6 +21,17 @@ pub fn printable(text: &str, limit: usize) -> String {
         }
     }
     safe
+}
+
+/// One word, safe both to show and to paste.
+pub fn shell_word(word: impl AsRef<OsStr>) -> String {
+    let word = word.as_ref();
+    let is_plain = |character: char| character.is_ascii_alphanumeric() || "-_./,:=%@+".contains(character);
+    match word.to_str().filter(|text| !text.contains(steers)) {
+        Some(text) if !text.is_empty() && text.chars().all(is_plain) => text.to_owned(),
+        Some(text) => shlex::try_quote(text).unwrap_or_default().into_owned(),
+        None => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+    }
 }
 
 /// Whether a character acts on the text around it instead of being shown.
@@ -137,6 +149,8 @@ pub fn decoded(bytes: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::os::unix::ffi::OsStrExt;
+
     use super::*;
 
     #[test]
@@ -174,5 +188,18 @@ mod tests {
             [1, 2, 3, 4, 11, 21, 112].map(ordinal),
             ["1st", "2nd", "3rd", "4th", "11th", "21st", "112th"]
         );
+    }
+
+    #[test]
+    fn a_shell_reads_each_word_back() {
+        let words: [&[u8]; 7] =
+            [b"a/b.so", b"", b"a b", b"it's $HOME `x` !1", b"\xe9\x1b[2J'\\", b"*", "é\n".as_bytes()];
+        for word in words {
+            let quoted = shell_word(OsStr::from_bytes(word));
+            assert!(!quoted.contains(char::is_control));
+            let echoed =
+                std::process::Command::new("bash").args(["-c", &format!("printf %s {quoted}")]).output();
+            assert_eq!(echoed.unwrap().stdout, word);
+        }
     }
 }

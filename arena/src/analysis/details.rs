@@ -167,14 +167,7 @@ struct Spectator<'a, G> {
 
 /// Keeps the first `most` of an order that mixes the variants and the opponents.
 fn keep_sample(kept: &mut Vec<GameRef>, game: GameRef, most: usize) {
-    let order = |game: &GameRef| {
-        let words = game
-            .lineup
-            .iter()
-            .map(|&entry| u64::from(entry))
-            .chain([game.variant as u64, game.seating as u64]);
-        (game.repetition, words.fold(0, |hash, word| plugin_api::Rng::new(hash ^ word).next_u64()))
-    };
+    let order = |game: &GameRef| (game.repetition, game.digest([]));
     if kept.len() < most || order(&game) < order(&kept[most - 1]) {
         kept.push(game);
         kept.sort_by_key(order);

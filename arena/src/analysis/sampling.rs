@@ -11,7 +11,7 @@ use rand::Rng as _;
 use crate::engine::{Fault, Job, Lineup, Seed};
 use crate::entries::Entry;
 use crate::games::{Format, Outcome};
-use crate::tournament::{Work, critical, tile_order};
+use crate::tournament::{Tiles, Work, critical};
 
 /// A field with one more entry in it, the candidate.
 pub struct Cast {
@@ -69,7 +69,9 @@ impl<'a> Matches<'a> {
             (lineup, number)
         };
         let mut lineups: Vec<_> = numbers.map(draw).collect();
-        lineups.sort_by_cached_key(|(lineup, _)| tile_order(&lineup[..format.seats]));
+        let last = lineups.iter().flat_map(|(lineup, _)| lineup).max().map_or(0, |&entry| usize::from(entry));
+        let tiles = Tiles::new(last + 1, format.seats);
+        lineups.sort_by_key(|(lineup, _)| tiles.key(lineup));
         Self { format, candidate: cast.candidate, lineups }
     }
 

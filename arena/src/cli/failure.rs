@@ -1,10 +1,13 @@
 //! How a command ends when it doesn't succeed.
 
 use std::panic;
+use std::path::Path;
 use std::process::ExitCode;
 
 use super::console;
-use crate::text::printable;
+use crate::entries::shown;
+use crate::linux::staged::Staged;
+use crate::text::{plain, printable};
 
 pub(super) type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
@@ -62,4 +65,11 @@ pub(super) fn exit_status(work: impl FnOnce() -> Result) -> ExitCode {
         console::error(&message);
     }
     status.into()
+}
+
+/// Writes the file that `flag` names, whole or not at all.
+pub(super) fn write_file(path: &Path, text: &str, flag: &str) -> Result {
+    Staged::new(path, text.as_bytes()).and_then(Staged::commit).map_err(|error| {
+        Failure::Failed(format!("can't write {} ({}); give {flag} another path", shown(path), plain(&error)))
+    })
 }

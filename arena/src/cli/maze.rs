@@ -12,6 +12,7 @@ use super::{Console, Failure, Result, console, failure};
 use crate::engine::Conditions;
 use crate::games::Game;
 use crate::games::maze::Maze;
+use crate::linux::net::listen;
 use crate::maze::harness::{self, HARNESSES};
 use crate::maze::json::{Field, read_values};
 use crate::maze::{clients, server};
@@ -106,7 +107,7 @@ pub fn xserver() -> ExitCode {
             name: wait(matches, "name-timeout")?,
             call: wait(matches, "call-timeout")?,
         };
-        let listener = server::listen(matches.get_one("bind").copied(), port(matches))?;
+        let listener = listen(matches.get_one("bind").copied(), port(matches))?;
         let setting = Field::new("state", &read_values(io::stdin().lock(), &["state"])?[0]).setting()?;
         let verdict = server::serve(&listener, setting, waits);
         report_ejections(&verdict.ejected);

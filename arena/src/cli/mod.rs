@@ -41,7 +41,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use console::Console;
-use failure::{Failure, Result};
+use failure::{Failure, Result, write_file};
 pub use maze::{xclients, xserver};
 
 type Subcommand = (fn() -> Command, fn(&ArgMatches, &mut Console) -> Result);

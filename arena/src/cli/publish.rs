@@ -8,13 +8,13 @@ use super::field::path_argument;
 use super::settings::{OutputFormat, Setup};
 use super::{Console, Failure, Result, console};
 use crate::analysis::details;
-use crate::entries::{Entry, LeftOutKind, Pool, shown};
+use crate::entries::{Entry, LeftOutKind, Pool, digest, shown};
 use crate::games::Game;
 use crate::report::class_list::{ClassList, RosterFile, login_key};
 use crate::report::command::Replays;
 use crate::report::folder::{
     AUTHORS_FILE, DETAILS_FILE, EVOLUTION_FILE, OutFolder, REPORT_FILE, RESULTS_FILE, RUN_FILE, RunRecord,
-    STANDINGS_FILE, digest, kept_file,
+    STANDINGS_FILE, kept_file,
 };
 use crate::report::page::Report;
 use crate::report::saved::Saved;

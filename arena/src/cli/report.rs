@@ -7,14 +7,13 @@ use clap::{Arg, ArgMatches, Command};
 use super::explain::details_of;
 use super::field::path_argument;
 use super::settings::{Group, flags};
-use super::{Console, Failure, Result, replay};
+use super::{Console, Failure, Result, replay, write_file};
 use crate::entries::shown;
 use crate::games::{self, Game, Visitor};
-use crate::linux::staged::Staged;
 use crate::report::folder::{EVOLUTION_FILE, REPORT_FILE};
 use crate::report::page::Report;
 use crate::report::saved::Saved;
-use crate::text::{plain, whole};
+use crate::text::whole;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,14 +80,7 @@ impl Visitor for Write<'_> {
                 shown(&path)
             )));
         }
-        let written = Staged::new(&path, report.render().as_bytes()).and_then(Staged::commit);
-        written.map_err(|error| {
-            Failure::Failed(format!(
-                "can't write {} ({}); give --out another path",
-                shown(&path),
-                plain(&error)
-            ))
-        })?;
+        write_file(&path, &report.render(), "--out")?;
         console.lines([format!("The report is in {}.", shown(&path))])
     }
 }

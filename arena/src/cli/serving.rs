@@ -6,8 +6,8 @@ use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
 use super::Result;
 use crate::entries::{account_name, shown};
-use crate::maze::server::listen;
-use crate::report::command::shell_word;
+use crate::linux::net::listen;
+use crate::text::shell_word;
 use crate::web::Address;
 
 const PORT: u16 = 8080;

@@ -6,14 +6,12 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::field::{self, Finder};
 use super::settings::{Group, OutputFormat, Settings, flags};
-use super::{Console, Failure, Result};
+use super::{Console, Failure, Result, write_file};
 use crate::analysis::solve::Puzzle;
 use crate::entries::{Entry, shown};
 use crate::games::truel::Truel;
 use crate::games::{Game, Purpose};
-use crate::linux::staged::Staged;
 use crate::report::{json, map, solution};
-use crate::text::plain;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -70,14 +68,7 @@ pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
     let drawn = matches
         .get_one::<PathBuf>("map")
         .map(|path| {
-            let written = Staged::new(path, map::svg(&puzzle).as_bytes()).and_then(Staged::commit);
-            written.map(|()| format!("The map is in {}.", shown(path))).map_err(|error| {
-                Failure::Failed(format!(
-                    "can't write {} ({}); give --map another path",
-                    shown(path),
-                    plain(&error)
-                ))
-            })
+            write_file(path, &map::svg(&puzzle), "--map").map(|()| format!("The map is in {}.", shown(path)))
         })
         .transpose()?;
     match format {

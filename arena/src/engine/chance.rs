@@ -18,8 +18,8 @@ use crate::text::quoted;
 /// The version of the mapping from a seed to a game's luck. Results record it.
 pub const CHANCE_VERSION: u32 = 1;
 
-/// ChaCha makes this many numbers at a time.
-const BATCH: usize = 32;
+/// A member's generator starts 2⁴⁸ draws further on in each seating, which no game reaches.
+const SEATING_JUMP: u64 = plugin_api::Rng::STRIDE << 48;
 
 /// What a run's luck follows from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,18 +90,16 @@ impl Keys {
     }
 }
 
-/// The numbers of one block: the public seed, then for each seating a hidden seed and a seed for
-/// each seat.
+/// The numbers of one block: the public seed, a seed for each member's generator, and a hidden seed for each
+/// seating.
 pub(super) struct Block {
     stream: ChaCha8Rng,
     numbers: Vec<u64>,
-    seats: usize,
 }
 
 impl Block {
     pub fn new(format: &Format) -> Self {
-        let len = (1 + format.seatings.len() * (1 + format.seats)).next_multiple_of(BATCH);
-        Self { stream: stream([0; 4]), numbers: vec![0; len], seats: format.seats }
+        Self { stream: stream([0; 4]), numbers: vec![0; 1 + format.seats + format.seatings.len()] }
     }
 
     /// Moves to any block.
@@ -127,11 +125,14 @@ impl Block {
         u64::from_le(self.numbers[0])
     }
 
-    /// Its hidden seed, and each seat's, of which the bytes are still in little-endian order.
     #[inline]
-    pub fn of_seating(&self, seating: usize) -> (u64, &[u64]) {
-        let numbers = &self.numbers[1 + seating * (1 + self.seats)..];
-        (u64::from_le(numbers[0]), &numbers[1..])
+    pub fn generator(&self, member: usize, seating: usize) -> u64 {
+        u64::from_le(self.numbers[1 + member]).wrapping_add(SEATING_JUMP.wrapping_mul(seating as u64))
+    }
+
+    #[inline]
+    pub fn hidden(&self, seats: usize, seating: usize) -> u64 {
+        u64::from_le(self.numbers[1 + seats + seating])
     }
 }
 

@@ -71,6 +71,16 @@ impl GameRef {
         self.lineup[usize::from(format.seatings[self.seating][seat])].into()
     }
 
+    /// A hash of the game and some words, which is the same on every machine.
+    pub fn digest(&self, words: impl IntoIterator<Item = u64>) -> u64 {
+        let own = self.lineup.map(u64::from).into_iter().chain([
+            self.repetition,
+            self.variant as u64,
+            self.seating as u64,
+        ]);
+        own.chain(words).fold(0, |hash, word| plugin_api::Rng::new(hash ^ word).next_u64())
+    }
+
     /// Its name for people.
     pub fn id(&self, format: &Format) -> GameId {
         let entries = (0..format.seats).map(|seat| self.entry(format, seat)).collect();

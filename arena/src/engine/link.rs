@@ -5,14 +5,6 @@ use crate::worker::{LANES, LEAVE, Limits, Usage, Worker};
 /// A batch should take no longer than this many seconds, so that progress stays prompt.
 const BATCH_SECONDS: f64 = 0.05;
 
-/// Who waits for a question's answer.
-#[derive(Clone, Copy, Default)]
-#[repr(align(4))]
-pub(super) struct Asker {
-    pub table: u16,
-    pub seat: u16,
-}
-
 /// The number of seats that a worker fills at once, its *window*, starts at one and grows while
 /// its time and memory allow. So a strategy that needs a megabyte for each game is not run out of
 /// memory by our own batching.
@@ -98,10 +90,12 @@ impl Link {
         (self.window, self.taken) = (window, 0);
     }
 
-    /// `room` must have been asked first.
-    pub fn take_slots(&mut self, count: usize) -> impl Iterator<Item = u16> {
+    /// Moves so many free slots to `taken`. `room` must have been asked first.
+    pub fn take_slots(&mut self, count: usize, taken: &mut Vec<u16>) {
+        let left = self.free.len() - count;
         self.taken += count;
-        self.free.drain(self.free.len() - count..)
+        taken.extend_from_slice(&self.free[left..]);
+        self.free.truncate(left);
     }
 
     #[inline]

@@ -9,5 +9,5 @@ mod stage;
 
 pub use chance::{CHANCE_VERSION, Seed};
 pub use job::{Client, Fault, GameId, GameRef, Job, Lineup};
-pub use referee::Referee;
+pub use referee::{Referee, Spare, Until};
 pub use stage::{Conditions, Halt, Stage, Verdict};

@@ -72,7 +72,7 @@ impl Intake {
         }
 
         let declared = inspect::declaration(&bytes)?;
-        let hash = format!("{:x}", Sha256::digest(&bytes));
+        let hash = digest(&bytes);
         let builtins = games::by_name(&declared.game).map_or(&[][..], |game| game.builtins);
         let crate_name = declared.crate_name.trim_start_matches(&format!("{}_", declared.game));
         let ours = builtins
@@ -125,6 +125,11 @@ impl Intake {
         }
         Ok(self.snapshots[hash].clone())
     }
+}
+
+/// A file's SHA-256, in hexadecimal.
+pub fn digest(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
 }
 
 /// Opens a regular file without ever blocking, and gives its ctime or its link's, whichever is later.

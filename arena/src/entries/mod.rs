@@ -14,7 +14,7 @@ mod roster;
 pub use deadline::{Deadline, Deadlines};
 pub use entry::{Entry, LeftOut, LeftOutKind, PluginFile, Source};
 pub use glance::Glance;
-pub use intake::{MAX_FILE_BYTES, ctime};
+pub use intake::{MAX_FILE_BYTES, ctime, digest};
 pub use names::{BUILTIN_PREFIX, HUMAN, account_name, is_class_file, shown};
 pub use origin::{Origin, timestamp};
 pub use pool::{Pool, PoolError, SETTINGS_FILE, SPARRING_FOLDER, holds_plugins, split_rename, trusted_in};

@@ -61,10 +61,39 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Plays out the answers of a step.
     fn advance(&self, state: &mut Self::State, log: &mut impl FnMut(Self::Event)) -> Step;
 
-    /// The same, where nobody wants the events. A game may have a faster form of it.
+    /// The same for at most [`CHUNK`] `ready` games, whose step asked `call`, where nobody wants the events. A game
+    /// may have a faster form of it.
     #[inline]
-    fn advance_quietly(&self, state: &mut Self::State) -> Step {
-        self.advance(state, &mut drop)
+    fn advance_all<T: AsMut<Self::State>>(
+        &self,
+        states: &mut [T],
+        _call: usize,
+        ready: &[u16],
+        mut then: impl Then<T>,
+    ) {
+        for &index in ready {
+            let holder = &mut states[usize::from(index)];
+            let step = self.advance(holder.as_mut(), &mut drop);
+            then(holder, index, step);
+        }
+    }
+
+    /// Whether every step from here on asks call 1 of one seat, and may go through [`Game::take_turns`].
+    #[inline]
+    fn takes_turns(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// [`answer`](Game::answer) and [`advance_all`](Game::advance_all) in one, for games that take turns. No such
+    /// answer can break the rules.
+    fn take_turns<T: AsMut<Self::State>>(
+        &self,
+        _states: &mut [T],
+        _turns: &[Asker],
+        _answers: &[u8],
+        _then: impl Then<T>,
+    ) {
+        unreachable!("a game that takes turns has this method too")
     }
 
     /// What `check` should say of an answer that this state is about to take.
@@ -101,6 +130,24 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// One event of the story, in words.
     fn tell(&self, event: &Self::Event, audience: &Audience) -> String;
+}
+
+/// So many games are played out at a time, which all stay in the nearest cache.
+pub const CHUNK: usize = 128;
+
+/// Takes what holds a game, its index, and its next step.
+pub trait Then<T>: FnMut(&mut T, u16, Step) {}
+
+impl<T, F: FnMut(&mut T, u16, Step)> Then<T> for F {}
+
+/// Who waits for a question's answer.
+#[derive(Clone, Copy, Default)]
+#[repr(align(4))]
+pub struct Asker {
+    /// The game's index among those in flight.
+    pub table: u16,
+    /// The seat in that game.
+    pub seat: u16,
 }
 
 /// Whom a story is told to.

@@ -8,7 +8,7 @@ pub mod peter;
 mod seats;
 pub mod truel;
 
-pub use game::{Audience, Game, Outcome, Step};
+pub use game::{Asker, Audience, CHUNK, Game, Outcome, Step, Then};
 pub use info::PLAYERS;
 pub use info::{
     BadOption, Blunder, Builtin, Edge, Format, GameOption, Info, Keyboard, Options, Purpose, Question,

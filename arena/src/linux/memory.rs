@@ -72,3 +72,16 @@ pub fn on_large_pages<T>(count: usize) -> Vec<T> {
     }
     values
 }
+
+/// Asks for a value to be brought into the cache. Any address will do, and nothing waits for it.
+#[inline(always)]
+pub fn prefetch<T>(value: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..size_of::<T>().div_ceil(64).min(2) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 has the instruction, and it never faults.
+        unsafe { _mm_prefetch(value.cast::<i8>().wrapping_add(64 * line), _MM_HINT_T0) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}

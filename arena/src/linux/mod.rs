@@ -7,6 +7,7 @@ pub mod crash;
 pub mod drain;
 #[allow(unsafe_code)]
 pub mod memory;
+pub mod net;
 #[allow(unsafe_code)]
 pub mod process;
 pub mod staged;

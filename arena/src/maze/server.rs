@@ -1,18 +1,15 @@
 //! The sign-up, and players at the far end of a connection.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, TcpListener};
+use std::net::TcpListener;
 use std::time::{Duration, Instant};
 
 use plugin_api::maze::Choice;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::net::{AddressFamily, SocketFlags, SocketType, sockopt};
 
-use super::MazeError;
 use super::json::{self, Field, Scenery, Setting};
 use super::referee::{self, Request, Seat, Verdict};
 use super::wire::Connection;
 use crate::games::MAX_SEATS;
-use crate::text::plain;
 
 const MAX_REPLY_BYTES: usize = 64 << 10;
 /// Past this many connections that haven't said their names, the oldest is dropped.
@@ -27,32 +24,6 @@ pub struct Waits {
     pub name: Duration,
     /// For the reply to a call.
     pub call: Duration,
-}
-
-/// Listens on one address, or else on every interface.
-pub fn listen(address: Option<IpAddr>, port: u16) -> Result<TcpListener, MazeError> {
-    let listener = match address {
-        Some(address) => TcpListener::bind((address, port)),
-        None => on_both_families(port).or_else(|_| TcpListener::bind((Ipv4Addr::UNSPECIFIED, port))),
-    };
-    listener.and_then(|listener| listener.set_nonblocking(true).map(|()| listener)).map_err(|error| {
-        let cure = match error.kind() {
-            std::io::ErrorKind::AddrNotAvailable => "give --bind an address of this machine",
-            std::io::ErrorKind::PermissionDenied => "choose a port from 1024",
-            _ => "choose another port, or stop the program that has it",
-        };
-        MazeError(format!("can't listen on port {port} ({}); {cure}", plain(&error)))
-    })
-}
-
-fn on_both_families(port: u16) -> std::io::Result<TcpListener> {
-    let socket =
-        rustix::net::socket_with(AddressFamily::INET6, SocketType::STREAM, SocketFlags::CLOEXEC, None)?;
-    sockopt::set_ipv6_v6only(&socket, false)?;
-    sockopt::set_socket_reuseaddr(&socket, true)?;
-    rustix::net::bind(&socket, &std::net::SocketAddr::from((Ipv6Addr::UNSPECIFIED, port)))?;
-    rustix::net::listen(&socket, 128)?;
-    Ok(socket.into())
 }
 
 /// Signs players up, and plays one game.

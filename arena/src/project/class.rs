@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use super::{Project, ProjectError};
 use crate::entries::{SETTINGS_FILE, SPARRING_FOLDER, is_class_file, shown};
 use crate::linux::staged::Staged;
-use crate::report::command::shell_word;
-use crate::text::quoted;
+use crate::text::{quoted, shell_word};
 
 /// Students can add to it, and only its owner can list it. Its files have names that can't be guessed.
 const DROP_BOX: &str = "dropbox";

@@ -1,12 +1,12 @@
 //! Commands that a reader can paste into a shell.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fmt;
 
 use crate::engine::{Conditions, GameId};
 use crate::entries::Entry;
 use crate::games::{Game, Options, Purpose};
-use crate::text::steers;
+use crate::text::shell_word;
 use crate::worker::Limits;
 
 /// An `arena` command. It displays with each word quoted as a shell needs it.
@@ -34,17 +34,6 @@ impl CommandLine {
 impl fmt::Display for CommandLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "arena{}", self.tail())
-    }
-}
-
-/// One word, safe both to show and to paste.
-pub fn shell_word(word: impl AsRef<OsStr>) -> String {
-    let word = word.as_ref();
-    let is_plain = |character: char| character.is_ascii_alphanumeric() || "-_./,:=%@+".contains(character);
-    match word.to_str().filter(|text| !text.contains(steers)) {
-        Some(text) if !text.is_empty() && text.chars().all(is_plain) => text.to_owned(),
-        Some(text) => shlex::try_quote(text).unwrap_or_default().into_owned(),
-        None => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
     }
 }
 
@@ -85,25 +74,5 @@ impl Replays {
     /// For a game of a run whose entries, in the order of their names, are `entries`.
     pub fn among(&self, id: &GameId, entries: &[Entry]) -> CommandLine {
         self.of(id, id.entries.iter().map(|&entry| &entries[entry]))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::os::unix::ffi::OsStrExt;
-
-    use super::*;
-
-    #[test]
-    fn a_shell_reads_each_word_back() {
-        let words: [&[u8]; 7] =
-            [b"a/b.so", b"", b"a b", b"it's $HOME `x` !1", b"\xe9\x1b[2J'\\", b"*", "é\n".as_bytes()];
-        for word in words {
-            let quoted = shell_word(OsStr::from_bytes(word));
-            assert!(!quoted.contains(char::is_control));
-            let echoed =
-                std::process::Command::new("bash").args(["-c", &format!("printf %s {quoted}")]).output();
-            assert_eq!(echoed.unwrap().stdout, word);
-        }
     }
 }

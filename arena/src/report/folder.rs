@@ -187,8 +187,3 @@ impl RunRecord {
         self.files.iter().find(|origin| file.is_some_and(|file| origin.is(file, hash)))
     }
 }
-
-/// A file's SHA-256, in hexadecimal.
-pub fn digest(bytes: &[u8]) -> String {
-    format!("{:x}", <sha2::Sha256 as sha2::Digest>::digest(bytes))
-}

@@ -1,5 +1,7 @@
 //! How far a run has got, in a form that can be stored and played on from.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Extent;
@@ -28,9 +30,10 @@ pub struct Checkpoint {
 /// A step that has begun. Its counts join the standings only when it is whole.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Step {
-    pub end: Extent,
-    /// How many of its rounds are played.
-    pub rounds: u64,
+    /// Its latest part.
+    pub part: Range<Extent>,
+    /// How many of that part's jobs are played.
+    pub jobs: u64,
     pub tally: Tally,
 }
 
@@ -86,7 +89,8 @@ impl Checkpoint {
             Extent::Rounds(rounds) => rounds <= rounds_per_pass,
             Extent::Passes(passes) => (1..1 << 40).contains(&passes),
         };
-        let extents = [self.reached, self.step.as_ref().map_or(self.reached, |step| step.end), self.target];
+        let part = self.step.as_ref().map_or(self.reached..self.reached, |step| step.part.clone());
+        let extents = [self.reached, part.start, part.end, self.target];
         let mut tallies =
             [&self.results.tallies].into_iter().chain(self.step.as_ref().map(|step| &step.tally));
         let is_sound = extents.is_sorted()

@@ -1,12 +1,12 @@
 //! Several referees on one list of jobs.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, thread};
 
-use crate::engine::{Client, Fault, Halt, Job, Referee, Stage};
+use crate::engine::{Client, Fault, Halt, Job, Referee, Spare, Stage, Until};
 use crate::games::{Format, Game, Outcome, Question};
 use crate::linux::process;
 use crate::worker::Usage;
@@ -53,7 +53,8 @@ const QUICK_GAME: usize = 512;
 
 pub(crate) struct Crew<'a, G: Game> {
     referees: Vec<Referee<'a, G>>,
-    in_flight: usize,
+    stage: &'a Stage<'a, G>,
+    workers_each: usize,
     cancel: &'a AtomicBool,
 }
 
@@ -80,7 +81,25 @@ impl<'a, G: Game> Crew<'a, G> {
         let (format, budget) = (stage.game.format(), worker_budget(stage.entries.len()) / crews);
         let threads = threads.min(most_threads(budget, stage.entries.len(), format)).max(1);
         let referees = (0..threads).map(|_| Referee::new(stage, budget / threads)).collect();
-        Self { referees, in_flight: format.in_flight, cancel }
+        Self { referees, stage, workers_each: budget / threads, cancel }
+    }
+
+    /// Starts the first referee's workers on all threads, since a run's first games are too few to share. It leaves
+    /// any that fails to the referee, which says why.
+    pub fn warm_up(&mut self, go_on: &mut dyn FnMut() -> bool) {
+        let (stage, cancel, next) = (self.stage, self.cancel, AtomicUsize::new(0));
+        let count = stage.entries.len().min(self.workers_each);
+        let start = || {
+            let entries = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let entries = entries.take_while(|&entry| entry < count && !cancel.load(Ordering::Relaxed));
+            entries.filter_map(|entry| Some((entry, Spare::start(stage, entry).ok()?))).collect::<Vec<_>>()
+        };
+        let started = in_parallel(std::iter::repeat_n(start, self.referees.len().min(count)), &mut || {
+            cancel.fetch_or(!go_on(), Ordering::Relaxed);
+        });
+        for (entry, worker) in started.into_iter().flatten().flatten() {
+            self.referees[0].adopt(entry, worker);
+        }
     }
 
     /// Plays all of `work`. Now and then `go_on` gets the games so far, and may stop it.
@@ -89,14 +108,26 @@ impl<'a, G: Game> Crew<'a, G> {
         work: &W,
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Vec<W::Sum>, Halt> {
-        let Some(games_per_job) = (work.jobs() > 0).then(|| work.job(0).games()) else {
-            return Ok(Vec::new());
-        };
-        let least_share = (self.in_flight / 2).div_ceil(games_per_job) as u64;
-        let threads = self.referees.len().min(work.jobs().div_ceil(least_share) as usize);
+        self.play_until(Until::Over, work, 0..work.jobs(), go_on)
+    }
+
+    /// The same for some of its jobs. The sums include the games that an earlier call left in flight.
+    pub fn play_until<W: Work>(
+        &mut self,
+        until: Until,
+        work: &W,
+        jobs: Range<u64>,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Vec<W::Sum>, Halt> {
+        let games_per_job = if jobs.is_empty() { 1 } else { work.job(jobs.start).games() };
+        let least_share = (self.stage.game.format().in_flight / 2).div_ceil(games_per_job) as u64;
+        let busy = self.referees.iter().rposition(|referee| !referee.is_idle()).map_or(0, |last| last + 1);
+        let threads =
+            self.referees.len().min((jobs.end - jobs.start).div_ceil(least_share) as usize).max(busy);
         let queue = Queue {
             work,
-            next: AtomicU64::new(0),
+            next: AtomicU64::new(jobs.start),
+            end: jobs.end,
             games: AtomicU64::new(0),
             least_share,
             threads: threads as u64,
@@ -111,7 +142,7 @@ impl<'a, G: Game> Crew<'a, G> {
             move || {
                 core.into_iter().for_each(process::stay_on);
                 referee
-                    .play(&mut shift)
+                    .play_until(until, &mut shift)
                     .map(|()| shift.sum)
                     .inspect_err(|_| cancel.store(true, Ordering::Relaxed))
             }
@@ -129,6 +160,10 @@ impl<'a, G: Game> Crew<'a, G> {
                 Err(Halt::Cancelled) if halt.is_some() => {}
                 Err(cause) => halt = Some(cause),
             }
+        }
+        // The machine may have refused the thread of a referee that has games in flight.
+        if halt.is_none() && until == Until::Over && !self.referees.iter().all(Referee::is_idle) {
+            halt = Some(Halt::System(io::ErrorKind::WouldBlock.into()));
         }
         halt.map_or(Ok(sums), Err)
     }
@@ -177,6 +212,7 @@ pub(super) fn in_parallel<T: Send>(
 struct Queue<'a, W> {
     work: &'a W,
     next: AtomicU64,
+    end: u64,
     games: AtomicU64,
     least_share: u64,
     threads: u64,
@@ -191,7 +227,7 @@ struct Shift<'a, W: Work> {
 
 impl<W: Work> Shift<'_, W> {
     fn next_index(&mut self) -> Option<u64> {
-        let (queue, jobs) = (self.queue, self.queue.work.jobs());
+        let (queue, jobs) = (self.queue, self.queue.end);
         if self.share.is_empty() {
             let end =
                 |start: u64| jobs.min(start + ((jobs - start) / (4 * queue.threads)).max(queue.least_share));

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use serde::{Deserialize, Serialize};
 
 use super::EntryRecord;
-use crate::engine::{Client, Conditions, Fault, GameRef, Job, Referee, Seed, Stage};
+use crate::engine::{Client, Conditions, Fault, GameRef, Job, Referee, Seed, Spare, Stage};
 use crate::entries::Entry;
 use crate::games::{Game, Outcome};
 use crate::worker::Limits;
@@ -30,6 +30,7 @@ pub struct Alike {
 pub(super) fn behaviour<G: Game>(
     game: &G,
     entry: &Entry,
+    worker: Option<Spare>,
     conditions: &Conditions,
     cancel: &AtomicBool,
 ) -> Option<String> {
@@ -68,7 +69,10 @@ pub(super) fn behaviour<G: Game>(
         digest: 0,
         has_faults: false,
     };
-    Referee::new(&Stage::new(game, &cast, &conditions, cancel), cast.len()).play(&mut probe).ok()?;
+    let stage = Stage::new(game, &cast, &conditions, cancel);
+    let mut referee = Referee::new(&stage, cast.len());
+    worker.into_iter().for_each(|worker| referee.adopt(0, worker));
+    referee.play(&mut probe).ok()?;
     (!probe.has_faults).then(|| format!("{:016x}", probe.digest))
 }
 
@@ -102,10 +106,7 @@ struct Probe<'a, G> {
 impl<G> Probe<'_, G> {
     /// A sum, since games finish in any order.
     fn note(&mut self, game: GameRef, words: impl IntoIterator<Item = u64>) {
-        let words = [game.repetition, game.variant as u64, game.seating as u64].into_iter().chain(words);
-        self.digest = self
-            .digest
-            .wrapping_add(words.fold(0, |hash, word| plugin_api::Rng::new(hash ^ word).next_u64()));
+        self.digest = self.digest.wrapping_add(game.digest(words));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Who meets whom, the tallies, the intervals and the results. Nothing here prints.
 
+mod attempt;
 mod checkpoint;
 mod collusion;
 mod crew;
@@ -25,7 +26,7 @@ pub use likeness::Alike;
 pub use pace::Goal;
 pub use results::{Collusion, EntryRecord, Faults, RESULTS_FORMAT, Results, Sampling, Settings, Standing};
 pub use run::{Culprit, Ending, Plan, Progress, Run, RunError, Watcher, run, snapshot};
-pub(crate) use schedule::tile_order;
+pub(crate) use schedule::Tiles;
 pub use screening::{Screening, Trial};
 pub use shards::{Merger, Shard, Unmergeable};
 pub use tally::{EntryTally, PairTally, Tally};

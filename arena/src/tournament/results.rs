@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::intervals::{Estimate, Scores, critical};
-use super::schedule::{Schedule, tile_order};
+use super::schedule::{Schedule, Tiles};
 use super::tally::Tally;
 use super::{Alike, Plan, Shard, collusion, ranks};
 use crate::engine::{CHANCE_VERSION, Lineup};
@@ -250,9 +250,10 @@ impl Results {
             if lineups.len() as u64 >= count.min(self.sampling.lineups) {
                 break;
             }
-            lineups.extend(schedule.lineups(round));
+            lineups.extend(schedule.lineups(round).map(|(_, lineup)| lineup));
         }
-        lineups.sort_by_cached_key(|lineup| tile_order(&lineup[..seats]));
+        let tiles = Tiles::new(self.entries.len(), seats);
+        lineups.sort_by_key(|lineup| tiles.key(lineup));
         lineups
     }
 

@@ -5,14 +5,12 @@ use std::io;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::checkpoint::{Checkpoint, Keeper, Step, Struck};
-use super::crew::Crew;
-use super::intervals::{Estimate, Scores};
+use super::attempt::Attempt;
+use super::checkpoint::{Checkpoint, Keeper, Struck};
 use super::pace::{Goal, Pace};
-use super::schedule::{Extent, Schedule};
-use super::slices::{Slice, next_span};
-use super::{Results, Sampling, Screening, Shard, Tally, Trial, likeness};
-use crate::engine::{Conditions, GameId, Halt, Stage, Verdict};
+use super::schedule::Extent;
+use super::{Results, Screening, Shard, Trial, likeness};
+use crate::engine::{Conditions, GameId, Halt, Verdict};
 use crate::entries::{Admission, Entry, LeftOut, LeftOutKind, Pool, Roster};
 use crate::games::{Format, Game};
 use crate::text::plain;
@@ -232,130 +230,17 @@ fn set_up<G: Game>(plan: &Plan<'_, G>, roster: &Roster, screening: &Screening<'_
     );
     if results.entries.iter().any(|entry| entry.behaviour.is_some()) {
         let behaviour = |builtin| {
-            likeness::behaviour(plan.game, &Entry::builtin(builtin), plan.conditions, &AtomicBool::new(false))
+            likeness::behaviour(
+                plan.game,
+                &Entry::builtin(builtin),
+                None,
+                plan.conditions,
+                &AtomicBool::new(false),
+            )
         };
         let shipped: Vec<_> =
             G::INFO.every_builtin().map(|builtin| (builtin.name, behaviour(builtin))).collect();
         results.alike = likeness::alike(&results.entries, &shipped);
     }
     results
-}
-
-/// One roster, played to the end or until someone must leave it.
-struct Attempt<'a, G> {
-    plan: &'a Plan<'a, G>,
-    entries: &'a [Entry],
-    schedule: Schedule,
-    pace: Pace,
-    at: Checkpoint,
-    keeper: &'a mut dyn Keeper,
-}
-
-impl<G: Game> Attempt<'_, G> {
-    fn play(&mut self, watcher: Watcher<'_>) -> Result<Result<(Vec<Usage>, Ending), Culprit>, RunError> {
-        let (plan, cancel, began) = (self.plan, AtomicBool::new(false), Instant::now());
-        let stage = Stage::new(plan.game, self.entries, plan.conditions, &cancel);
-        for (entry, counts) in self.at.results.tallies.entries.iter().enumerate() {
-            stage.carry_over(
-                entry,
-                counts.crashes + self.at.step.as_ref().map_or(0, |step| step.tally.entries[entry].crashes),
-            );
-        }
-        let mut crew = Crew::new(&stage, plan.jobs, &cancel);
-        let empty = Tally::new(plan.game.format(), self.entries.len(), G::INFO.endings.len());
-        self.pace.target = self.at.target;
-        self.keep(true)?;
-        let ending = loop {
-            if self.at.step.is_none() {
-                if self.has_met_its_goal() {
-                    break Ending::Complete;
-                }
-                let Some(end) = self.pace.next_step(&mut self.schedule, self.at.reached, began.elapsed())
-                else {
-                    break Ending::OutOfTime;
-                };
-                self.at.step = Some(Step { end, rounds: 0, tally: empty.clone() });
-            }
-            match self.play_step(&mut crew, &empty, watcher)? {
-                Ok(()) => {}
-                Err(Halt::Cancelled) => break Ending::Interrupted,
-                Err(Halt::Verdict(verdict)) => {
-                    return Ok(Err(Culprit::new(verdict, self.entries, plan.game.format())));
-                }
-                Err(Halt::System(error)) => return Err(error.into()),
-            }
-        };
-        self.at.is_complete = ending != Ending::Interrupted;
-        self.keep(true)?;
-        if self.at.reached == Extent::Rounds(0) {
-            return Err(RunError::Interrupted);
-        }
-        Ok(Ok((crew.usage(), ending)))
-    }
-
-    /// If it hasn't, and stands at its target, the target moves on.
-    fn has_met_its_goal(&mut self) -> bool {
-        let lineups = self.schedule.lineups_per_pass();
-        let widest = || {
-            Scores::new(&self.at.results.tallies, self.plan.game.format(), lineups)
-                .estimates
-                .iter()
-                .map(Estimate::margin)
-                .fold(0.0, f64::max)
-        };
-        let has_met = self.at.reached == self.pace.target && !self.pace.goes_on(&mut self.schedule, widest);
-        self.at.target = self.pace.target;
-        has_met
-    }
-
-    /// Plays the rest of the step that has begun, in stretches of a few seconds.
-    fn play_step(
-        &mut self,
-        crew: &mut Crew<'_, G>,
-        empty: &Tally,
-        watcher: Watcher<'_>,
-    ) -> Result<Result<(), Halt>, RunError> {
-        let (format, shard) = (self.plan.game.format(), self.plan.shard);
-        let (size, began, mut matches) = (format.match_size() as u64, Instant::now(), 0);
-        let planned = self.schedule.matches(self.pace.target) * size / shard.map_or(1, |shard| shard.of);
-        while let Some(step) = &mut self.at.step {
-            let Some(span) = next_span(
-                &self.schedule,
-                self.entries.len(),
-                self.at.reached..step.end,
-                step.rounds,
-                self.pace.stretch(),
-            ) else {
-                self.at.results.tallies.add(&step.tally);
-                (self.at.reached, self.at.step) = (step.end, None);
-                let (matches, lineups_per_pass) =
-                    (self.schedule.matches(self.at.reached), self.schedule.lineups_per_pass());
-                self.at.results.sampling = Sampling {
-                    passes: matches / lineups_per_pass,
-                    lineups: matches.min(lineups_per_pass),
-                    lineups_per_pass,
-                    games: matches * size,
-                };
-                self.keep(false)?;
-                break;
-            };
-            let (before, rounds) =
-                ((self.at.results.tallies.matches + step.tally.matches) * size, span.len());
-            matches += span.matches(&mut self.schedule);
-            let mut go_on = |games| watcher(Progress::Playing(before + games, planned));
-            let slice = Slice::new(span, &mut self.schedule, format, empty, shard);
-            match if go_on(0) { crew.play(&slice, &mut go_on) } else { Err(Halt::Cancelled) } {
-                Ok(sums) => sums.iter().for_each(|sum| step.tally.add(sum)),
-                Err(halt) => return Ok(Err(halt)),
-            }
-            step.rounds += rounds;
-            self.pace.step_took(matches, began.elapsed());
-            self.keep(false)?;
-        }
-        Ok(Ok(()))
-    }
-
-    fn keep(&mut self, is_milestone: bool) -> Result<(), RunError> {
-        self.keeper.keep(&self.at, self.entries, is_milestone).map_err(RunError::Unsaved)
-    }
 }

@@ -87,10 +87,20 @@ impl Schedule {
         if self.rounds[last].1 == pass { Extent::Passes(1) } else { Extent::Rounds(last as u64 + 1) }
     }
 
-    /// The lineups of a round.
-    pub fn lineups(&mut self, round: u64) -> impl Iterator<Item = Lineup> {
+    /// The lineups of a round, each with its turn of the circle.
+    pub fn lineups(&mut self, round: u64) -> impl Iterator<Item = (usize, Lineup)> {
         let positions = self.round(round).0;
         self.turns(positions)
+    }
+
+    /// One of the lineups that [`Schedule::lineups`] has given.
+    pub fn lineup(&self, round: u64, turn: usize) -> Lineup {
+        self.seated(self.rounds[round as usize].0, turn)
+    }
+
+    /// How many entries it has.
+    pub fn entries(&self) -> usize {
+        self.circle.len()
     }
 
     fn round(&mut self, round: u64) -> (Lineup, u64) {
@@ -107,13 +117,23 @@ impl Schedule {
         self.rounds[round as usize]
     }
 
-    fn turns(&self, positions: Lineup) -> impl Iterator<Item = Lineup> {
-        let turns = (0..self.circle.len()).map(move |turn| (turn, self.turned(positions, turn)));
-        let different = turns.take_while(move |&(turn, turned)| turn == 0 || turned != positions);
-        let lineups = different.map(|(_, turned)| self.sorted(|seat| self.circle[usize::from(turned[seat])]));
-        lineups.filter(|lineup| {
+    fn turns(&self, positions: Lineup) -> impl Iterator<Item = (usize, Lineup)> {
+        // A lineup that is spread evenly comes round again before the circle does.
+        let entries = self.circle.len();
+        let shorter =
+            (2..=self.seats).rev().filter(|parts| entries % parts == 0).map(|parts| entries / parts);
+        let period =
+            shorter.into_iter().find(|&turn| self.turned(positions, turn) == positions).unwrap_or(entries);
+        (0..period).map(move |turn| (turn, self.seated(positions, turn))).filter(|(_, lineup)| {
             let group = |seat: usize| self.groups[usize::from(lineup[seat])];
             (1..self.seats).all(|seat| (0..seat).all(|other| group(seat) != group(other)))
+        })
+    }
+
+    fn seated(&self, positions: Lineup, turn: usize) -> Lineup {
+        self.sorted(|seat| {
+            let position = usize::from(positions[seat]) + turn;
+            self.circle[position.min(position.wrapping_sub(self.circle.len()))]
         })
     }
 
@@ -140,11 +160,27 @@ impl Schedule {
     }
 }
 
-/// A key that puts lineups in Z-order: neighbours share most of their entries, at every scale, so
-/// few workers are in flight at a time and their batches stay large.
-pub(crate) fn tile_order(lineup: &[u16]) -> u128 {
-    let layer = |bit: u32| lineup.iter().fold(0, |bits, entry| bits << 1 | u32::from((entry >> bit) & 1));
-    (0..12).rev().fold(0, |key, bit| key << MAX_SEATS | u128::from(layer(bit)))
+/// Puts lineups in Z-order: neighbours share most of their entries, at every scale, so few workers are in flight
+/// at a time and their batches stay large.
+pub(crate) struct Tiles {
+    seats: usize,
+    /// By entry: its highest bits, each followed by room for the other seats'.
+    spread: Vec<u64>,
+}
+
+impl Tiles {
+    /// The most bits of a key.
+    pub const BITS: u32 = 42;
+
+    pub fn new(entries: usize, seats: usize) -> Self {
+        let bits = (0..=entries.ilog2()).rev().take(Self::BITS as usize / seats);
+        let spread = |entry: u64| bits.clone().fold(0, |key, bit| key << seats | (entry >> bit) & 1);
+        Self { seats, spread: (0..entries as u64).map(spread).collect() }
+    }
+
+    pub fn key(&self, lineup: &Lineup) -> u64 {
+        lineup[..self.seats].iter().fold(0, |key, &entry| key << 1 | self.spread[usize::from(entry)])
+    }
 }
 
 /// A permutation of `0..len` that needs no memory: a Feistel network, repeated until it lands in range.
@@ -209,7 +245,7 @@ mod tests {
             let mut seen = BTreeSet::new();
             for round in 0..schedule.rounds_per_pass() {
                 let mut games = vec![0; entries];
-                for lineup in schedule.lineups(round) {
+                for (_, lineup) in schedule.lineups(round) {
                     prop_assert!(seen.insert(lineup) && lineup[..seats].is_sorted_by(|a, b| a < b));
                     lineup[..seats].iter().for_each(|&entry| games[usize::from(entry)] += 1);
                 }
@@ -224,7 +260,7 @@ mod tests {
             let mut schedule = Schedule::new(Seed(seed), 3, groups.clone());
             let mut count = 0;
             for round in 0..schedule.rounds_per_pass() {
-                for lineup in schedule.lineups(round) {
+                for (_, lineup) in schedule.lineups(round) {
                     count += 1;
                     let met: BTreeSet<_> = lineup[..3].iter().map(|&entry| groups[usize::from(entry)]).collect();
                     prop_assert_eq!(met.len(), 3);

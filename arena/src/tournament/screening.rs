@@ -155,9 +155,11 @@ fn try_out<G: Game>(
     });
     match is_pure {
         Ok(is_pure) => {
-            drop(referee);
+            // An entry that remembers its trial would play the fixed games differently in each run.
+            let place = cast.iter().position(|member| member.is(entry)).filter(|_| is_pure);
+            let worker = place.and_then(move |place| referee.release(place));
             let is_probed = trial == Trial::Probe && entry.shipped().is_none();
-            let behaviour = is_probed.then(|| behaviour(game, entry, conditions, cancel)).flatten();
+            let behaviour = is_probed.then(|| behaviour(game, entry, worker, conditions, cancel)).flatten();
             Ok(Some(Screened::Fit(Passed { is_impure: !is_pure, behaviour })))
         }
         Err(Halt::Verdict(verdict)) => {

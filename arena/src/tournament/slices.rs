@@ -1,125 +1,167 @@
-//! Cuts a step of a tournament into lists of jobs that fit in memory.
+//! Lists the jobs of one part of a step, as many at a time as fit in memory.
+//!
+//! A checkpoint says how many of a part's jobs are played. So a release that changes their order must play
+//! the unfinished step of an older checkpoint again.
 
 use std::ops::Range;
 
 use super::Shard;
 use super::crew::Work;
-use super::schedule::{Extent, Schedule, tile_order};
+use super::schedule::{Extent, Schedule, Tiles};
 use super::tally::{EntryTally, Tally};
-use crate::engine::{Fault, Job, Lineup};
+use crate::engine::{Fault, Job};
 use crate::games::{Format, Outcome};
 
-/// The most lineups in a slice.
-const MOST_LINEUPS: u64 = 1 << 19;
+/// A listed lineup is one word: its place among the tiles, and in so many low bits its round and its turn.
+const PLACE_BITS: u32 = u64::BITS - Tiles::BITS;
+const MOST_LINEUPS: u64 = 1 << PLACE_BITS;
 /// In the first pass, one round in this many is played twice, to measure luck.
 const TWIN_EVERY: u64 = 16;
 
 /// Some rounds, in some passes.
-pub(super) struct Span {
+struct Span {
     rounds: Range<u64>,
     passes: Range<u64>,
+    /// Which of each lineup's jobs it has, counted from the start of the run.
+    jobs: Range<u64>,
+    /// Its jobs' numbers in the part.
+    numbers: Range<u64>,
+    /// In the order of tiles.
+    lineups: Vec<u64>,
 }
 
-impl Span {
-    /// How many rounds it has.
-    pub fn len(&self) -> u64 {
-        self.rounds.end - self.rounds.start
+/// Some of a part's spans.
+pub(super) struct Listing<'a> {
+    format: &'a Format,
+    schedule: &'a Schedule,
+    spans: Vec<Span>,
+    /// Passes in a job.
+    depth: u64,
+    first_twin: u64,
+    /// Whether the part has no more spans.
+    is_last: bool,
+}
+
+impl<'a> Listing<'a> {
+    /// It starts at or before the job `from`. `None` if the part has no such job.
+    pub fn new(
+        schedule: &'a mut Schedule,
+        format: &'a Format,
+        part: Range<Extent>,
+        from: u64,
+    ) -> Option<Self> {
+        let depth = (format.in_flight / 4 / format.match_size()).max(1).next_multiple_of(2) as u64;
+        let (mut spans, mut first, mut listed) = (Vec::new(), 0, 0);
+        for (rounds, passes) in cut(schedule, part) {
+            let [start, end] =
+                [rounds.start, rounds.end].map(|rounds| schedule.matches(Extent::Rounds(rounds)));
+            // Jobs are cut at the same passes however the run is stepped, so that each has one shard.
+            let jobs = passes.start / depth..passes.end.div_ceil(depth);
+            let numbers = first..first + (end - start) * (jobs.end - jobs.start);
+            first = numbers.end;
+            if numbers.end > from && !numbers.is_empty() {
+                listed += end - start;
+                if listed > MOST_LINEUPS {
+                    break;
+                }
+                let lineups = in_tiles(schedule, format.seats, rounds.clone());
+                spans.push(Span { rounds, passes, jobs, numbers, lineups });
+            }
+        }
+        // While few lineups have been played, the spread across them says all that is needed.
+        let first_twin = schedule.rounds_per_pass() / (2 * TWIN_EVERY);
+        (!spans.is_empty()).then_some(Self {
+            format,
+            schedule,
+            spans,
+            depth,
+            first_twin,
+            is_last: listed <= MOST_LINEUPS,
+        })
     }
 
-    /// The matches that it has, over all shards.
-    pub fn matches(&self, schedule: &mut Schedule) -> u64 {
-        let [start, end] =
-            [self.rounds.start, self.rounds.end].map(|rounds| schedule.matches(Extent::Rounds(rounds)));
-        (end - start) * (self.passes.end - self.passes.start)
+    /// Its jobs from `from` on, with about `matches` at most. `None` if it has no more.
+    pub fn slice(
+        &self,
+        from: u64,
+        matches: u64,
+        empty: &'a Tally,
+        shard: Option<Shard>,
+    ) -> Option<Slice<'_>> {
+        let mut slice = Slice { listing: self, empty, shard, numbers: from..from, matches: 0 };
+        for span in self.spans.iter().filter(|span| span.numbers.end > from) {
+            let each =
+                (span.passes.end - span.passes.start) as f64 / (span.jobs.end - span.jobs.start) as f64;
+            let wanted = (matches.saturating_sub(slice.matches) as f64 / each).ceil() as u64;
+            // Fewer jobs than a round has would leave threads idle.
+            let jobs = wanted.max(self.schedule.entries() as u64).min(span.numbers.end - slice.numbers.end);
+            slice.numbers.end += jobs;
+            slice.matches += (jobs as f64 * each).ceil() as u64;
+            if slice.matches >= matches {
+                break;
+            }
+        }
+        (!slice.numbers.is_empty()).then_some(slice)
     }
 }
 
-/// The next part of what lies between two extents, after `done` rounds, with about `matches` at most.
-/// The first two passes each stand alone, so that twins line up.
-pub(super) fn next_span(
-    schedule: &Schedule,
-    entries: usize,
-    step: Range<Extent>,
-    mut done: u64,
-    matches: u64,
-) -> Option<Span> {
-    let all = schedule.rounds_per_pass();
+/// The rounds and the passes of each of a part's spans. The first two passes each stand alone, so that twins
+/// line up.
+fn cut(schedule: &Schedule, part: Range<Extent>) -> impl Iterator<Item = (Range<u64>, Range<u64>)> + use<> {
+    let (all, most) = (schedule.rounds_per_pass(), MOST_LINEUPS / schedule.entries() as u64);
     let split = |extent| match extent {
         Extent::Rounds(rounds) => (rounds, 1),
         Extent::Passes(passes) => (all, passes),
     };
-    let ((first_round, first_pass), (last_round, last_pass)) = (split(step.start), split(step.end));
-    let parts = [
+    let ((first_round, first_pass), (last_round, last_pass)) = (split(part.start), split(part.end));
+    let stages = [
         (first_round..last_round, 0..1),
         (0..all, first_pass..last_pass.min(2)),
         (0..all, first_pass.max(2)..last_pass),
     ];
-    for (rounds, passes) in parts.into_iter().filter(|(_, passes)| !passes.is_empty()) {
-        let start = rounds.start + done;
-        if start < rounds.end {
-            let lineups = MOST_LINEUPS.min(matches / (passes.end - passes.start));
-            return Some(Span {
-                rounds: start..rounds.end.min(start + (lineups / entries as u64).max(1)),
-                passes,
-            });
-        }
-        done = start - rounds.end;
-    }
-    None
+    stages.into_iter().filter(|(_, passes)| !passes.is_empty()).flat_map(move |(rounds, passes)| {
+        rounds
+            .clone()
+            .step_by(most as usize)
+            .map(move |start| (start..rounds.end.min(start + most), passes.clone()))
+    })
 }
 
-/// A span's jobs, in the order of tiles.
+fn in_tiles(schedule: &mut Schedule, seats: usize, rounds: Range<u64>) -> Vec<u64> {
+    let (entries, tiles) = (schedule.entries(), Tiles::new(schedule.entries(), seats));
+    let mut lineups = Vec::with_capacity((rounds.end - rounds.start) as usize * entries);
+    for (index, round) in rounds.enumerate() {
+        let listed = |(turn, lineup)| tiles.key(&lineup) << PLACE_BITS | (index * entries + turn) as u64;
+        lineups.extend(schedule.lineups(round).map(listed));
+    }
+    lineups.sort_unstable();
+    lineups
+}
+
+/// Jobs that take a few seconds.
 pub(super) struct Slice<'a> {
-    format: &'a Format,
+    listing: &'a Listing<'a>,
     empty: &'a Tally,
-    lineups: Vec<Listed>,
-    passes: Range<u64>,
-    /// Passes in a job.
-    depth: u64,
-    /// Which of each lineup's jobs these are, counted from the start of the run.
-    jobs: Range<u64>,
     shard: Option<Shard>,
+    /// Their numbers in the part.
+    pub numbers: Range<u64>,
+    /// About how many matches they have, over all shards.
+    pub matches: u64,
 }
 
-#[derive(Clone, Copy)]
-struct Listed {
-    lineup: Lineup,
-    is_twinned: bool,
-    /// Its place in the pass.
-    number: u64,
-}
-
-impl<'a> Slice<'a> {
-    pub fn new(
-        span: Span,
-        schedule: &mut Schedule,
-        format: &'a Format,
-        empty: &'a Tally,
-        shard: Option<Shard>,
-    ) -> Self {
-        // While few lineups have been played, the spread across them says all that is needed.
-        let first_twin = schedule.rounds_per_pass() / (2 * TWIN_EVERY);
-        let mut lineups = Vec::new();
-        for round in span.rounds {
-            let is_twinned =
-                span.passes.start == 0 && round >= first_twin && (round - first_twin) % TWIN_EVERY == 0;
-            let numbers = schedule.matches(Extent::Rounds(round))..;
-            lineups.extend(schedule.lineups(round).zip(numbers).map(|(lineup, number)| Listed {
-                lineup,
-                is_twinned,
-                number,
-            }));
-        }
-        lineups.sort_by_cached_key(|listed| tile_order(&listed.lineup[..format.seats]));
-        let depth = (format.in_flight / 4 / format.match_size()).max(1).next_multiple_of(2) as u64;
-        // Jobs are cut at the same passes however the run is stepped, so that each has one shard.
-        let jobs = span.passes.start / depth..span.passes.end.div_ceil(depth);
-        Self { format, empty, lineups, passes: span.passes, depth, jobs, shard }
+impl Slice<'_> {
+    pub fn ends_its_part(&self) -> bool {
+        self.listing.is_last
+            && self.listing.spans.last().is_some_and(|span| span.numbers.end == self.numbers.end)
     }
 
-    fn locate(&self, index: u64) -> (Listed, u64) {
-        let each = self.jobs.end - self.jobs.start;
-        (self.lineups[(index / each) as usize], self.jobs.start + index % each)
+    /// A job's span, its lineup's round and turn, and which of that lineup's jobs it is.
+    fn locate(&self, index: u64) -> (&Span, u64, u64, u64) {
+        let (number, entries) = (self.numbers.start + index, self.listing.schedule.entries() as u64);
+        let span = self.listing.spans.iter().find(|span| number < span.numbers.end).expect("it is listed");
+        let (index, each) = (number - span.numbers.start, span.jobs.end - span.jobs.start);
+        let place = span.lineups[(index / each) as usize] % MOST_LINEUPS;
+        (span, span.rounds.start + place / entries, place % entries, span.jobs.start + index % each)
     }
 }
 
@@ -127,19 +169,22 @@ impl Work for Slice<'_> {
     type Sum = Tally;
 
     fn jobs(&self) -> u64 {
-        self.lineups.len() as u64 * (self.jobs.end - self.jobs.start)
+        self.numbers.end - self.numbers.start
     }
 
     fn job(&self, index: u64) -> Job {
-        let (listed, job) = self.locate(index);
-        let end = self.passes.end.min((job + 1) * self.depth) + u64::from(listed.is_twinned);
-        Job::matches(self.format, listed.lineup, self.passes.start.max(job * self.depth)..end)
+        let (Listing { format, schedule, depth, first_twin, .. }, (span, round, turn, job)) =
+            (self.listing, self.locate(index));
+        let is_twinned =
+            span.passes.start == 0 && round >= *first_twin && (round - first_twin) % TWIN_EVERY == 0;
+        let end = span.passes.end.min((job + 1) * depth) + u64::from(is_twinned);
+        Job::matches(format, schedule.lineup(round, turn as usize), span.passes.start.max(job * depth)..end)
     }
 
     fn skips(&self, index: u64) -> bool {
         self.shard.is_some_and(|shard| {
-            let (listed, job) = self.locate(index);
-            (listed.number + job) % shard.of + 1 != shard.number
+            let (_, round, turn, job) = self.locate(index);
+            (round * self.listing.schedule.entries() as u64 + turn + job) % shard.of + 1 != shard.number
         })
     }
 
@@ -152,8 +197,8 @@ impl Work for Slice<'_> {
     }
 
     fn add(&self, tally: &mut Tally, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {
-        let before = tally.matches;
-        tally.record(self.format, job, outcomes, faults);
-        (tally.matches - before) * self.format.match_size() as u64
+        let (format, before) = (self.listing.format, tally.matches);
+        tally.record(format, job, outcomes, faults);
+        (tally.matches - before) * format.match_size() as u64
     }
 }

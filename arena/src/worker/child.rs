@@ -60,8 +60,12 @@ fn serve() -> Result<std::convert::Infallible, Box<dyn Error>> {
         head.bell.store(batch, Ordering::Release);
         memory::wake(&head.bell);
         let Ok(strategy) = &strategy else { process::exit_now() };
-        while bell.load(Ordering::Relaxed) == batch {
-            memory::wait(bell, batch, None);
+        loop {
+            let seen = head.alarm.load(Ordering::Acquire);
+            if bell.load(Ordering::Relaxed) != batch {
+                break;
+            }
+            memory::wait(&head.alarm, seen, None);
         }
         std::sync::atomic::fence(Ordering::Acquire);
         batch = batch.wrapping_add(1);

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use plugin_api::abi::Ticket;
 
-use super::mailbox::{LANES, LEAVE, Layout, Mailbox, Panic, Reply};
+use super::mailbox::{LANES, LEAVE, Layout, Mailbox, Panic, Reply, call_of};
 use crate::games::Question;
 
 /// Writes the answer to a question, or says why it gives up. It may take as long as it likes.
@@ -32,7 +32,7 @@ impl Guest {
         let Inner { answerer, given } = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let Layout { question_size, answer_size: size, .. } = mailbox.layout();
         *reply = Reply::default();
-        let calls = (0..LEAVE).flat_map(|call| std::iter::repeat_n(call, counts[call]));
+        let calls = (0..LEAVE).flat_map(|lane| std::iter::repeat_n(call_of(lane), counts[lane]));
         for (number, (call, question)) in calls.zip(mailbox.questions_mut().chunks(question_size)).enumerate()
         {
             let (ticket, view) = question.split_at(size_of::<Ticket>());

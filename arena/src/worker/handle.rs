@@ -166,7 +166,6 @@ impl Worker {
         let message = serde_json::to_vec(briefing).map_err(io::Error::other)?;
         let child = process::spawn(command, &message, &[questions.as_fd(), replies.as_fd(), plugin.as_fd()])?;
         drop((questions, replies));
-        process::share_cores_with(child.id());
 
         let watchdog = Watchdog::new(child.id(), limits);
         let memory_limit = limits.memory_limit;
@@ -217,11 +216,15 @@ impl Worker {
                 return Ok(());
             }
             Far::Process(process) => {
+                if process.batch == LOADED {
+                    process::share_cores_with(process.child.id());
+                }
                 process.batch = process.batch.wrapping_add(1);
                 process.watchdog.batch_begins();
-                let bell = &self.mailbox.question_head().bell;
-                bell.store(process.batch, Ordering::Release);
-                memory::wake(bell);
+                let alarm = &self.mailbox.reply_head().alarm;
+                self.mailbox.question_head().bell.store(process.batch, Ordering::Release);
+                alarm.fetch_add(1, Ordering::Release);
+                memory::wake(alarm);
                 process.await_reply(&self.mailbox, count, cancel)?;
                 process.watchdog.batch_ends(count).map_err(|cause| Stop::Fault(cause, 0))?;
             }

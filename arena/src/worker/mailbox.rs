@@ -19,10 +19,18 @@ use super::loader::Strategy;
 use crate::linux::memory;
 use crate::text::printable;
 
-/// A batch has a lane of questions for each of a game's calls, and one for leaving.
-pub const LANES: usize = 5;
+/// A batch has a lane of questions for each of a game's calls, and then [`TURNS`] and [`LEAVE`].
+pub const LANES: usize = 6;
+/// A second lane for call 1, which keeps apart the games that the host plays out in a faster way.
+pub const TURNS: usize = LANES - 2;
 /// The lane that destroys values.
 pub const LEAVE: usize = LANES - 1;
+
+/// The call that a lane asks.
+#[inline]
+pub fn call_of(lane: usize) -> usize {
+    if lane == TURNS { 1 } else { lane }
+}
 
 const QUESTIONS_START: usize = 64;
 const FAILURE_START: usize = 64;
@@ -64,6 +72,9 @@ pub(super) struct QuestionHead {
 pub(super) struct ReplyHead {
     /// The number of the latest batch that is answered.
     pub bell: AtomicU32,
+    /// Changes with [`QuestionHead::bell`]. The worker sleeps on this one, since the kernel is slow to find a
+    /// read-only page.
+    pub alarm: AtomicU32,
     /// The worker is on question `first + progress`, counted over all lanes.
     first: AtomicU32,
     progress: AtomicU32,
@@ -250,7 +261,7 @@ impl Mailbox {
                 };
                 // SAFETY: `post` keeps the counts within both buffers, and the engine fills a slot
                 // through lane 0 before it asks anything else of it.
-                done = done.saturating_add(unsafe { strategy.call(lane, &batch) });
+                done = done.saturating_add(unsafe { strategy.call(call_of(lane), &batch) });
                 if done < count {
                     panics.push(RawPanic { question: (before + done) as u32, failure: self.failure() });
                     done += 1;

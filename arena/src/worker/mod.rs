@@ -21,5 +21,5 @@ pub use child::serve_if_worker;
 pub use guest::{Answerer, Guest};
 pub use handle::{Code, Isolation, Stop, Usage, Worker};
 pub use limits::Limits;
-pub use mailbox::{LANES, LEAVE, Layout, Panic, Reply};
+pub use mailbox::{LANES, LEAVE, Layout, Panic, Reply, TURNS, call_of};
 pub use prints::Prints;

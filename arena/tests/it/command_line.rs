@@ -52,7 +52,7 @@ fn the_last_line_gives_the_same_result_again() {
         "play hero --games 50",
         "play",
     ] {
-        let first = lab.arena(&format!("{arguments} --format json")).succeeds();
+        let first = lab.shell(&format!("arena {arguments} --format json")).succeeds();
         assert_eq!(lab.shell(first.after("Same again: ")).succeeds().out, first.out);
     }
 }

@@ -18,8 +18,8 @@ use crate::entries::{Admission, Deadline, Deadlines, SETTINGS_FILE, shown};
 use crate::games::{Game, Info, Options, Purpose};
 use crate::linux::confine::{self, Layers};
 use crate::linux::process::THIS_PROGRAM;
-use crate::report::command::{CommandLine, shell_word};
-use crate::text::whole;
+use crate::report::command::CommandLine;
+use crate::text::{shell_word, whole};
 use crate::tournament::{Goal, Plan, Results};
 use crate::worker::{Isolation, Limits};
 

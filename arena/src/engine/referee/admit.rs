@@ -4,32 +4,26 @@ use plugin_api::Rng;
 use plugin_api::abi::Ticket;
 
 use super::{Care, OpenJob, Referee, Seat, Table, Unstarted, linked};
-use crate::engine::link::{Asker, Link};
-use crate::engine::{Client, Halt, Job, Lineup, Verdict};
+use crate::engine::link::Link;
+use crate::engine::{Client, Halt, Job, Lineup, Stage, Verdict};
 use crate::entries::LeftOutKind;
-use crate::games::{Game, MAX_SEATS, Outcome, SeatSet};
+use crate::games::{Asker, Game, MAX_SEATS, Outcome, SeatSet};
 use crate::worker::{Layout, Stop, Worker};
 
-impl<G: Game> Referee<'_, G> {
-    /// Starts an entry's worker, unless it has one.
-    pub fn load(&mut self, entry: usize) -> Result<(), Halt> {
-        if self.links[entry].is_some() {
-            return Ok(());
-        }
-        let (stage, game) = (self.stage, self.stage.game);
+/// A worker that no referee has.
+pub struct Spare(Link);
+
+impl Spare {
+    /// Starts an entry's worker.
+    pub fn start<G: Game>(stage: &Stage<'_, G>, entry: usize) -> Result<Self, Halt> {
+        let (game, code, conditions) = (stage.game, stage.entries[entry].code(), stage.conditions);
         let layout = Layout {
             capacity: game.format().in_flight.max(MAX_SEATS),
             question_size: size_of::<Ticket>() + game.view_size(),
             answer_size: game.answer_size(),
         };
-        let (code, conditions) = (stage.entries[entry].code(), stage.conditions);
         match Worker::start(code, G::INFO, layout, &conditions.isolation, conditions.limits, stage.cancel) {
-            Ok(worker) => {
-                self.any_leaves |= worker.leaves();
-                self.links[entry] = Some(Link::new(worker));
-                self.linked.push(entry);
-                Ok(())
-            }
+            Ok(worker) => Ok(Self(Link::new(worker))),
             Err(Stop::Fault(cause, _)) => {
                 let reason = cause.describe("while loading");
                 Err(Halt::Verdict(Verdict { entry, kind: LeftOutKind::Refused, reason, game: None }))
@@ -38,18 +32,41 @@ impl<G: Game> Referee<'_, G> {
             Err(Stop::System(error)) => Err(Halt::System(error)),
         }
     }
+}
 
-    /// Starts games, in order, until the next has no table or one of its workers has no room.
-    pub(super) fn admit(&mut self, client: &mut dyn Client<G>) -> Result<(), Halt> {
+impl<G: Game> Referee<'_, G> {
+    /// Starts an entry's worker, unless it has one.
+    pub fn load(&mut self, entry: usize) -> Result<(), Halt> {
+        if self.links[entry].is_none() {
+            self.adopt(entry, Spare::start(self.stage, entry)?);
+        }
+        Ok(())
+    }
+
+    /// Takes a worker for an entry that has none. It must not meet dice that it has seen before.
+    pub fn adopt(&mut self, entry: usize, Spare(link): Spare) {
+        self.any_leaves |= link.worker.leaves();
+        self.links[entry] = Some(link);
+        self.linked.push(entry);
+    }
+
+    /// Gives up an entry's worker, once all games are over.
+    pub fn release(mut self, entry: usize) -> Option<Spare> {
+        self.links[entry].take().map(Spare)
+    }
+
+    /// Starts games, in order, until the next has no table or one of its workers has no room. True if
+    /// none is left to start.
+    pub(super) fn admit(&mut self, client: &mut dyn Client<G>) -> Result<bool, Halt> {
         loop {
             let free_tables = self.free_tables.len() + self.most_tables - self.tables.len();
             if free_tables == 0 {
-                return Ok(());
+                return Ok(false);
             }
             let Some(Unstarted { job, games }) =
                 self.unstarted.pop().or_else(|| Some(self.open(client.next_job()?)))
             else {
-                return Ok(());
+                return Ok(true);
             };
             let room = self.room_for(self.jobs[usize::from(job)].job.lineup)?.min(free_tables);
             let end = games.end.min(games.start + room);
@@ -57,7 +74,7 @@ impl<G: Game> Referee<'_, G> {
                 self.unstarted.push(Unstarted { job, games: end..games.end });
             }
             if room == 0 {
-                return Ok(());
+                return Ok(false);
             }
             self.start_games(job, games.start..end, client);
         }
@@ -108,70 +125,75 @@ impl<G: Game> Referee<'_, G> {
         let format = game.format();
         let open = &self.jobs[usize::from(job_index)];
         let job = open.job.clone();
-        let suspects: Vec<usize> =
-            open.faults.iter().map(|fault| fault.game).filter(|game| games.contains(game)).collect();
-        let (lineup, count) = (&job.lineup[..game.seats()], games.len());
+        // A game that starts again does so by itself.
+        let is_suspect = games.len() == 1 && open.faults.iter().any(|fault| fault.game == games.start);
+        let (lineup, count, everyone) =
+            (&job.lineup[..game.seats()], games.len(), SeatSet::first(game.seats()));
         self.slots.clear();
-        lineup
-            .iter()
-            .for_each(|&entry| self.slots.extend(linked(&mut self.links, entry.into()).take_slots(count)));
-
-        let (mut next, mut plain) = (job.game(games.start), 0);
-        self.block.seek(keys, lineup, next.variant, next.repetition);
-        let mut deal = game.deal(next.variant, Rng::new(self.block.public()));
-        for (started, number) in games.enumerate() {
-            if next.seating == job.seatings.end {
-                (next.seating, next.repetition) = (job.seatings.start, next.repetition + 1);
-                if next.repetition == job.repetitions.end {
-                    (next.repetition, next.variant) = (job.repetitions.start, next.variant + 1);
-                    self.block.seek(keys, lineup, next.variant, next.repetition);
-                } else {
-                    self.block.next_repetition();
-                }
-                deal = game.deal(next.variant, Rng::new(self.block.public()));
-            }
-            let mut seats = G::PerSeat::<Seat>::default();
-            let (seating, (hidden, generators)) =
-                (&format.seatings[next.seating], self.block.of_seating(next.seating));
-            for (seat, place) in seats.as_mut().iter_mut().enumerate().take(game.seats()) {
-                let member = usize::from(seating[seat]);
-                *place = Seat {
-                    rng: u64::from_le(generators[seat]),
-                    entry: lineup[member],
-                    slot: self.slots[member * count + started],
-                };
-            }
-            let state = game.start(&deal, Rng::new(hidden));
-            if self.is_watched {
-                client.game_begins(next, &state);
-            }
-            let (holding, is_suspect) =
-                (SeatSet::first(game.seats()), !suspects.is_empty() && suspects.contains(&number));
-            let waiting = if is_suspect { 0 } else { game.seats() as u8 };
-            let table = Table {
-                state,
-                seats,
-                job: job_index,
-                game: number as u16,
-                step: 0,
-                waiting,
-                holding,
-                care: if is_suspect { Care::Suspect } else { Care::None },
-                outcome: Outcome::default(),
-            };
-            let table = place(&mut self.tables, self.free_tables.pop().map(usize::from), table);
-            if !is_suspect {
-                for (seat, player) in seats.as_ref().iter().enumerate().take(game.seats()) {
-                    self.queues[usize::from(player.entry)][0]
-                        .push(Asker { table: table as u16, seat: seat as u16 });
-                }
-                plain += 1;
-            } else if !self.ask_with_care(table, 0, holding) {
-                self.proceed(table, client);
-            }
-            next.seating += 1;
+        for &entry in lineup {
+            linked(&mut self.links, entry.into()).take_slots(count, &mut self.slots);
         }
-        lineup.iter().for_each(|&entry| self.queued[usize::from(entry)] += plain);
+        self.entering.resize(self.entering.len().max(self.slots.len()), Asker::default());
+        let (slots, entering) = (&self.slots[..], &mut self.entering[..self.slots.len()]);
+
+        let (mut next, mut started) = (job.game(games.start), 0);
+        self.block.seek(keys, lineup, next.variant, next.repetition);
+        loop {
+            let deal = game.deal(next.variant, Rng::new(self.block.public()));
+            let seatings = next.seating..job.seatings.end.min(next.seating + count - started);
+            for (members, number) in format.seatings[seatings.clone()].iter().zip(seatings) {
+                let vacant = self.free_tables.pop().map(usize::from);
+                let table = vacant.unwrap_or(self.tables.len()) as u16;
+                let mut seats = G::PerSeat::<Seat>::default();
+                for (seat, place) in seats.as_mut().iter_mut().enumerate().take(game.seats()) {
+                    let member = usize::from(members[seat]);
+                    let (rng, index) = (self.block.generator(member, number), member * count + started);
+                    *place = Seat { rng, entry: lineup[member], slot: slots[index] };
+                    entering[index] = Asker { table, seat: seat as u16 };
+                }
+                let table = Table {
+                    state: game.start(&deal, Rng::new(self.block.hidden(game.seats(), number))),
+                    seats,
+                    job: job_index,
+                    game: (games.start + started) as u16,
+                    step: 0,
+                    waiting: game.seats() as u8,
+                    holding: everyone,
+                    care: Care::None,
+                    outcome: Outcome::default(),
+                };
+                place(&mut self.tables, vacant, table);
+                started += 1;
+            }
+            if started == count {
+                break;
+            }
+            (next.seating, next.repetition) = (job.seatings.start, next.repetition + 1);
+            if next.repetition == job.repetitions.end {
+                (next.repetition, next.variant) = (job.repetitions.start, next.variant + 1);
+                self.block.seek(keys, lineup, next.variant, next.repetition);
+            } else {
+                self.block.next_repetition();
+            }
+        }
+
+        if self.is_watched {
+            for (asker, number) in entering.iter().zip(games) {
+                client.game_begins(job.game(number), &self.tables[usize::from(asker.table)].state);
+            }
+        }
+        if is_suspect {
+            let index = usize::from(entering[0].table);
+            (self.tables[index].waiting, self.tables[index].care) = (0, Care::Suspect);
+            if !self.ask_with_care(index, 0, everyone) {
+                self.proceed(index, client);
+            }
+        } else {
+            for (&entry, askers) in lineup.iter().zip(entering.chunks_exact(count)) {
+                self.queues[usize::from(entry)][0].extend_from_slice(askers);
+                self.queued[usize::from(entry)] += count as u32;
+            }
+        }
     }
 }
 

@@ -5,11 +5,11 @@
 //! process remembers no roll. Each fault that such a game has had is forced on the second run.
 
 use super::{OpenJob, Referee, Table, Unstarted};
-use crate::engine::link::Asker;
+
 use crate::engine::{Fault, Halt, Verdict};
 use crate::entries::LeftOutKind;
-use crate::games::{Game, SeatSet};
-use crate::worker::{Cause, LANES, LEAVE};
+use crate::games::{Asker, Game, SeatSet};
+use crate::worker::{Cause, LANES, LEAVE, call_of};
 
 impl<G: Game> Referee<'_, G> {
     /// Forfeits the seats that had failed by this step on an earlier run, and returns the others.
@@ -45,7 +45,7 @@ impl<G: Game> Referee<'_, G> {
             let (kind, reason) = (LeftOutKind::Disqualified, cause.describe(""));
             return Err(Halt::Verdict(Verdict { entry, kind, reason, game: None }));
         }
-        let fault = self.tables[index].note_fault(&mut self.jobs, asker.seat.into(), lane, cause);
+        let fault = self.tables[index].note_fault(&mut self.jobs, asker.seat.into(), call_of(lane), cause);
         self.stage.charge(entry, &fault, self.game_of(&self.tables[index]))?;
 
         let is_busy = |entry: &usize| self.links[*entry].as_ref().is_some_and(|link| !link.is_idle());
@@ -58,6 +58,7 @@ impl<G: Game> Referee<'_, G> {
         self.unstarted
             .extend(games.into_iter().rev().map(|(job, game)| Unstarted { job, games: game..game + 1 }));
         self.free_tables.clear();
+        self.has_crashed = true;
         Ok(())
     }
 }

@@ -1,22 +1,24 @@
 //! Moving games from one step to the next. Nearly all of the host's time goes here.
 //!
-//! A batch goes through one short loop after another, each of which sorts its games into lists
-//! without a branch. What a game does next is luck, which no processor can predict.
+//! What a game does next is luck, which no processor can predict. So these loops sort their games into lists
+//! without a branch.
 
-use plugin_api::Rng;
-use plugin_api::abi::Ticket;
+use super::{Care, OpenJob, Referee, Table};
 
-use super::{Care, OpenJob, Referee, Table, linked};
-use crate::engine::link::Asker;
 use crate::engine::{Client, GameRef};
-use crate::games::{Game, Outcome, Question, SeatSet};
-use crate::worker::{Cause, LANES, LEAVE, Reply};
+use crate::games::{Asker, CHUNK, Game, SeatSet, Step};
+use crate::worker::{Cause, LANES, LEAVE, Reply, TURNS, call_of};
 
-/// Each step moves a seat's generator 2³² draws on, so no two calls see the same numbers.
-const STEP_JUMP: u64 = Rng::STRIDE << 32;
-
-/// A batch is played out so many answers at a time, whose games all stay in the nearest cache.
-const CHUNK: usize = 128;
+/// By a set of at most one seat: that seat, and a mask of ones if there is one. A compiler makes a branch of the
+/// same in words.
+const ONLY: &[[u16; 2]; 256] = &{
+    let (mut all, mut set) = ([[0; 2]; 256], 1);
+    while set < all.len() {
+        all[set] = [set.trailing_zeros() as u16, u16::MAX];
+        set += 1;
+    }
+    all
+};
 
 /// A list that is written without a branch: each item is put in the next place, and counts only if it is wanted.
 struct Sieve<T> {
@@ -42,31 +44,6 @@ impl<T: Copy + Default> Sieve<T> {
 }
 
 impl<G: Game> Referee<'_, G> {
-    #[inline(never)]
-    pub(super) fn write_questions(&mut self, entry: usize, askers: &[Vec<Asker>; LANES]) {
-        let (game, tables) = (self.stage.game, &self.tables[..]);
-        let mut rest = linked(&mut self.links, entry).worker.questions_mut();
-        let size = size_of::<Ticket>() + game.view_size();
-        for (lane, askers) in askers.iter().enumerate() {
-            let questions;
-            (questions, rest) = rest.split_at_mut(size * askers.len());
-            for (asker, question) in askers.iter().zip(questions.chunks_exact_mut(size)) {
-                let (table, seat) = (&tables[usize::from(asker.table)], usize::from(asker.seat));
-                let (player, (ticket, view)) =
-                    (table.seats.as_ref()[seat], question.split_at_mut(size_of::<Ticket>()));
-                let rng = player.rng.wrapping_add(STEP_JUMP.wrapping_mul(table.step.into()));
-                ticket.copy_from_slice(bytemuck::bytes_of(&Ticket {
-                    slot: player.slot.into(),
-                    seat: seat as u32,
-                    rng,
-                }));
-                if lane != LEAVE {
-                    game.view(&table.state, lane, seat, view);
-                }
-            }
-        }
-    }
-
     pub(super) fn take_answers(
         &mut self,
         askers: &[Vec<Asker>; LANES],
@@ -78,66 +55,57 @@ impl<G: Game> Referee<'_, G> {
         for (lane, askers) in askers.iter().enumerate() {
             for askers in askers.chunks(CHUNK) {
                 let answers = &reply.answers[first * size..];
-                let ready = if self.is_watched
+                if self.is_watched
                     || lane == LEAVE
+                    || (lane != TURNS && self.has_crashed)
                     || panics.peek().is_some_and(|panic| panic.question < first + askers.len())
                 {
                     let panic_at = |index| {
                         panics.next_if(|panic| panic.question == first + index).map(|panic| panic.text)
                     };
-                    self.hand_out_with_care(lane, askers, answers, panic_at, client)
+                    let ready = self.hand_out_with_care(call_of(lane), askers, answers, panic_at, client);
+                    self.advance_with_care(call_of(lane), ready.items(), client);
+                } else if lane == TURNS {
+                    self.take_turns(askers, answers, client);
                 } else {
-                    self.hand_out(lane, askers, answers)
-                };
-                self.advance_all(ready.items(), client);
+                    self.hand_out(lane, askers, answers, client);
+                }
                 first += askers.len();
             }
         }
     }
 
-    pub(super) fn overrule(
-        &self,
-        askers: &[Vec<Asker>; LANES],
-        reply: &mut Reply,
-        client: &mut dyn Client<G>,
-    ) {
-        let (game, mut view) = (self.stage.game, vec![0; self.stage.game.view_size()]);
-        let questions = askers
-            .iter()
-            .enumerate()
-            .flat_map(|(call, askers)| askers.iter().map(move |asker| (call, asker)));
-        for ((call, asker), answer) in questions.zip(reply.answers.chunks_exact_mut(game.answer_size())) {
-            if G::INFO.is_answered(call) {
-                let (table, seat) = (&self.tables[usize::from(asker.table)], asker.seat.into());
-                game.view(&table.state, call, seat, &mut view);
-                client.overrule(
-                    &self.jobs[usize::from(table.job)].job,
-                    table.game as usize,
-                    Question { call, seat, view: &view },
-                    answer,
-                );
-            }
-        }
+    /// Plays out answers that are each a whole step.
+    #[inline(never)]
+    fn take_turns(&mut self, askers: &[Asker], answers: &[u8], client: &mut dyn Client<G>) {
+        let (over, queues) = (self.links.len(), &mut self.queues[..]);
+        let queued = &mut self.queued[..queues.len()];
+        Table::take_turns(&mut self.tables, self.stage.game, askers, answers, queues, queued);
+        queued[over] = 0;
+        let mut ended = std::mem::take(&mut self.queues[over][TURNS]);
+        self.conclude_all(ended.drain(..).map(|asker| asker.table), client);
+        self.queues[over][TURNS] = ended;
     }
 
-    /// Gives each answer to its game, and returns the games whose step has all its answers.
-    #[inline(always)]
-    fn hand_out(&mut self, lane: usize, askers: &[Asker], answers: &[u8]) -> Sieve<u16> {
+    /// Gives each answer to its game, and advances the games whose step has all its answers.
+    #[inline(never)]
+    fn hand_out(&mut self, call: usize, askers: &[Asker], answers: &[u8], client: &mut dyn Client<G>) {
         let (game, tables, mut ready) = (self.stage.game, &mut self.tables[..], Sieve::new());
         for (asker, answer) in askers.iter().zip(answers.chunks_exact(game.answer_size())) {
             let table = &mut tables[usize::from(asker.table)];
-            table.take_answer(game, &mut self.jobs, lane, asker.seat.into(), answer);
+            table.take_answer(game, &mut self.jobs, call, asker.seat.into(), answer);
             table.waiting -= 1;
             ready.offer(asker.table, table.waiting == 0);
         }
-        ready
+        self.advance_all(call, ready.items(), client);
     }
 
-    /// The same, where the client watches, values leave, or a question has a panic for its answer.
+    /// Gives each answer to its game where the client watches, values leave, or a question has a panic for its
+    /// answer. Returns the games whose step has all its answers.
     #[inline(never)]
     fn hand_out_with_care(
         &mut self,
-        lane: usize,
+        call: usize,
         askers: &[Asker],
         answers: &[u8],
         mut panic_at: impl FnMut(usize) -> Option<String>,
@@ -150,11 +118,11 @@ impl<G: Game> Referee<'_, G> {
             let watched = self.is_watched.then(|| self.game_of(&self.tables[usize::from(asker.table)]));
             let (table, seat) = (&mut self.tables[usize::from(asker.table)], usize::from(asker.seat));
             if let Some(text) = panic_at(index) {
-                table.note_fault(&mut self.jobs, seat, lane, Cause::Panic(text));
-                table.forfeit(game, seat, lane, lane != 0);
-            } else if lane != LEAVE {
-                watched.into_iter().for_each(|game| client.answered(game, &table.state, lane, seat, answer));
-                table.take_answer(game, &mut self.jobs, lane, seat, answer);
+                table.note_fault(&mut self.jobs, seat, call, Cause::Panic(text));
+                table.forfeit(game, seat, call, call != 0);
+            } else if call != LEAVE {
+                watched.into_iter().for_each(|game| client.answered(game, &table.state, call, seat, answer));
+                table.take_answer(game, &mut self.jobs, call, seat, answer);
             }
             table.waiting -= 1;
             ready.offer(asker.table, table.waiting == 0);
@@ -163,46 +131,36 @@ impl<G: Game> Referee<'_, G> {
     }
 
     #[inline(never)]
-    fn advance_all(&mut self, ready: &[u16], client: &mut dyn Client<G>) {
-        let (game, tables) = (self.stage.game, &mut self.tables[..]);
-        let (mut steps, mut special) = (Sieve::new(), Sieve::new());
+    fn advance_all(&mut self, call: usize, ready: &[u16], client: &mut dyn Client<G>) {
+        let (game, mut over) = (self.stage.game, Sieve::new());
+        let (queues, queued) = (&mut self.queues[..], &mut self.queued[..]);
+        game.advance_all(
+            &mut self.tables,
+            call,
+            ready,
+            #[inline(always)]
+            |table: &mut Table<G>, index, step: Step| {
+                (table.step, table.outcome) = (table.step + 1, step.outcome);
+                let lane = if game.takes_turns(&table.state) { TURNS } else { step.call.into() };
+                table.ask(index, lane, step.seats, queues, queued);
+                over.offer(index, step.seats.is_empty());
+            },
+        );
+        self.conclude_all(over.items().iter().copied(), client);
+    }
+
+    /// The same, where some games may need every care.
+    fn advance_with_care(&mut self, call: usize, ready: &[u16], client: &mut dyn Client<G>) {
+        let mut plain = Sieve::new();
         for &index in ready {
-            let table = &mut tables[usize::from(index)];
-            if self.is_watched || table.care != Care::None {
-                special.offer(index, true);
-                continue;
+            if self.is_watched || self.tables[usize::from(index)].care != Care::None {
+                self.proceed(index.into(), client);
+            } else {
+                plain.offer(index, true);
             }
-            table.step += 1;
-            let step = game.advance_quietly(&mut table.state);
-            table.outcome = step.outcome;
-            steps.offer((index, step.call, step.seats), true);
         }
-        let over = self.ask_all(steps.items());
-        self.conclude_all(over.items(), client);
-        special.items().iter().for_each(|&index| self.proceed(index.into(), client));
-    }
-
-    /// Returns the games that ask nobody, since they are over.
-    #[inline(never)]
-    fn ask_all(&mut self, steps: &[(u16, u8, SeatSet)]) -> Sieve<u16> {
-        let (mut going, mut over) = (Sieve::new(), Sieve::new());
-        for &step @ (index, _, seats) in steps {
-            going.offer(step, !seats.is_empty());
-            over.offer(index, seats.is_empty());
-        }
-        let (tables, queues, queued) = (&mut self.tables[..], &mut self.queues[..], &mut self.queued[..]);
-        for &(index, lane, seats) in going.items() {
-            tables[usize::from(index)].ask(index, lane.into(), seats, queues, queued);
-        }
-        over
-    }
-
-    #[inline(never)]
-    fn conclude_all(&mut self, over: &[u16], client: &mut dyn Client<G>) {
-        for index in over.iter().map(|&index| usize::from(index)) {
-            if !(self.any_leaves && self.ask_to_leave(index)) {
-                self.finish(index, client);
-            }
+        if !plain.items().is_empty() {
+            self.advance_all(call, plain.items(), client);
         }
     }
 
@@ -231,17 +189,6 @@ impl<G: Game> Referee<'_, G> {
         self.finish(index, client);
     }
 
-    /// False if no value needs destroying.
-    fn ask_to_leave(&mut self, index: usize) -> bool {
-        let table = &self.tables[index];
-        let leaves =
-            |&seat: &usize| linked(&mut self.links, table.seats.as_ref()[seat].entry.into()).worker.leaves();
-        let seats = table.holding.filter(leaves).collect();
-        let waits = self.ask_with_care(index, LEAVE, seats);
-        self.tables[index].care = Care::Leaving;
-        waits
-    }
-
     /// Asks the seats that haven't failed here on an earlier run. False if that is none.
     pub(super) fn ask_with_care(&mut self, index: usize, lane: usize, seats: SeatSet) -> bool {
         let seats = if self.tables[index].care == Care::Suspect {
@@ -253,43 +200,39 @@ impl<G: Game> Referee<'_, G> {
         !seats.is_empty()
     }
 
-    #[inline(always)]
-    fn finish(&mut self, index: usize, client: &mut dyn Client<G>) {
-        let table = &self.tables[index];
-        for (seat, player) in table.seats.as_ref().iter().enumerate().take(self.stage.game.seats()) {
-            linked(&mut self.links, player.entry.into()).release(player.slot);
-            if G::INFO.effort.is_some() {
-                client.spent(player.entry.into(), self.stage.game.effort(&table.state, seat));
-            }
-        }
-        self.free_tables.push(index as u16);
-        let open = &mut self.jobs[usize::from(table.job)];
-        open.outcomes[table.game as usize] = table.outcome;
-        open.unfinished -= 1;
-        if open.unfinished == 0 {
-            self.close(table.job, client);
-        }
-    }
-
-    #[inline(never)]
-    fn close(&mut self, job: u16, client: &mut dyn Client<G>) {
-        let open = &mut self.jobs[usize::from(job)];
-        open.faults.sort_by_key(|fault| (fault.game, fault.seat, fault.step));
-        open.faults.dedup_by_key(|fault| (fault.game, fault.seat));
-        for fault in &open.faults {
-            let Outcome { winners, .. } = &mut open.outcomes[fault.game];
-            *winners = winners.without(fault.seat);
-        }
-        client.job_done(&open.job, &open.outcomes, &std::mem::take(&mut open.faults));
-        self.free_jobs.push(job);
-    }
-
     pub(super) fn game_of(&self, table: &Table<G>) -> GameRef {
         self.jobs[usize::from(table.job)].job.game(table.game as usize)
     }
 }
 
 impl<G: Game> Table<G> {
+    /// The last queue takes the games that are over.
+    #[inline(never)]
+    fn take_turns(
+        tables: &mut [Self],
+        game: &G,
+        askers: &[Asker],
+        answers: &[u8],
+        queues: &mut [[Vec<Asker>; LANES]],
+        queued: &mut [u32],
+    ) {
+        let (over, queued) = (queues.len() as u16 - 1, &mut queued[..queues.len()]);
+        game.take_turns(
+            tables,
+            askers,
+            answers,
+            #[inline(always)]
+            |table: &mut Self, index, step: Step| {
+                (table.step, table.outcome) = (table.step + 1, step.outcome);
+                let [seat, goes_on] = ONLY[usize::from(step.seats.0)];
+                let queue =
+                    usize::from(over ^ (table.seats.as_ref()[usize::from(seat)].entry ^ over) & goes_on);
+                queues[queue][TURNS].push(Asker { table: index, seat });
+                queued[queue] += 1;
+            },
+        );
+    }
+
     /// `index` is this table's.
     #[inline(always)]
     fn ask(

@@ -14,7 +14,7 @@ mod tests;
 use std::time::Duration;
 
 use plugin_api::Rng;
-use plugin_api::abi::truel::{TruelAnswer, TruelCalls, TruelFields};
+use plugin_api::abi::truel::{SIMULTANEOUS, TruelAnswer, TruelCalls, TruelFields};
 use strategies::truel::{Bully, Crazy, Gardner, Hero, Pacifist, Retaliator};
 
 pub use aim::Aim;
@@ -22,7 +22,8 @@ pub use marksmanship::{Chance, Marksmanship};
 pub use rules::{Bullets, Event, FiringRule, Shootout, opening};
 
 use super::{
-    Audience, BadOption, Blunder, Format, Game, Info, Keyboard, Options, Purpose, Step, builtin, starter,
+    Asker, Audience, BadOption, Blunder, Format, Game, Info, Keyboard, Options, Purpose, Step, Then, builtin,
+    starter,
 };
 
 const ENTER_GAME: u8 = 0;
@@ -34,6 +35,7 @@ pub struct Truel {
     variants: Vec<(FiringRule, Bullets)>,
     marksmanship: Marksmanship,
     stand_off: u16,
+
     format: Format,
 }
 
@@ -51,12 +53,6 @@ impl Truel {
     /// The harmless shots from each that make a stand-off.
     pub fn stand_off(&self) -> u16 {
         self.stand_off
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn advance_plainly(&self, state: &mut Shootout) -> Step {
-        self.advance(state, &mut drop)
     }
 }
 
@@ -101,7 +97,7 @@ impl Game for Truel {
     };
 
     type PerSeat<T: Copy + Default + Send> = [T; 3];
-    type Deal = TruelFields;
+    type Deal = Shootout;
     type State = Shootout;
     type Event = Event;
 
@@ -128,15 +124,15 @@ impl Game for Truel {
         size_of::<TruelAnswer>()
     }
 
-    #[inline]
-    fn deal(&self, variant: usize, mut public: Rng) -> TruelFields {
+    #[inline(always)]
+    fn deal(&self, variant: usize, mut public: Rng) -> Shootout {
         let (rule, bullets) = self.variants[variant];
-        rules::opening(rule, bullets, self.marksmanship.draw(&mut public))
+        Shootout::new(rules::opening(rule, bullets, self.marksmanship.draw(&mut public)), Rng::new(0))
     }
 
-    #[inline]
-    fn start(&self, deal: &TruelFields, hidden: Rng) -> Shootout {
-        Shootout::new(*deal, hidden)
+    #[inline(always)]
+    fn start(&self, deal: &Shootout, hidden: Rng) -> Shootout {
+        Shootout { dice: hidden, ..*deal }
     }
 
     #[inline]
@@ -148,7 +144,6 @@ impl Game for Truel {
     fn answer(&self, state: &mut Shootout, call: usize, seat: usize, answer: &[u8]) -> Result<(), String> {
         if call != usize::from(ENTER_GAME) {
             state.aim(seat, bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target);
-            state.roll_ahead(seat);
         }
         Ok(())
     }
@@ -166,8 +161,34 @@ impl Game for Truel {
     }
 
     #[inline(always)]
-    fn advance_quietly(&self, state: &mut Shootout) -> Step {
-        state.advance_swiftly(self.stand_off).unwrap_or_else(|| self.advance_plainly(state))
+    fn advance_all<T: AsMut<Shootout>>(
+        &self,
+        states: &mut [T],
+        call: usize,
+        ready: &[u16],
+        then: impl Then<T>,
+    ) {
+        if call == usize::from(ENTER_GAME) {
+            swift::open(self, states, ready, then)
+        } else {
+            swift::land(self, states, ready, then)
+        }
+    }
+
+    #[inline(always)]
+    fn takes_turns(&self, state: &Shootout) -> bool {
+        state.status.rule != SIMULTANEOUS
+    }
+
+    #[inline(always)]
+    fn take_turns<T: AsMut<Shootout>>(
+        &self,
+        states: &mut [T],
+        turns: &[Asker],
+        answers: &[u8],
+        then: impl Then<T>,
+    ) {
+        swift::take_turns(self, states, turns, answers, then);
     }
 
     fn review(&self, state: &Shootout, _call: usize, seat: usize, answer: &[u8]) -> Option<Blunder> {

@@ -86,44 +86,66 @@ pub fn opening(rule: FiringRule, bullets: Bullets, marksmanship: [f64; 3]) -> Tr
     }
 }
 
+/// A seat, or [`AIR`].
+#[inline]
+pub(super) fn aim_at(target: i32) -> u8 {
+    (target as u32).min(AIR.into()) as u8
+}
+
+/// One draw of the dice. Its high bits decide a shot, and its low bits who fires next.
+#[derive(Clone, Copy)]
+pub(super) struct Roll(u64);
+
+impl Roll {
+    /// Both two and three players share this many lots evenly.
+    pub const LOTS: u32 = 6;
+
+    #[inline]
+    pub fn of(dice: &mut Rng) -> Self {
+        Self(dice.next_u64())
+    }
+
+    /// For the lot before the first shot. The dice's seed is as random as any draw.
+    #[inline]
+    pub fn opening(dice: &Rng) -> Self {
+        Self(dice.state())
+    }
+
+    #[inline]
+    pub fn hits(self, chance: f64) -> bool {
+        // These bits under the exponent of 1.0 are a number from 1 up to 2.
+        f64::from_bits(self.0 >> 12 | 1f64.to_bits()) - 1.0 < chance
+    }
+
+    #[inline]
+    pub fn lot(self) -> u32 {
+        ((u64::from(self.0 as u32) * u64::from(Self::LOTS)) >> 32) as u32
+    }
+}
+
+/// The place in [`Shootout::counts`] of the game's shots.
+const SHOTS: usize = 3;
+
 /// A truel in progress.
 #[derive(Clone)]
 pub struct Shootout {
     pub(super) status: TruelFields,
     pub(super) dice: Rng,
-    /// Each seat's harmless shots since the last shot that could have killed. The fourth pads a word.
-    pub(super) harmless: [u16; 4],
-    pub(super) shots: u16,
+    /// Each seat's harmless shots since the last shot that could have killed, and then all [`SHOTS`].
+    pub(super) counts: [u16; 4],
     pub(super) aims: [u8; 3],
-    /// For the swift rules: 1 for each seat whose roll is a hit.
-    pub(super) rolls: [u8; 3],
     /// Who has aimed, and is about to fire.
     pub(super) firing: SeatSet,
     pub(super) forfeiting: SeatSet,
-    /// In fixed order, the seats after the one that fired last.
-    pub(super) waiting: u8,
-    /// The living who have a bullet.
-    pub(super) armed: u8,
-    pub(super) can_stand_off: bool,
+    /// Who has a bullet, alive or not.
+    pub(super) loaded: SeatSet,
 }
 
 impl Shootout {
     #[inline]
     pub(super) fn new(status: TruelFields, dice: Rng) -> Self {
-        let (nobody, can_stand_off) = (SeatSet::default(), status.bullets[0] == UNLIMITED);
-        Self {
-            status,
-            dice,
-            harmless: [0; 4],
-            shots: 0,
-            aims: [AIR; 3],
-            rolls: [0; 3],
-            firing: nobody,
-            forfeiting: nobody,
-            waiting: 0,
-            armed: 0b111,
-            can_stand_off,
-        }
+        let (nobody, loaded) = (SeatSet::default(), SeatSet::first(3));
+        Self { status, dice, counts: [0; 4], aims: [AIR; 3], firing: nobody, forfeiting: nobody, loaded }
     }
 
     /// What every player sees.
@@ -134,7 +156,7 @@ impl Shootout {
 
     #[inline]
     pub(super) fn aim(&mut self, seat: usize, target: i32) {
-        self.aims[seat] = (target as u32).min(AIR.into()) as u8;
+        self.aims[seat] = aim_at(target);
     }
 
     pub(super) fn forfeit(&mut self, seat: usize) {
@@ -149,48 +171,50 @@ impl Shootout {
         stand_off: u16,
         log: &mut impl FnMut(Event),
     ) -> Result<SeatSet, Outcome> {
-        self.land_shots(log);
+        let roll = self.land_shots(log).unwrap_or(Roll::opening(&self.dice));
         let alive = SeatSet(self.status.alive);
-        let armed: SeatSet = alive.filter(|&seat| self.status.bullets[seat] > 0).collect();
-        self.armed = armed.0;
+        self.loaded = (0..3).filter(|&seat| self.status.bullets[seat] > 0).collect();
+        let armed = SeatSet(alive.0 & self.loaded.0);
         if let Some(ending) = self.ending(alive, armed, stand_off) {
             log(Event::Over(ending, alive));
             return Err(Outcome { winners: alive, ending: ending as u8 });
         }
-        self.firing = self.next_to_fire(armed);
+        self.firing = self.next_to_fire(armed, roll);
         Ok(self.firing)
     }
 
+    /// Gives the last shot's roll.
     #[inline]
-    fn land_shots(&mut self, log: &mut impl FnMut(Event)) {
+    fn land_shots(&mut self, log: &mut impl FnMut(Event)) -> Option<Roll> {
         if self.status.rule == SIMULTANEOUS && !self.firing.is_empty() {
             log(Event::Volley);
         }
         let alive = SeatSet(self.status.alive);
         let mut killed = self.forfeiting.0;
-        let mut could_kill = killed != 0;
+        let (mut could_kill, mut last_roll) = (killed != 0, None);
         for shooter in self.firing {
             let target = usize::from(self.aims[shooter]);
             let chance = if target == shooter { 1.0 } else { self.status.marksmanship[shooter] };
             let at_living = alive.has(target);
             // Every shot rolls, so that a change of aim leaves the later rolls as they were.
-            let hit = self.dice.chance(chance) && at_living;
+            let hit = last_roll.insert(Roll::of(&mut self.dice)).hits(chance) && at_living;
             killed |= u8::from(hit) << target;
             could_kill |= at_living && chance > 0.0;
             self.status.shot_at |= u16::from(at_living) << (4 * shooter + target);
             self.status.bullets[shooter] -= u32::from(self.status.bullets[shooter] != UNLIMITED);
-            self.harmless[shooter] += 1;
-            self.shots += 1;
+            self.counts[shooter] += 1;
+            self.counts[SHOTS] += 1;
             if !self.forfeiting.has(shooter) {
                 let target = (target < 3).then_some(target);
-                log(Event::Shot { shooter, target, at_living, hit, number: self.shots });
+                log(Event::Shot { shooter, target, at_living, hit, number: self.counts[SHOTS] });
             }
         }
         std::mem::take(&mut self.forfeiting).for_each(|seat| log(Event::Forfeit(seat)));
         if could_kill {
-            self.harmless = [0; 4];
+            self.counts[..SHOTS].fill(0);
         }
         self.status.alive &= !killed;
+        last_roll
     }
 
     fn ending(&self, mut alive: SeatSet, armed: SeatSet, stand_off: u16) -> Option<Ending> {
@@ -198,22 +222,20 @@ impl Shootout {
             0 => Some(Ending::NobodyLeft),
             1 => Some(Ending::OneLeft),
             _ if armed.is_empty() => Some(Ending::OutOfBullets),
-            _ if self.can_stand_off && alive.all(|seat| self.harmless[seat] >= stand_off) => {
+            _ if self.status.bullets[0] == UNLIMITED && alive.all(|seat| self.counts[seat] >= stand_off) => {
                 Some(Ending::StandOff)
             }
-            _ if self.shots >= MAX_SHOTS => Some(Ending::ShotLimit),
+            _ if self.counts[SHOTS] >= MAX_SHOTS => Some(Ending::ShotLimit),
             _ => None,
         }
     }
 
-    fn next_to_fire(&mut self, mut armed: SeatSet) -> SeatSet {
+    fn next_to_fire(&self, mut armed: SeatSet, roll: Roll) -> SeatSet {
         let next = match self.status.rule {
-            FIXED => SeatSet(self.waiting & armed.0).next().or(armed.next()),
-            RANDOM => self.dice.choose(armed),
+            FIXED => { armed }.find(|&seat| { self.firing }.all(|last| seat > last)).or(armed.next()),
+            RANDOM => armed.nth((roll.lot() * armed.0.count_ones() / Roll::LOTS) as usize),
             _ => return armed,
         };
-        let next = next.expect("the game would be over if nobody were armed");
-        self.waiting = (next + 1..3).collect::<SeatSet>().0;
-        SeatSet::only(next)
+        SeatSet::only(next.expect("the game would be over if nobody were armed"))
     }
 }

@@ -114,10 +114,17 @@ impl Lab {
         command
     }
 
-    /// `arena`, with arguments as a shell would split them.
+    /// `arena`, with arguments as a shell would split them. Games get a seed, so that no test depends on luck.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.program(self.path("bin/arena"));
-        command.args(shlex::split(arguments).unwrap());
+        let words = shlex::split(arguments).unwrap();
+        let has =
+            |choices: &[&str]| words.iter().any(|word| choices.iter().any(|choice| word.starts_with(choice)));
+        // A tournament without a length is a quick look, which a seed would make longer.
+        let plays = has(&["--games", "--precision"])
+            || words.first().is_some_and(|word| ["play", "compare", "coach"].contains(&&**word));
+        let needs_seed = plays && !has(&["--seed", "--resume", "--like"]);
+        command.args(words).args(needs_seed.then_some("--seed=1"));
         command
     }
 

@@ -28,6 +28,14 @@ impl Rng {
         Self { state: seed }
     }
 
+    /// The seed of a generator that goes on from here.
+    #[cfg(feature = "host")]
+    #[doc(hidden)]
+    #[inline]
+    pub fn state(&self) -> u64 {
+        self.state
+    }
+
     /// Passes over so many draws.
     #[cfg(feature = "host")]
     #[doc(hidden)]
