@@ -12,9 +12,18 @@ use serde::{Deserialize, Serialize};
 /// The stack that a plugin gets.
 pub const STACK_BYTES: u64 = 8 << 20;
 
-/// All that a plugin may read.
-const SYSTEM_LIBRARIES: &[&str] =
-    &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/lib64", "/etc/ld.so.cache"];
+/// All that a plugin may read: the system's libraries, and the devices that `rand` uses before glibc 2.25.
+const READABLE: &[&str] = &[
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/lib",
+    "/usr/local/lib64",
+    "/etc/ld.so.cache",
+    "/dev/random",
+    "/dev/urandom",
+];
 
 /// The layers of confinement that depend on the kernel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -90,7 +99,7 @@ pub fn apply(layers: Layers) -> Result<(), Box<dyn Error>> {
         let status = Ruleset::default()
             .handle_access(AccessFs::from_all(ABI::V5))?
             .create()?
-            .add_rules(path_beneath_rules(SYSTEM_LIBRARIES, AccessFs::ReadFile))?
+            .add_rules(path_beneath_rules(READABLE, AccessFs::ReadFile))?
             .restrict_self()?;
         if status.ruleset == RulesetStatus::NotEnforced {
             return Err("the kernel didn't enforce Landlock".into());

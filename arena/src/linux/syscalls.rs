@@ -50,6 +50,10 @@ const ALWAYS: &[i64] = &[
     libc::SYS_sigaltstack,
     // `HashMap`, which abi_stable's layout check uses too
     libc::SYS_getrandom,
+    // `rand`, where it waits for /dev/random
+    libc::SYS_ppoll,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_poll,
 ];
 
 pub(super) fn filter() -> Result<BpfProgram, BackendError> {

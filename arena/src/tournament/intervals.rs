@@ -153,7 +153,8 @@ impl<'a> Scores<'a> {
         let apart = self.spreads[first].plus(self.spreads[second]);
         // Few games can give a covariance that no real one could have.
         let variance = (apart.variance - 2.0 * covariance).clamp(apart.variance / 4.0, apart.variance * 2.0);
-        Spread { variance, freedom: apart.freedom }
+        // Both variances may come from the same few games, so their freedom doesn't add up.
+        Spread { variance, freedom: self.spreads[first].freedom.min(self.spreads[second].freedom) }
     }
 }
 

@@ -57,7 +57,8 @@ fn merge_names_what_is_missing_repeated_or_mismatched() {
         lab.arena("merge part1 part2 odd").fails(1, cause);
     }
     lab.arena("report part1").fails(1, "only shard 1/3");
-    lab.arena("--tournament class --games 5000 --shard 1/3 --out x").fails(2, "give --seed and --games");
+    lab.shell("arena --tournament class --games 5000 --shard 1/3 --out x")
+        .fails(2, "give --seed and --games");
     lab.arena("--tournament class --games 5000 --seed 1 --shard 4/3 --out x").fails(2, "from 1 to 3");
 }
 
@@ -128,7 +129,7 @@ fn resume_refuses_changes_and_can_use_the_kept_files() {
     lab.arena("--tournament class --games 5000 --out out").succeeds();
     let first = lab.read("out/results.json");
     for (flags, cause) in [
-        ("--seed 1", "the seed"),
+        ("--seed 2", "the seed"),
         ("--bullets 2", "bullets is 2"),
         ("--games 9000", "--games"),
         ("--exclude hero", "hero doesn't play"),

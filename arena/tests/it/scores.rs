@@ -142,10 +142,21 @@ fn few_games_or_no_losses_claim_no_certainty() {
         let results = lab.json(&format!("tournament {field} --seed 1"));
         for line in items(&results["standings"]) {
             assert!(number(&line["interval"][1]) - number(&line["interval"][0]) > 0.1, "{line}");
-            assert_eq!(line["rank"], 1);
         }
     }
+    // Equal entries are told apart by either of two rules, and each may err in 5% of runs.
+    for games in [1, 100] {
+        let is_split = |seed: &u32| {
+            let results =
+                lab.json(&format!("tournament hero hero//as=b hero//as=c --games {games} --seed {seed}"));
+            results["standings"][2]["rank"] != 1
+        };
+        let splits = (1..=100).filter(is_split).count();
+        assert!(splits <= 10, "{splits} of 100 runs of {games} games");
+    }
+
     let peace = lab.json("tournament pacifist pacifist//as=b pacifist//as=c --games 36");
+    assert_eq!(peace["standings"][2]["rank"], 1);
     assert_eq!(
         (number(&peace["endings"]["stand-off"]), number(&peace["endings"]["out of bullets"])),
         (18.0, 18.0)
