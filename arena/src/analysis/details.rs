@@ -12,7 +12,7 @@ use super::recording::{Recording, record};
 use crate::engine::{Client, Conditions, Fault, GameRef, Halt, Job, Lineup, Referee, Stage};
 use crate::entries::Entry;
 use crate::games::{Game, MAX_SEATS, Outcome};
-use crate::tournament::{Progress, RESULTS_FORMAT, Results, Watcher, worker_budget};
+use crate::tournament::{FIRST_SCORED, Progress, RESULTS_FORMAT, Results, Watcher, worker_budget};
 
 /// The games that are watched for each entry, and in all, in a game that has handicaps to score by.
 const WATCHED: (u64, u64) = (20_000, 600_000);
@@ -97,9 +97,10 @@ fn watch<G: Game>(
     let matches = (games / format.match_size() as u64).max(1);
     let lineups = results.first_lineups(format.seats, matches);
     let passes = (matches / lineups.len().max(1) as u64).clamp(1, results.sampling.passes.max(1));
-    let jobs = lineups
-        .iter()
-        .flat_map(|&lineup| (0..passes).map(move |pass| Job::matches(format, lineup, pass..pass + 1)));
+    let jobs = lineups.iter().flat_map(|&lineup| {
+        (FIRST_SCORED..FIRST_SCORED + passes)
+            .map(move |repetition| Job::matches(format, lineup, repetition..repetition + 1))
+    });
     let mut spectator = Spectator {
         game,
         jobs: jobs.rev().collect(),
@@ -128,7 +129,7 @@ fn watch<G: Game>(
             details.finale = Some(record(
                 game,
                 &mut referee,
-                GameRef { repetition: 0, lineup: best, variant: 0, seating },
+                GameRef { repetition: FIRST_SCORED, lineup: best, variant: 0, seating },
                 &names,
             )?);
         }

@@ -12,12 +12,13 @@ use crate::engine::{Conditions, GameId};
 use crate::entries::{Entry, Pool};
 use crate::games::{self, Game, Purpose, Visitor};
 use crate::report::saved::Saved;
+use crate::tournament::FIRST_SCORED;
 
 const EXAMPLES: &str = "\
 Examples:
   arena replay lab fixed-3.4-0-12.17
 
-A game id is the variant, each seat's entry (from 0, in the order of the names), and the repetition.";
+A game id is the variant, each seat's entry (from 0, in the order of the names), and the pass, from 1.";
 
 pub(super) fn results_argument() -> Arg {
     path_argument("results", "RESULTS", "The folder that --out wrote, or its results.json").required(true)
@@ -85,12 +86,12 @@ impl Visitor for Replay<'_> {
         if results.entries.is_empty() {
             return Err(saved.lacks("their entries").into());
         }
-        if !id.fits(whole.format(), results.entries.len()) || id.repetition >= results.sampling.passes.max(1)
-        {
+        let scored = FIRST_SCORED..FIRST_SCORED + results.sampling.passes.max(1);
+        if !id.fits(whole.format(), results.entries.len()) || !scored.contains(&id.repetition) {
             let example = GameId {
                 variant: whole.format().variants[0].id(),
                 entries: (0..whole.format().seats).collect(),
-                repetition: 0,
+                repetition: FIRST_SCORED,
             };
             return Err(Failure::Usage(format!(
                 "{id} is no game of these results; their ids look like {example}"

@@ -3,7 +3,7 @@
 //! A block's numbers are a stretch of a ChaCha8 stream. Its key is the sum of one key for the
 //! variant and one for each entry's name, all derived from the seed with SHA-256, and the stretch
 //! is chosen by the repetition. So a game's luck depends on its identity alone, and no number that
-//! a plugin sees says anything about another.
+//! a plugin sees says anything about a hidden one, or about another entry's.
 
 use std::fmt;
 use std::str::FromStr;

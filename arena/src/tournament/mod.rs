@@ -29,4 +29,4 @@ pub use run::{Culprit, Ending, Plan, Progress, Run, RunError, Watcher, run, snap
 pub(crate) use schedule::Tiles;
 pub use screening::{Screening, Trial};
 pub use shards::{Merger, Shard, Unmergeable};
-pub use tally::{EntryTally, PairTally, Tally};
+pub use tally::{EntryTally, FIRST_SCORED, PairTally, Tally};

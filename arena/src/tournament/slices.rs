@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::Shard;
 use super::crew::Work;
 use super::schedule::{Extent, Schedule, Tiles};
-use super::tally::{EntryTally, Tally};
+use super::tally::{EntryTally, FIRST_SCORED, Tally};
 use crate::engine::{Fault, Job};
 use crate::games::{Format, Outcome};
 
@@ -177,8 +177,9 @@ impl Work for Slice<'_> {
             (self.listing, self.locate(index));
         let is_twinned =
             span.passes.start == 0 && round >= *first_twin && (round - first_twin) % TWIN_EVERY == 0;
-        let end = span.passes.end.min((job + 1) * depth) + u64::from(is_twinned);
-        Job::matches(format, schedule.lineup(round, turn as usize), span.passes.start.max(job * depth)..end)
+        let passes = span.passes.start.max(job * depth)..span.passes.end.min((job + 1) * depth);
+        let repetitions = FIRST_SCORED + passes.start - u64::from(is_twinned)..FIRST_SCORED + passes.end;
+        Job::matches(format, schedule.lineup(round, turn as usize), repetitions)
     }
 
     fn skips(&self, index: u64) -> bool {

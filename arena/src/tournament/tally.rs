@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{Fault, GameRef, Job};
 use crate::games::{Format, MAX_SEATS, Outcome};
 
+/// The first pass's repetition. The one before is its unscored twin, so that no worker meets any dice twice.
+pub const FIRST_SCORED: u64 = 1;
+
 /// All the counts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
@@ -147,10 +150,10 @@ impl Tally {
     }
 
     /// Counts a job of whole matches. Its first two repetitions are twins, as are the next two, and
-    /// so on. In a job of the first pass only the first is scored.
+    /// so on. A repetition before [`FIRST_SCORED`] is only a twin.
     pub(super) fn record(&mut self, format: &Format, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
-        let (seats, is_first_pass) = (format.seats, job.repetitions.start == 0);
-        let scored = if is_first_pass { 1 } else { job.depth() };
+        let (seats, is_first_pass) = (format.seats, job.repetitions.start <= FIRST_SCORED);
+        let unscored = FIRST_SCORED.saturating_sub(job.repetitions.start) as usize;
         let members = job.lineup.map(usize::from);
         let mut wins = [0; MAX_SEATS];
         let mut gap_products = [[0; MAX_SEATS]; MAX_SEATS];
@@ -158,7 +161,7 @@ impl Tally {
             let mut by_seat = [[0; MAX_SEATS]; MAX_SEATS];
             let mut gaps = [0; MAX_SEATS];
             for (depth, block) in blocks.chunks_exact(format.seatings.len()).enumerate() {
-                let (weight, sign) = (u64::from(depth < scored), if depth % 2 == 0 { 1 } else { -1 });
+                let (weight, sign) = (u64::from(depth >= unscored), if depth % 2 == 0 { 1 } else { -1 });
                 for (outcome, seating) in block.iter().zip(&format.seatings) {
                     self.endings[usize::from(outcome.ending)] += weight;
                     for (seat, &member) in seating[..seats].iter().enumerate() {
@@ -179,7 +182,8 @@ impl Tally {
             }
         }
 
-        let (matches, twins) = (scored as u64, (job.depth() / 2 * format.variants.len()) as u64);
+        let (matches, twins) =
+            ((job.depth() - unscored) as u64, (job.depth() / 2 * format.variants.len()) as u64);
         let product = |a: usize, b: usize| u64::from(is_first_pass) * wins[a] * wins[b];
         self.matches += matches;
         for b in 0..seats {
@@ -206,7 +210,7 @@ impl Tally {
             let game = job.game(fault.game);
             let entry = &mut self.entries[game.entry(format, fault.seat)];
             entry.crashes += u64::from(fault.cause.is_crash());
-            if game.repetition < job.repetitions.start + matches {
+            if game.repetition >= FIRST_SCORED {
                 entry.faults += 1;
                 entry.note_fault(game, || fault.describe());
             }

@@ -21,7 +21,7 @@ fn a_seed_gives_the_same_bytes_and_its_games_replay() {
         assert_eq!((&results["game"], items(&results["faults"]).len()), (&game.into(), 0));
         assert_has(reason(&results, "stray.so"), "play it with --game truel");
         let id = ["0-1", "0-1-2", "1-2-3-0"][items(&results["tallies"]["entries"][0]["wins"]).len() - 2];
-        assert_has(&lab.arena(&format!("replay lab game.{id}.0")).succeeds().out, "Seat 1: ");
+        assert_has(&lab.arena(&format!("replay lab game.{id}.1")).succeeds().out, "Seat 1: ");
     }
 }
 

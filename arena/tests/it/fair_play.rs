@@ -83,3 +83,15 @@ fn an_entry_that_is_not_repeatable_plays_and_is_marked() {
     assert_has(&ran.out, "Not repeatable: dice answered differently");
     assert_has(&lab.read("out/run.json"), "\"impure\": [\n    \"dice\"\n  ]");
 }
+
+/// A generator's state names its game and turn, so a plugin that met one twice could remember the rolls.
+#[test]
+fn no_worker_meets_a_game_twice() {
+    let lab = Lab::with(&SHIPPED[..5]);
+    // Its trial plays a match twice, in its first few hundred calls.
+    let remembers = "({ static uint64_t seen[1 << 20]; uint64_t *at = seen + (rng->state >> 44); \
+        if (*at == rng->state && calls > 1000) abort(); *at = rng->state; best; })";
+    lab.add(&compile::shooter("A", remembers), "memory.so");
+    let results = lab.json("tournament class --games 50000 --jobs 1");
+    assert_eq!((items(&results["faults"]).len(), items(&results["standings"]).len()), (0, 6));
+}

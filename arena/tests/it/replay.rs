@@ -12,7 +12,7 @@ fn the_replayed_games_are_the_ones_that_were_scored() {
     let mut wins = std::collections::HashMap::new();
     for variant in ["random-2", "random-5"] {
         for seating in ["0-1-2", "0-2-1", "1-0-2", "1-2-0", "2-0-1", "2-1-0"] {
-            for seat in (0..2).flat_map(|pass| {
+            for seat in (1..=2).flat_map(|pass| {
                 items(&lab.json(&format!("replay lab {variant}.{seating}.{pass}"))["seats"]).to_vec()
             }) {
                 *wins.entry(seat["name"].as_str().unwrap().to_owned()).or_insert(0.0) +=
@@ -24,20 +24,27 @@ fn the_replayed_games_are_the_ones_that_were_scored() {
         wins.iter().all(|(name, wins)| wins / 24.0 == number(&standing(&results, name)["score"])),
         "{wins:?}"
     );
-    assert_has(&lab.arena("replay lab/results.json random-2.0-1-2.0").out, "by lot, with 2 bullets each");
+    assert_has(&lab.arena("replay lab/results.json random-2.0-1-2.1").out, "by lot, with 2 bullets each");
 }
 
 #[test]
 fn damaged_results_and_wrong_ids_get_a_cause() {
     let lab = Lab::with(&SHIPPED[..3]);
     lab.json("tournament class --games 1 --out lab");
-    for id in ["fixed-3.0-1-3.0", "fixed-3.0-1-1.0", "fixed-4.0-1-2.0", "fixed-3.0-1-2.1", "fixed-3.0-1.0"] {
+    for id in [
+        "fixed-3.0-1-3.1",
+        "fixed-3.0-1-1.1",
+        "fixed-4.0-1-2.1",
+        "fixed-3.0-1-2.0",
+        "fixed-3.0-1-2.2",
+        "fixed-3.0-1.1",
+    ] {
         lab.arena(&format!("replay lab {id}")).fails(2, "is no game of these results");
     }
-    lab.arena("replay class fixed-3.0-1-2.0").fails(1, "give the folder that --out wrote");
+    lab.arena("replay class fixed-3.0-1-2.1").fails(1, "give the folder that --out wrote");
     lab.shell("for file in lab/entries/*; do echo >> $file; done").succeeds();
-    lab.arena("replay lab fixed-3.0-1-2.0").fails(1, "was changed");
-    lab.arena("replay lab fixed-3.0-1-2.0 --field class").succeeds();
+    lab.arena("replay lab fixed-3.0-1-2.1").fails(1, "was changed");
+    lab.arena("replay lab fixed-3.0-1-2.1 --field class").succeeds();
 
     let whole = lab.read("lab/results.json");
     for (text, cause) in [
@@ -46,7 +53,7 @@ fn damaged_results_and_wrong_ids_get_a_cause() {
         ("[]", "is damaged"),
     ] {
         lab.write("lab/results.json", text);
-        lab.arena("replay lab fixed-3.0-1-2.0").fails(1, cause);
+        lab.arena("replay lab fixed-3.0-1-2.1").fails(1, cause);
     }
 }
 

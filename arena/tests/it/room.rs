@@ -58,7 +58,7 @@ fn play_in_chromium(names: &[&str], seed: u64, exits: [&str; 2]) {
 fn three_people_play_to_the_end_with_both_kinds_of_drop_out() {
     play_in_chromium(
         &["<b>One</b>", "Two", "Three"],
-        3,
+        118,
         ["was dealt only pairs", "has no card left to give"],
     );
 }
