@@ -9,7 +9,7 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use tempfile::TempDir;
 
 pub const ARENA: &str = env!("CARGO_BIN_EXE_arena");
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 
 /// A folder of `count` plugins that take turns to be one of `kinds`. No two have the same bytes.
 pub fn class(kinds: &[&str], count: usize) -> TempDir {

@@ -45,18 +45,19 @@ pub fn classes() {
     let (fighters, mixed) =
         (class(TRIO, 30), class(&["hero", "bully", "crazy", "hero", "bully", "pacifist"], 30));
     let [fighters, mixed] =
-        medians([&|| shots(&fighters, &format!("{WORK} --games 2e7")), &|| shots(&mixed, "--games 1e7")]);
+        medians([&|| shots(&fighters, &format!("{WORK} --games 2e7")), &|| shots(&mixed, "--games 2e7")]);
     row("five pacifists among 30 and the default rules, in shots", mixed / fighters, "×", "at least 0.7");
 }
 
-/// Shots a second, on one core.
+/// Shots a second, on one core. The run's own time leaves out the writing of the report.
 fn shots(class: &TempDir, flags: &str) -> f64 {
     let out = tempfile::tempdir().unwrap();
-    let (seconds, table) = pinned(1, || timed(tournament(class, flags).arg("--out").arg(out.path())));
+    let (_, table) = pinned(1, || timed(tournament(class, flags).arg("--out").arg(out.path())));
     let run: Value = serde_json::from_slice(&fs::read(out.path().join("run.json")).unwrap()).unwrap();
     let calls: f64 =
         run["entries"].as_array().unwrap().iter().map(|entry| entry["calls"].as_f64().unwrap()).sum();
-    (calls - 3.0 * table.split_whitespace().last().unwrap().parse::<f64>().unwrap()) / seconds
+    let games: f64 = table.split_whitespace().last().unwrap().parse().unwrap();
+    (calls - 3.0 * games) / run["seconds"].as_f64().unwrap()
 }
 
 pub fn waiting() {
