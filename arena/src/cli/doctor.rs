@@ -11,9 +11,16 @@ use crate::report::table::styled;
 pub(super) fn command() -> Command {
     Command::new("doctor")
         .about("Is this machine ready to build and play strategies?")
-        .arg(field::path_argument("folder", "DIR", "The class folder [default: the one that the project remembers]"))
+        .arg(field::path_argument(
+            "folder",
+            "DIR",
+            "The class folder [default: the one that the project remembers]",
+        ))
         .arg(field::class_argument().hide(true))
-        .after_help("Examples:\n  arena doctor\n  arena doctor /srv/class\n\nThe exit status is 1 if something must be mended.")
+        .after_help(
+            "Examples:\n  arena doctor\n  arena doctor /srv/class\n\n\
+             The exit status is 1 if something must be mended.",
+        )
 }
 
 pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {

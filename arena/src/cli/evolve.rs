@@ -30,7 +30,8 @@ pub(super) fn command() -> Command {
             flag.help("How closely to measure the scores [default: twice the game's; 0.2 in the truel]")
         })
         .after_help(
-            "Examples:\n  arena evolve plugins/\n  arena evolve plugins/ --out lab && arena --tournament plugins/ --out lab",
+            "Examples:\n  arena evolve plugins/\n  \
+             arena evolve plugins/ --out lab && arena --tournament plugins/ --out lab",
         )
 }
 
@@ -71,7 +72,8 @@ impl Visitor for Evolve<'_> {
             out.map(|out| {
                 let report = CommandLine::default().with(["report"]).with([out.path()]);
                 format!(
-                    "The data is in {}. Once a tournament of these entries and rules has that --out too, its report has the chart: {report}",
+                    "The data is in {}. Once a tournament of these entries and rules has that --out too, \
+                     its report has the chart: {report}",
                     shown(out.path().join(EVOLUTION_FILE))
                 )
             }),

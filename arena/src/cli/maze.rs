@@ -54,10 +54,18 @@ pub(super) fn command() -> Command {
     let inputs = HARNESSES.map(|(name, inputs)| format!("  {name:<9}{}\n", inputs.join(", "))).concat();
     Command::new("maze")
         .about("Run one of Maze's test harnesses on standard input")
-        .arg(Arg::new("harness").value_name("HARNESS").required(true).value_parser(HARNESSES.map(|(name, _)| name)))
+        .arg(
+            Arg::new("harness")
+                .value_name("HARNESS")
+                .required(true)
+                .value_parser(HARNESSES.map(|(name, _)| name)),
+        )
         .arg(call_timeout())
         .args(flags(&[Group::Seed]))
-        .after_help(format!("Each reads these JSON values, and prints one:\n{inputs}\nExamples:\n  arena maze xbad2 --call-timeout 0.5 < game.json"))
+        .after_help(format!(
+            "Each reads these JSON values, and prints one:\n{inputs}\n\
+             Examples:\n  arena maze xbad2 --call-timeout 0.5 < game.json"
+        ))
 }
 
 pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
@@ -124,7 +132,10 @@ pub fn xclients() -> ExitCode {
             .arg(wait_flag("connect-wait", "20", "How long to retry until the server is up"))
             .arg(wait_flag("idle-timeout", "300", "How long to wait for the server's next call"))
             .args(flags(&[Group::Seed]))
-            .after_help("Examples:\n  echo '[[\"ann\", \"Euclid\"], [\"bob\", \"plugins/maze/scout.so\"]]' | xclients 12345")
+            .after_help(
+                "Examples:\n  \
+                 echo '[[\"ann\", \"Euclid\"], [\"bob\", \"plugins/maze/scout.so\"]]' | xclients 12345",
+            )
             .try_get_matches()?;
         let waits = clients::Waits {
             gap: wait(matches, "launch-gap")?,

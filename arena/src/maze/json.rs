@@ -283,7 +283,10 @@ impl Scenery {
         let connectors = grid(board.tiles().map(|tile| format!("\"{tile}\"")).collect());
         let treasures =
             grid(treasures.iter().map(|[first, second]| format!("[\"{first}\",\"{second}\"]")).collect());
-        let avatar = |player: &Player| json!({"current": coordinate(player.position), "home": coordinate(player.home), "color": self.colours[player.seat]});
+        let avatar = |player: &Player| {
+            let (current, home) = (coordinate(player.position), coordinate(player.home));
+            json!({"current": current, "home": home, "color": self.colours[player.seat]})
+        };
         let avatars: Value = state.players.iter().map(avatar).collect();
         let last = state
             .last

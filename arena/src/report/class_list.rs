@@ -145,10 +145,11 @@ impl ClassList {
                 .map(|column| &cells[column])
                 .filter(|text| !["", "none", "no", "na"].contains(&&*simplified(text)))
             {
-                later.insert(
-                    key.clone(),
-                    Deadline::parse(text, zone).map_err(|problem| format!("line {line}: {problem}; or, if {} holds no deadlines, give --deadline-column none", quoted(&header[deadline.unwrap_or(0)])))?,
-                );
+                let column = quoted(&header[deadline.unwrap_or(0)]);
+                let cure = format!("or, if {column} holds no deadlines, give --deadline-column none");
+                let time = Deadline::parse(text, zone)
+                    .map_err(|problem| format!("line {line}: {problem}; {cure}"))?;
+                later.insert(key.clone(), time);
             }
             students.push((key, cells));
         }

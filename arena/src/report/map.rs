@@ -45,8 +45,6 @@ pub fn svg(puzzle: &Puzzle) -> String {
         }
     }
     let point = given.map(|skill| [skill[0], 1.0 - skill[1]].map(|share| (share * SIDE as f64).round()));
-    super::page::render(
-        "map.svg",
-        context! { paths, point, side => SIDE, third => (third * 1e3).round() / 1e3, rules => super::solution::rules(puzzle) },
-    )
+    let (third, rules) = ((third * 1e3).round() / 1e3, super::solution::rules(puzzle));
+    super::page::render("map.svg", context! { paths, point, side => SIDE, third, rules })
 }

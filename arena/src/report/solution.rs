@@ -173,10 +173,16 @@ fn caveats(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
         ],
         (false, _) => Vec::new(),
     };
-    lines.push(match puzzle.bullets {
-None => "It assumes that two survivors fight, and that each seat keeps to one choice while three live.".to_owned(),
-Some(_) => "Where choices are equally safe, a seat leaves the fewest others alive, then aims at the better shot, then at the lower seat. Other ways to break ties are equilibria too.".to_owned(),
-});
+    let assumption = match puzzle.bullets {
+        None => {
+            "It assumes that two survivors fight, and that each seat keeps to one choice while three live."
+        }
+        Some(_) => {
+            "Where choices are equally safe, a seat leaves the fewest others alive, then aims at the better \
+             shot, then at the lower seat. Other ways to break ties are equilibria too."
+        }
+    };
+    lines.push(assumption.to_owned());
     if solution.play.iter().any(|choice| !choice.aim.contains(&1.0)) {
         lines.push("No pure equilibrium has a fight here, so the seats mix.".into());
     }
@@ -246,7 +252,11 @@ pub fn advice(name: &str, coaching: &Coaching) -> Vec<String> {
         );
     }
     lines.push(match coaching.findings.len() {
-        0 => format!("No advice: in {} games each, none of the changes that were tried clearly gains. More --games find smaller gains.", grouped(coaching.games / 2)),
+        0 => format!(
+            "No advice: in {} games each, none of the changes that were tried clearly gains. \
+             More --games find smaller gains.",
+            grouped(coaching.games / 2)
+        ),
         _ => format!(
             "With all the advice it survives {:.2}%: {}. Each gain was confirmed in {} fresh games.",
             100.0 * coaching.best_score,

@@ -73,9 +73,17 @@ pub fn findings(file: &str, checked: &Checked, replays: ReplaysFor<'_>) -> Vec<S
 pub fn findings_json(file: &str, checked: &Checked, replays: ReplaysFor<'_>) -> Value {
     let findings = checked.findings.iter().map(|finding| {
         let Finding { is_fault, what, games, example, cure, .. } = finding;
-        json!({"fault": is_fault, "what": what, "games": games, "example": example, "replay": replay(finding, replays), "cure": cure})
+        json!({
+            "fault": is_fault,
+            "what": what,
+            "games": games,
+            "example": example,
+            "replay": replay(finding, replays),
+            "cure": cure,
+        })
     });
-    json!({"file": file, "passes": checked.passes(), "games": checked.games, "findings": findings.collect::<Vec<_>>()})
+    let findings: Vec<Value> = findings.collect();
+    json!({"file": file, "passes": checked.passes(), "games": checked.games, "findings": findings})
 }
 
 /// As in `+1.20 (1.00 to 1.40)`, in points.

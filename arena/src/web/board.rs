@@ -81,9 +81,17 @@ impl Notice {
         render(
             "board.html",
             context! {
-            title => self.game.map(|game| game.title), wins => self.game.map(|game| game.wins), count => in_play.len(), games => results.games,
-            chart => Chart::new(results, |standing| is_current(&standing.name)), is_settled => self.is_settled, problem => self.problem,
-            arriving => self.arriving, left_out => self.refused.iter().chain(struck).collect::<Vec<_>>(), joining, faults,
+                title => self.game.map(|game| game.title),
+                wins => self.game.map(|game| game.wins),
+                count => in_play.len(),
+                games => results.games,
+                chart => Chart::new(results, |standing| is_current(&standing.name)),
+                is_settled => self.is_settled,
+                problem => self.problem,
+                arriving => self.arriving,
+                left_out => self.refused.iter().chain(struck).collect::<Vec<_>>(),
+                joining,
+                faults,
             },
         )
     }

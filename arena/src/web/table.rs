@@ -98,24 +98,38 @@ impl Table {
             Event::Drew { card, .. } if is_fresh(index) => Some(card),
             _ => None,
         });
-        let face = |card: Card, is_fresh: bool| json!({"face": card.to_string(), "is_red": card.is_heart(), "is_peter": card.is_peter(), "is_fresh": is_fresh});
         let may_draw = playing
             .is_some_and(|deal| deal.awaited.is_some() && deal.awaited == viewer && deal.chosen.is_none());
         // The viewer sits at the bottom.
-        let seats = (0..self.seats.len()).map(|step| (viewer.map_or(0, |viewer| viewer + 1) + step) % self.seats.len()).map(|seat| {
-let hand = deal.map_or(&[][..], |deal| &deal.circle.hands()[seat]);
-let pairs = events.iter().enumerate().filter_map(|(index, event)| match *event {
-Event::Paired(own, rank) if own == seat => Some([Card::spade(rank), Card::heart(rank)].map(|card| face(card, is_fresh(index)))),
-_ => None,
-});
-json!({
-"name": self.seats[seat].name, "is_mine": viewer == Some(seat), "count": hand.len(), "pairs": pairs.collect::<Vec<_>>(),
-"sitter": match self.seats[seat].sitter { Sitter::Nobody => "nobody", Sitter::Bot | Sitter::Filler => "bot", _ if self.is_attended(seat) => "person", _ => "away" },
-"hand": hand.iter().filter(|_| confidant == Some(seat)).map(|&card| face(card, drawn == Some(card))).collect::<Vec<_>>(),
-"is_out": deal.is_some() && hand.is_empty(), "has_lost": losers.is_some_and(|losers| losers.has(seat)),
-"draws": playing.is_some_and(|deal| deal.circle.drawer() == seat), "gives": playing.is_some_and(|deal| deal.circle.giver() == seat),
-})
-});
+        let (first, count) = (viewer.map_or(0, |viewer| viewer + 1), self.seats.len());
+        let seats = (first..first + count).map(|place| place % count).map(|seat| {
+            let hand = deal.map_or(&[][..], |deal| &deal.circle.hands()[seat]);
+            let open_hand = if confidant == Some(seat) { hand } else { &[] };
+            let pairs = events.iter().enumerate().filter_map(|(index, event)| match *event {
+                Event::Paired(own, rank) if own == seat => {
+                    Some([Card::spade(rank), Card::heart(rank)].map(|card| face(card, is_fresh(index))))
+                }
+                _ => None,
+            });
+            let sitter = match self.seats[seat].sitter {
+                Sitter::Nobody => "nobody",
+                Sitter::Bot | Sitter::Filler => "bot",
+                _ if self.is_attended(seat) => "person",
+                _ => "away",
+            };
+            json!({
+                "name": self.seats[seat].name,
+                "is_mine": viewer == Some(seat),
+                "count": hand.len(),
+                "pairs": pairs.collect::<Vec<_>>(),
+                "sitter": sitter,
+                "hand": open_hand.iter().map(|&card| face(card, drawn == Some(card))).collect::<Vec<_>>(),
+                "is_out": deal.is_some() && hand.is_empty(),
+                "has_lost": losers.is_some_and(|losers| losers.has(seat)),
+                "draws": playing.is_some_and(|deal| deal.circle.drawer() == seat),
+                "gives": playing.is_some_and(|deal| deal.circle.giver() == seat),
+            })
+        });
         let log: Vec<String> = events
             .iter()
             .rev()
@@ -125,9 +139,24 @@ json!({
         render(
             "table.html",
             context! {
-            seats => seats.collect::<Vec<_>>(), is_seated => viewer.is_some(), has_begun => deal.is_some() || self.wants_a_deal,
-            is_over => losers.is_some(), has_vacancy => self.vacancy().is_some(), turn => deal.map(Deal::turn), may_draw, log,
+                seats => seats.collect::<Vec<_>>(),
+                is_seated => viewer.is_some(),
+                has_begun => deal.is_some() || self.wants_a_deal,
+                is_over => losers.is_some(),
+                has_vacancy => self.vacancy().is_some(),
+                turn => deal.map(Deal::turn),
+                may_draw,
+                log,
             },
         )
     }
+}
+
+fn face(card: Card, is_fresh: bool) -> serde_json::Value {
+    json!({
+        "face": card.to_string(),
+        "is_red": card.is_heart(),
+        "is_peter": card.is_peter(),
+        "is_fresh": is_fresh,
+    })
 }

@@ -12,7 +12,11 @@ fn score(lab: &Lab, entry: &str) -> f64 {
             .into_iter()
             .enumerate()
     });
-    seatings.map(|(seat, players)| number(&lab.json(&format!("play {players} --rule random --games 200000 --seed 2"))["seats"][seat]["score"])).sum::<f64>() / 9.0
+    let scores = seatings.map(|(seat, players)| {
+        let played = lab.json(&format!("play {players} --rule random --games 200000 --seed 2"));
+        number(&played["seats"][seat]["score"])
+    });
+    scores.sum::<f64>() / 9.0
 }
 
 #[test]

@@ -119,15 +119,27 @@ impl Change {
             Moment::ShotAt => Some(pair("a living opponent has shot at you", shot_at)),
             Moment::LeftAlone => Some(pair("no living opponent has shot at you", &format!("!{shot_at}"))),
         };
+        let kinds_of_bullets = [
+            pair("limited bullets", "game.bullets_left(me).is_some()"),
+            pair("unlimited bullets", "game.bullets_left(me).is_none()"),
+        ];
+        let bands = [
+            pair("your marksmanship is below 0.5", "game.marksmanship(me) < 0.5"),
+            pair("your marksmanship is at least 0.5", "game.marksmanship(me) >= 0.5"),
+        ];
+        let living = if self.alive == 3 { "all three alive" } else { "two left" };
+        let better = "game.opponents(me).filter(|&other| game.marksmanship(other) > game.marksmanship(me))";
         let conditions = [
-rule.map(|rule| pair(rules[rule].0, &format!("game.is_{}()", rules[rule].1))),
-bullets.filter(|_| self.moment != Moment::LastBullet).map(|kind| pair(["limited bullets", "unlimited bullets"][kind], &format!("game.bullets_left(me).is_{}()", ["some", "none"][kind]))),
-Some(pair(if self.alive == 3 { "all three alive" } else { "two left" }, &format!("game.opponents(me).len() == {}", self.alive - 1))),
-rank.map(|rank| pair(&format!("you are the {} shot", ranks[rank]), &format!("game.opponents(me).filter(|&other| game.marksmanship(other) > game.marksmanship(me)).count() == {rank}"))),
-seat.map(|seat| pair(&format!("you are in seat {seat}"), &format!("me == {seat}"))),
-skill.map(|band| pair(["your marksmanship is below 0.5", "your marksmanship is at least 0.5"][band], ["game.marksmanship(me) < 0.5", "game.marksmanship(me) >= 0.5"][band])),
-moment,
-];
+            rule.map(|rule| pair(rules[rule].0, &format!("game.is_{}()", rules[rule].1))),
+            bullets.filter(|_| self.moment != Moment::LastBullet).map(|kind| kinds_of_bullets[kind].clone()),
+            Some(pair(living, &format!("game.opponents(me).len() == {}", self.alive - 1))),
+            rank.map(|rank| {
+                pair(&format!("you are the {} shot", ranks[rank]), &format!("{better}.count() == {rank}"))
+            }),
+            seat.map(|seat| pair(&format!("you are in seat {seat}"), &format!("me == {seat}"))),
+            skill.map(|band| bands[band].clone()),
+            moment,
+        ];
         conditions.into_iter().flatten().collect()
     }
 

@@ -28,7 +28,9 @@ pub fn explain(shape: Shape, leaves: usize, leaf: &impl Fn(usize) -> u32) -> Vec
         .map(|index| index.to_string());
     let (skipped, branches) =
         (skipped.collect::<Vec<_>>(), best_line.iter().map(usize::to_string).collect::<Vec<_>>());
-    let mut lines = vec!["Each node shows α and β as it gets them, then as it leaves them, and what it returns. * is the best line.".to_owned(), String::new()];
+    let legend = "Each node shows α and β as it gets them, then as it leaves them, and what it returns. \
+                  * is the best line.";
+    let mut lines = vec![legend.to_owned(), String::new()];
     lines.extend(drawing.lines);
     lines.extend([
         String::new(),

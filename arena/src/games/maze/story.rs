@@ -176,5 +176,11 @@ pub(super) fn scene(race: &Race, events: &[Event]) -> Value {
         }
         _ => None,
     });
-    json!({"columns": board.columns(), "tiles": board.tiles().map(|tile| tile.to_string()).collect::<String>(), "spare": board.spare().to_string(), "players": players.collect::<Vec<_>>(), "slide": slide})
+    json!({
+        "columns": board.columns(),
+        "tiles": board.tiles().map(|tile| tile.to_string()).collect::<String>(),
+        "spare": board.spare().to_string(),
+        "players": players.collect::<Vec<_>>(),
+        "slide": slide,
+    })
 }

@@ -82,5 +82,10 @@ pub(super) fn scene(status: &TruelFields, events: &[Event]) -> Value {
         Event::Shot { shooter, target, hit, .. } => Some((shooter, target, hit)),
         _ => None,
     });
-    json!({"skill": status.marksmanship.map(|chance| (100.0 * chance).round() as u8), "alive": status.alive, "bullets": status.bullets.map(|left| (left != UNLIMITED).then_some(left)), "shots": shots.collect::<Vec<_>>()})
+    json!({
+        "skill": status.marksmanship.map(|chance| (100.0 * chance).round() as u8),
+        "alive": status.alive,
+        "bullets": status.bullets.map(|left| (left != UNLIMITED).then_some(left)),
+        "shots": shots.collect::<Vec<_>>(),
+    })
 }

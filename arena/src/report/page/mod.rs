@@ -23,7 +23,10 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     {
         templates.add_template(name, text).expect("a test renders each template");
     }
-    let code = assets!("page.css" "report.css" "room.css" "dom.js" "scenes.js" "replay.js" "heat.js" "reveal.js" "report.js" "live.js");
+    let code = assets!(
+        "page.css" "report.css" "room.css"
+        "dom.js" "scenes.js" "replay.js" "heat.js" "reveal.js" "report.js" "live.js"
+    );
     templates.add_global(
         "code",
         Value::from_iter(code.map(|(name, text)| (name, Value::from_safe_string(text.to_owned())))),

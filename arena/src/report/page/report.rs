@@ -54,19 +54,34 @@ impl Report<'_> {
             .map(|recording| self.veiled(recording))
             .collect();
         let data = json!({
-        "game": self.game.name, "names": shown.iter().map(|standing| &standing.name).collect::<Vec<_>>(), "leads": self.leads(&shown),
-        "recordings": recordings, "finale": self.details.finale.as_ref().map(|finale| self.veiled(finale)),
+            "game": self.game.name,
+            "names": shown.iter().map(|standing| &standing.name).collect::<Vec<_>>(),
+            "leads": self.leads(&shown),
+            "recordings": recordings,
+            "finale": self.details.finale.as_ref().map(|finale| self.veiled(finale)),
         });
         let mut notes = notes::on_games(results, self.record.ending);
         notes.extend(notes::on_fair_play(results).filter(|_| is_whole));
         render(
             "report.html",
             context! {
-            title => self.game.title, wins => self.game.wins, effort => self.game.effort, benchmark => self.game.builtins[0].name,
-            count => results.standings.len(), games => results.games, top => self.top, chart => Chart::new(results, |standing| self.shows(standing)),
-            finished => (!self.record.arena.is_empty()).then(|| local_time(self.record.finished)), breakdowns => self.breakdowns(&shown),
-            left_out => is_whole.then_some(&results.left_out), command => is_whole.then_some(&self.record.command),
-            evolution => self.evolution(), heat_map_size => MOST_IN_HEAT_MAP, entries, notes, data,
+                title => self.game.title,
+                wins => self.game.wins,
+                effort => self.game.effort,
+                benchmark => self.game.builtins[0].name,
+                count => results.standings.len(),
+                games => results.games,
+                top => self.top,
+                chart => Chart::new(results, |standing| self.shows(standing)),
+                finished => (!self.record.arena.is_empty()).then(|| local_time(self.record.finished)),
+                breakdowns => self.breakdowns(&shown),
+                left_out => is_whole.then_some(&results.left_out),
+                command => is_whole.then_some(&self.record.command),
+                evolution => self.evolution(),
+                heat_map_size => MOST_IN_HEAT_MAP,
+                entries,
+                notes,
+                data,
             },
         )
     }
@@ -108,12 +123,17 @@ impl Report<'_> {
         let samples = seen.iter().flat_map(|seen| {
             seen.won.iter().map(|id| ("won", id)).chain(seen.lost.iter().map(|id| ("lost", id)))
         });
+        let is_recorded = |id: &str| self.details.recordings.iter().any(|recording| recording.id == id);
         json!({
-        "standing": standing, "file": record.and_then(|record| record.file.as_ref()), "sha256": record.and_then(|record| record.sha256.as_ref()),
-        "arrived": origin.map(|origin| local_time(origin.arrived)), "call": used.map(|used| duration(used.seconds / used.calls as f64)),
-        "faults": self.results.faults.iter().find(|faults| faults.name == *name && self.top.is_none()),
-        "panel": seen.and_then(|seen| seen.panel).map(|panel| (panel.estimate.score, panel.verdict())), "habits": habits,
-        "samples": samples.map(|(outcome, id)| (outcome, id, self.details.recordings.iter().any(|recording| recording.id == *id))).collect::<Vec<_>>(),
+            "standing": standing,
+            "file": record.and_then(|record| record.file.as_ref()),
+            "sha256": record.and_then(|record| record.sha256.as_ref()),
+            "arrived": origin.map(|origin| local_time(origin.arrived)),
+            "call": used.map(|used| duration(used.seconds / used.calls as f64)),
+            "faults": self.results.faults.iter().find(|faults| faults.name == *name && self.top.is_none()),
+            "panel": seen.and_then(|seen| seen.panel).map(|panel| (panel.estimate.score, panel.verdict())),
+            "habits": habits,
+            "samples": samples.map(|(outcome, id)| (outcome, id, is_recorded(id))).collect::<Vec<_>>(),
         })
     }
 
@@ -134,7 +154,7 @@ impl Report<'_> {
         indices.iter().map(|&first| indices.iter().map(|&second| lead(first, second)).collect()).collect()
     }
 
-    /// For each facet, the seat and the handicap: each column's name, and each entry's score with how far up its column it is.
+    /// The columns of scores for each facet, the seat and the handicap.
     fn breakdowns(&self, shown: &[&Standing]) -> Vec<Value> {
         let by_facet = self.game.facets.iter().chain(&["seat"]).filter_map(|&facet| {
             let column = |value: &String| {
@@ -164,18 +184,18 @@ impl Report<'_> {
             });
             (what, columns.filter(|(_, scores)| scores.iter().any(Option::is_some)).collect())
         });
-        let groups = by_facet.chain(by_handicap).filter(|(_, columns)| columns.len() > 1).map(|(what, columns)| {
-let columns = columns.into_iter().map(|(name, scores)| {
-let (least, most) = scores.iter().flatten().fold((1.0, 0.0), |(least, most): (f64, f64), &score| (least.min(score), most.max(score)));
-let cells: Vec<_> = scores.iter().map(|score| score.map(|score| (score, (100.0 * (score - least) / (most - least).max(0.02)).round()))).collect();
-json!({"name": name, "cells": cells})
-});
-json!({"name": what, "is_sampled": self.game.handicaps.is_some_and(|(handicap, _)| handicap == what), "columns": columns.collect::<Vec<_>>()})
-});
-        groups.collect()
+        let group = |(what, columns): (&str, Vec<(String, Vec<Option<f64>>)>)| {
+            json!({
+                "name": what,
+                "is_sampled": self.game.handicaps.is_some_and(|(handicap, _)| handicap == what),
+                "columns": columns.iter().map(|(name, scores)| column(name, scores)).collect::<Vec<_>>(),
+            })
+        };
+        by_facet.chain(by_handicap).filter(|(_, columns)| columns.len() > 1).map(group).collect()
     }
 
-    /// For each lineage: its name, its last share, and its line in a box of 100 by 100, on a logarithmic axis of time.
+    /// For each lineage: its name, its last share, and its line in a box of 100 by 100, on a logarithmic axis
+    /// of time.
     fn evolution(&self) -> Option<Value> {
         let hash_of =
             |name: &str| self.results.index_of(name).map(|index| &self.results.entries[index].sha256);
@@ -185,12 +205,24 @@ json!({"name": what, "is_sampled": self.game.handicaps.is_some_and(|(handicap, _
         })?;
         let last = f64::from(*evolution.generations.last().filter(|&&last| last > 0)?);
         let across = |generation: f64| (1e3 * generation.ln_1p() / last.ln_1p()).round() / 10.0;
-        let lineages = evolution.entries.iter().filter(|lineage| self.shows_name(&lineage.name)).map(|lineage| {
-let points = evolution.generations.iter().zip(&lineage.shares).map(|(&generation, share)| format!("{},{:.1}", across(generation.into()), 100.0 - 100.0 * share));
-json!({"name": lineage.name, "share": lineage.shares.last().copied().unwrap_or(0.0), "points": points.collect::<Vec<_>>().join(" ")})
-});
-        Some(
-            json!({"lineages": lineages.collect::<Vec<_>>(), "ticks": ([0, 10, 100, 1000].map(|generation| (across(generation.into()), generation)))}),
-        )
+        let point = |(&generation, share): (_, &f64)| {
+            format!("{},{:.1}", across(f64::from(generation)), 100.0 - 100.0 * share)
+        };
+        let shown = evolution.entries.iter().filter(|lineage| self.shows_name(&lineage.name));
+        let lineages = shown.map(|lineage| {
+            let points: Vec<String> = evolution.generations.iter().zip(&lineage.shares).map(point).collect();
+            let share = lineage.shares.last().copied().unwrap_or(0.0);
+            json!({"name": lineage.name, "share": share, "points": points.join(" ")})
+        });
+        let ticks = [0, 10, 100, 1000].map(|generation| (across(generation.into()), generation));
+        Some(json!({"lineages": lineages.collect::<Vec<_>>(), "ticks": ticks}))
     }
+}
+
+/// Each score, with how far up its column it is, in percent.
+fn column(name: &str, scores: &[Option<f64>]) -> Value {
+    let least = scores.iter().flatten().copied().fold(1.0, f64::min);
+    let most = scores.iter().flatten().copied().fold(0.0, f64::max);
+    let cell = |score: f64| (score, (100.0 * (score - least) / (most - least).max(0.02)).round());
+    json!({"name": name, "cells": scores.iter().map(|score| score.map(cell)).collect::<Vec<_>>()})
 }
