@@ -85,12 +85,16 @@ impl Start {
 /// A forgotten `--resume` mustn't cost the progress of a long run.
 pub(super) fn set_aside_unfinished(out: &Path) {
     let aside = out.join("checkpoint.old.json");
-    let is_unfinished =
-        Stored::open(out).is_ok_and(|stored| stored.is_some_and(|stored| !stored.checkpoint.is_complete));
-    if is_unfinished && std::fs::rename(out.join(CHECKPOINT_FILE), &aside).is_ok() {
-        console::warn(&format!(
-            "an unfinished run was here, and its progress is now in {}; to finish it, rename that to {CHECKPOINT_FILE} and give --resume",
-            shown(&aside)
-        ));
+    let (what, cure) = match Stored::open(out) {
+        Ok(Some(stored)) if !stored.checkpoint.is_complete => (
+            "an unfinished run was here, and its progress",
+            format!("; to finish it, rename that to {CHECKPOINT_FILE} and give --resume"),
+        ),
+        Ok(_) => return,
+        // A newer arena may still read it.
+        Err(_) => ("a checkpoint that can't be used was here, and", String::new()),
+    };
+    if std::fs::rename(out.join(CHECKPOINT_FILE), &aside).is_ok() {
+        console::warn(&format!("{what} is now in {}{cure}", shown(&aside)));
     }
 }

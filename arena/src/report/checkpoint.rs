@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::class_list::RosterFile;
 use super::folder::OutFolder;
-use super::saved::{ReadError, read};
-use crate::entries::{Entry, Origin};
+use super::saved::{ReadError, parse, read_text};
+use crate::entries::{Entry, Origin, digest, shown};
 use crate::tournament::{Checkpoint, Keeper, RESULTS_FORMAT};
 
 /// It has the seed of a run that isn't over, so only the user can read it.
@@ -17,6 +17,8 @@ pub const CHECKPOINT_FILE: &str = "checkpoint.json";
 const INTERVAL: Duration = Duration::from_secs(2);
 /// Saving takes at most one part in this many of the time.
 const COST: u32 = 20;
+/// Begins the last field, which has the hash of all the text before it.
+const SEAL: &str = r#","sha256":""#;
 
 /// How a run was started.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -46,8 +48,31 @@ impl Stored {
     /// `None` if the folder has none.
     pub fn open(folder: &Path) -> Result<Option<Self>, ReadError> {
         let file = folder.join(CHECKPOINT_FILE);
-        file.exists().then(|| read(&file)).transpose()
+        if !file.exists() {
+            return Ok(None);
+        }
+        let text = read_text(&file)?;
+        let stored = parse(&file, &text)?;
+        if !is_sealed(&text) {
+            return Err(ReadError(format!(
+                "{} was changed after it was saved; put the original back, or leave out --resume to start again",
+                shown(&file)
+            )));
+        }
+        Ok(Some(stored))
     }
+}
+
+/// A JSON object with its own hash. A changed count looks like any other, and would bend the ranking unseen.
+fn sealed(object: &str) -> String {
+    let fields = object.strip_suffix('}').expect("it is an object");
+    format!("{fields}{SEAL}{}\"}}", digest(fields.as_bytes()))
+}
+
+fn is_sealed(text: &str) -> bool {
+    text.trim()
+        .rsplit_once(SEAL)
+        .is_some_and(|(fields, rest)| rest.strip_suffix("\"}") == Some(&digest(fields.as_bytes())))
 }
 
 /// Saves a run's progress every few seconds.
@@ -84,8 +109,9 @@ impl Keeper for Saver<'_> {
         let kept = if is_milestone { self.out.keep(entries) } else { Ok(()) };
         let (began, stored) =
             (Instant::now(), Stored { format: RESULTS_FORMAT, launch: self.launch, checkpoint });
-        let bytes = serde_json::to_vec(&stored).map_err(|_| "the path of --roster isn't UTF-8; rename it")?;
-        let saved = kept.and_then(|()| self.out.replace_secret(CHECKPOINT_FILE, &bytes));
+        let text =
+            serde_json::to_string(&stored).map_err(|_| "the path of --roster isn't UTF-8; rename it")?;
+        let saved = kept.and_then(|()| self.out.replace_secret(CHECKPOINT_FILE, sealed(&text).as_bytes()));
         match (saved, self.next.replace(Instant::now() + INTERVAL.max(COST * began.elapsed()))) {
             (Ok(()), _) => {}
             (Err(error), None) => return Err(error.to_string()),

@@ -150,6 +150,10 @@ impl Saved {
 
 /// Reads one of the arena's own JSON files.
 pub fn read<T: DeserializeOwned>(file: &Path) -> Result<T, ReadError> {
+    parse(file, &read_text(file)?)
+}
+
+pub(super) fn read_text(file: &Path) -> Result<String, ReadError> {
     let name = shown(file);
     let unreadable =
         |error| ReadError(format!("can't read {name} ({}); give the folder that --out wrote", plain(&error)));
@@ -161,6 +165,11 @@ pub fn read<T: DeserializeOwned>(file: &Path) -> Result<T, ReadError> {
     }
     let mut bytes = Vec::new();
     File::open(file).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)).map_err(unreadable)?;
+    Ok(decoded(&bytes))
+}
+
+pub(super) fn parse<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T, ReadError> {
+    let name = shown(file);
     let damaged = |error: serde_json::Error| match error.is_eof() {
         true => ReadError(format!("{name} is cut short; copy it again")),
         false => ReadError(format!(
@@ -168,7 +177,7 @@ pub fn read<T: DeserializeOwned>(file: &Path) -> Result<T, ReadError> {
             printable(&error.to_string(), 100)
         )),
     };
-    let mut value: Value = serde_json::from_str(&decoded(&bytes)).map_err(damaged)?;
+    let mut value: Value = serde_json::from_str(text).map_err(damaged)?;
     if let Some(format) = value["format"].as_u64().filter(|&format| format > RESULTS_FORMAT.into()) {
         return Err(ReadError(format!(
             "{name} has the newer format {format}, and this arena knows {RESULTS_FORMAT}; update the arena"

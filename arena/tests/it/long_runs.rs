@@ -141,8 +141,25 @@ fn resume_refuses_changes_and_can_use_the_kept_files() {
     lab.shell("rm -r class out/results.json && arena tournament --out out --resume").succeeds();
     assert!(lab.read("out/results.json") == first);
     lab.arena("tournament --out nowhere --resume").fails(1, "holds no run to resume");
-    lab.shell("truncate -s 500 out/checkpoint.json").succeeds();
-    lab.arena("tournament --out out --resume").fails(1, "cut short");
+}
+
+#[test]
+fn a_changed_checkpoint_is_refused_and_kept() {
+    let lab = Lab::with(&SHIPPED[..3]);
+    lab.arena("--tournament class --games 1000 --out out").succeeds();
+    let (saved, resume) = (lab.read("out/checkpoint.json"), "tournament --out out --resume");
+    lab.write("out/checkpoint.json", format!("\u{feff}{saved}\r\n"));
+    lab.arena(resume).succeeds();
+    for (text, cause) in [
+        (saved.replacen(r#""matches":"#, r#""matches":1"#, 1), "was changed after it was saved"),
+        (saved[..saved.rfind(',').unwrap()].to_owned() + "}", "was changed after it was saved"),
+        (saved[..500].to_owned(), "cut short"),
+    ] {
+        lab.write("out/checkpoint.json", text);
+        lab.arena(resume).fails(1, cause);
+    }
+    assert_has(&lab.arena("--tournament class --games 1000 --out out").succeeds().err, "checkpoint.old.json");
+    assert_eq!(lab.read("out/checkpoint.old.json"), saved[..500]);
 }
 
 #[test]
