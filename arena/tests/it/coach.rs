@@ -73,6 +73,16 @@ fn each_planted_flaw_is_the_first_finding_and_costs_what_is_promised() {
 }
 
 #[test]
+fn among_equal_shots_nobody_is_called_the_best() {
+    let advice = Lab::new()
+        .arena(&format!("coach bully {FIELD} --marksmanship 0.9,0.9,0.2 --games 20000 --seed 1"))
+        .succeeds()
+        .out;
+    assert_has(&advice, "Aim at the better opponent (the lower seat, if they are equal)");
+    assert!(!advice.contains("best shot") && !advice.contains("worst shot"), "{advice}");
+}
+
+#[test]
 fn a_best_response_gets_no_advice() {
     let lab = Lab::new();
     for seed in 1..=5 {

@@ -20,7 +20,7 @@ use super::sampling::{Cast, Difference, Gaps, Matches};
 use crate::engine::{GameId, Halt, Stage};
 use crate::entries::{Entry, Pool};
 use crate::games::Game;
-use crate::games::truel::{Aim, Truel};
+use crate::games::truel::{Aim, Marksmanship, Truel};
 use crate::tournament::{Crew, Culprit, Plan, Progress, RunError, Watcher};
 
 /// The games of each trial, unless the plan gives a number. A confirmation has twice as many.
@@ -171,7 +171,8 @@ impl Lesson<'_, '_> {
         if variants.all(|kind| Some(kind) == first) {
             change.traits[1] = None;
         }
-        let (words, test): (Vec<_>, _) = change.conditions().into_iter().unzip();
+        let has_ties = matches!(self.plan.game.marksmanship(), Marksmanship::Given([a, b, c]) if a == b || b == c || a == c);
+        let (words, test): (Vec<_>, _) = change.conditions(has_ties).into_iter().unzip();
         let share = |aim: &Aim| {
             changed.changed.iter().filter(|game| game.own == *aim).count() as f64
                 / changed.changed.len() as f64
@@ -179,7 +180,7 @@ impl Lesson<'_, '_> {
         let habits: Vec<&str> = [Aim::Better, Aim::Worse, Aim::Air, Aim::Itself]
             .into_iter()
             .filter(|aim| share(aim) > 0.15)
-            .map(|aim| change.words(Deed::Aim(aim)))
+            .map(|aim| change.words(Deed::Aim(aim), has_ties))
             .collect();
         let example = changed
             .changed
@@ -188,7 +189,7 @@ impl Lesson<'_, '_> {
             .map(|game| game.game.id(self.plan.game.format()));
         Finding {
             situation: capitalised(&format!("{}: you {}", words.join(", "), habits.join(", or "))),
-            advice: capitalised(change.words(change.deed)),
+            advice: capitalised(change.words(change.deed, has_ties)),
             gain: gain.difference,
             interval: gain.interval,
             test,

@@ -98,8 +98,8 @@ impl Change {
         })
     }
 
-    /// Each condition in words, and in Rust.
-    pub fn conditions(&self) -> Vec<(String, String)> {
+    /// Each condition in words, and in Rust. Where seats shoot equally well, nobody need be "the best shot".
+    pub fn conditions(&self, has_ties: bool) -> Vec<(String, String)> {
         let pair = |words: &str, code: &str| (words.to_owned(), code.to_owned());
         let [rule, bullets, rank, seat, skill] = self.traits.map(|value| value.map(usize::from));
         let rules = [
@@ -107,8 +107,15 @@ impl Change {
             ("random order", "random_sequential"),
             ("simultaneous fire", "simultaneous"),
         ];
-        let ranks: &[&str] =
-            if self.alive == 3 { &["best", "middle", "worst"] } else { &["better", "worse"] };
+        let ranks: &[&str] = match (has_ties, self.alive) {
+            (false, 3) => &["you are the best shot", "you are the middle shot", "you are the worst shot"],
+            (false, _) => &["you are the better shot", "you are the worse shot"],
+            (true, _) => &[
+                "nobody shoots better than you",
+                "one opponent shoots better than you",
+                "both opponents shoot better than you",
+            ],
+        };
         let shot_at = "game.opponents(me).any(|other| game.has_shot_at(other, me))";
         let moment = match self.moment {
             Moment::Any => None,
@@ -133,9 +140,7 @@ impl Change {
             rule.map(|rule| pair(rules[rule].0, &format!("game.is_{}()", rules[rule].1))),
             bullets.filter(|_| self.moment != Moment::LastBullet).map(|kind| kinds_of_bullets[kind].clone()),
             Some(pair(living, &format!("game.opponents(me).len() == {}", self.alive - 1))),
-            rank.map(|rank| {
-                pair(&format!("you are the {} shot", ranks[rank]), &format!("{better}.count() == {rank}"))
-            }),
+            rank.map(|rank| pair(ranks[rank], &format!("{better}.count() == {rank}"))),
             seat.map(|seat| pair(&format!("you are in seat {seat}"), &format!("me == {seat}"))),
             skill.map(|band| bands[band].clone()),
             moment,
@@ -144,12 +149,18 @@ impl Change {
     }
 
     /// A deed as what you do, or are to do.
-    pub fn words(&self, deed: Deed) -> &'static str {
+    pub fn words(&self, deed: Deed, has_ties: bool) -> &'static str {
         match (deed, self.alive, self.traits[2]) {
             (Deed::ShootBack, ..) => "aim at whoever has shot at you (the better shot, if both have)",
             (Deed::Aim(Aim::Air), ..) => "fire in the air",
             (Deed::Aim(Aim::Itself), ..) => "shoot yourself",
             (_, 2, _) => "aim at your opponent",
+            (Deed::Aim(Aim::Better), ..) if has_ties => {
+                "aim at the better opponent (the lower seat, if they are equal)"
+            }
+            (Deed::Aim(Aim::Worse), ..) if has_ties => {
+                "aim at the worse opponent (the higher seat, if they are equal)"
+            }
             (Deed::Aim(Aim::Better), _, Some(1 | 2)) => "aim at the best shot",
             (Deed::Aim(Aim::Better), ..) => "aim at the better opponent",
             (Deed::Aim(Aim::Worse), _, Some(0 | 1)) => "aim at the worst shot",
