@@ -17,6 +17,9 @@ use crate::tournament::{Results, Standing};
 /// The heat map grows with the square of its entries, so it has only the best so many.
 const MOST_IN_HEAT_MAP: usize = 300;
 
+/// A name, and the score of each entry that has one.
+type Column = (String, Vec<Option<f64>>);
+
 /// All that a report is made from.
 pub struct Report<'a> {
     /// The game.
@@ -160,16 +163,7 @@ impl Report<'_> {
             let column = |value: &String| {
                 (value.clone(), shown.iter().map(|standing| Some(standing.score_in(facet, value))).collect())
             };
-            Some((
-                facet,
-                shown
-                    .first()?
-                    .score_by
-                    .get(facet)?
-                    .keys()
-                    .map(column)
-                    .collect::<Vec<(String, Vec<Option<f64>>)>>(),
-            ))
+            Some((facet, shown.first()?.score_by.get(facet)?.keys().map(column).collect::<Vec<Column>>()))
         });
         let by_handicap = self.game.handicaps.map(|(what, bands)| {
             let score = |standing: &Standing, band: usize| {
@@ -184,11 +178,11 @@ impl Report<'_> {
             });
             (what, columns.filter(|(_, scores)| scores.iter().any(Option::is_some)).collect())
         });
-        let group = |(what, columns): (&str, Vec<(String, Vec<Option<f64>>)>)| {
+        let group = |(what, columns): (&str, Vec<Column>)| {
             json!({
                 "name": what,
                 "is_sampled": self.game.handicaps.is_some_and(|(handicap, _)| handicap == what),
-                "columns": columns.iter().map(|(name, scores)| column(name, scores)).collect::<Vec<_>>(),
+                "columns": columns.iter().map(shaded).collect::<Vec<_>>(),
             })
         };
         by_facet.chain(by_handicap).filter(|(_, columns)| columns.len() > 1).map(group).collect()
@@ -220,7 +214,7 @@ impl Report<'_> {
 }
 
 /// Each score, with how far up its column it is, in percent.
-fn column(name: &str, scores: &[Option<f64>]) -> Value {
+fn shaded((name, scores): &Column) -> Value {
     let least = scores.iter().flatten().copied().fold(1.0, f64::min);
     let most = scores.iter().flatten().copied().fold(0.0, f64::max);
     let cell = |score: f64| (score, (100.0 * (score - least) / (most - least).max(0.02)).round());
