@@ -77,3 +77,15 @@ pub fn row(measure: &str, value: f64, unit: &str, target: &str) {
     let places = if value < 100.0 { 2 } else { 0 };
     println!("  {measure:<62}{value:>10.places$} {unit:<6}{target}");
 }
+
+/// The proportional set size of a process and its children. The host hides its own from all but root.
+pub fn kibibytes(pid: u32) -> u64 {
+    let sizes = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap_or_default();
+    let own =
+        sizes.lines().find_map(|line| line.strip_prefix("Pss:")?.trim().strip_suffix(" kB")?.parse().ok());
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let children: String =
+        threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
+    own.unwrap_or(0)
+        + children.split_whitespace().filter_map(|child| child.parse().ok()).map(kibibytes).sum::<u64>()
+}

@@ -6,7 +6,7 @@ use std::{fs, thread, time::Duration};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::bench::{class, medians, pinned, rate, row, timed, tournament};
+use crate::bench::{class, kibibytes, medians, pinned, rate, row, timed, tournament};
 use crate::yardstick;
 
 const TRIO: &[&str] = &["hero", "bully", "crazy"];
@@ -88,16 +88,4 @@ pub fn memory() {
             target,
         );
     }
-}
-
-/// The proportional set size of a process and its children. The host hides its own from all but root.
-fn kibibytes(pid: u32) -> u64 {
-    let sizes = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap_or_default();
-    let own =
-        sizes.lines().find_map(|line| line.strip_prefix("Pss:")?.trim().strip_suffix(" kB")?.parse().ok());
-    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    let children: String =
-        threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
-    own.unwrap_or(0)
-        + children.split_whitespace().filter_map(|child| child.parse().ok()).map(kibibytes).sum::<u64>()
 }

@@ -2,8 +2,10 @@
 
 mod bench;
 mod engine;
+mod faults;
 mod maze;
 mod student;
+mod watch;
 mod yardstick;
 
 const SECTIONS: &[(&str, fn())] = &[
@@ -11,6 +13,8 @@ const SECTIONS: &[(&str, fn())] = &[
     ("classes", engine::classes),
     ("waiting", engine::waiting),
     ("memory", engine::memory),
+    ("faults", faults::cost),
+    ("watch", watch::leaderboard),
     ("maze", maze::speed),
     ("student", student::path),
 ];
