@@ -1,9 +1,8 @@
 //! The survival of three given strategies: a Markov chain over the truel's states.
 
-use std::collections::HashMap;
-
 use plugin_api::Rng;
 use plugin_api::abi::truel::{TruelFields, UNLIMITED};
+use rustc_hash::{FxHashMap, FxHashSet};
 use strategies::experts::equilibrium::{Number, Rule, Survival, blend, certain};
 
 use super::SolveError;
@@ -47,9 +46,11 @@ pub(super) struct Chain<'a, N> {
     oracles: &'a mut [Oracle],
     /// Whether the bullets that the dead had left are kept. They multiply the states, and seldom matter.
     pub remembers_the_dead: bool,
-    known: HashMap<Moment, Survival<N>>,
-    /// How each moment was first reached.
-    parents: HashMap<Moment, (Moment, SeatSet)>,
+    /// Whether [`Chain::confirm`] is to follow.
+    pub is_checked: bool,
+    known: FxHashMap<Moment, Survival<N>>,
+    /// How each moment was first reached, if it is checked.
+    parents: FxHashMap<Moment, (Moment, SeatSet)>,
 }
 
 impl<'a, N: Number> Chain<'a, N> {
@@ -69,8 +70,9 @@ impl<'a, N: Number> Chain<'a, N> {
             stand_off,
             oracles,
             remembers_the_dead: false,
-            known: HashMap::new(),
-            parents: HashMap::new(),
+            is_checked: false,
+            known: FxHashMap::default(),
+            parents: FxHashMap::default(),
         })
     }
 
@@ -112,7 +114,7 @@ impl<'a, N: Number> Chain<'a, N> {
         loop {
             let mut stays = (N::from_float(0.0), from);
             for Edge { chance, shooters, next } in self.edges(here)? {
-                if next != self.start() {
+                if self.is_checked && next != self.start() {
                     self.parents.entry(next).or_insert((here, shooters));
                 }
                 if (Moment { turn: from.turn, ..next }) == from {
@@ -212,8 +214,7 @@ impl<'a, N: Number> Chain<'a, N> {
             self.parents.keys().copied().filter(|&moment| self.is_over(moment)).collect();
         moments.extend(self.known.keys());
         // The way to a moment is asked along with the way to any later one.
-        let passed: std::collections::HashSet<Moment> =
-            self.parents.values().map(|&(parent, _)| parent).collect();
+        let passed: FxHashSet<Moment> = self.parents.values().map(|&(parent, _)| parent).collect();
         for last in moments.into_iter().filter(|moment| !passed.contains(moment)) {
             let mut game: Vec<_> = std::iter::successors(self.parents.get(&last).copied(), |(moment, _)| {
                 self.parents.get(moment).copied()

@@ -286,7 +286,7 @@ impl Puzzle {
         let is_plugin = oracles.iter().any(|oracle| !oracle.is_shipped);
         let mut attempt = |remembers_the_dead: bool| {
             let mut chain = Chain::new(self.rule, skill.clone(), self.opening, self.stand_off, oracles)?;
-            chain.remembers_the_dead = remembers_the_dead;
+            (chain.remembers_the_dead, chain.is_checked) = (remembers_the_dead, is_checked);
             let survival = chain.survival()?;
             if is_checked {
                 chain.confirm()?;

@@ -1,10 +1,10 @@
 //! What an entry does in a state, found by asking it.
 
-use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
 
 use plugin_api::abi::Ticket;
 use plugin_api::abi::truel::{TruelAnswer, TruelFields};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::SolveError;
 use crate::engine::Conditions;
@@ -33,9 +33,9 @@ pub(super) struct Oracle {
     /// Whether it has fired in the air.
     pub holds_fire: bool,
     opening: TruelFields,
-    known: HashMap<Key, Option<usize>>,
+    known: FxHashMap<Key, Option<usize>>,
     /// What was asked about under this marksmanship.
-    asked: Vec<TruelFields>,
+    asked: FxHashSet<Key>,
 }
 
 impl Oracle {
@@ -70,18 +70,17 @@ impl Oracle {
             name: entry.name.clone(),
             seat,
             opening,
-            known: HashMap::new(),
-            asked: Vec::new(),
+            known: FxHashMap::default(),
+            asked: FxHashSet::default(),
         })
     }
 
     /// Moves to another marksmanship. Its states are mostly those of the last, so those are asked in one batch.
     pub fn move_to(&mut self, marksmanship: [f64; 3]) -> Result<(), SolveError> {
         self.opening.marksmanship = marksmanship;
-        let mut likely: Vec<_> =
-            self.asked.drain(..).map(|status| vec![TruelFields { marksmanship, ..status }]).collect();
-        likely.sort_by_key(|history| key(&history[0]));
-        likely.dedup_by_key(|history| key(&history[0]));
+        let history =
+            |(bullets, alive, shot_at)| vec![TruelFields { bullets, alive, shot_at, ..self.opening }];
+        let likely: Vec<_> = self.asked.drain().map(history).collect();
         let answers = self.ask(&likely)?;
         self.known = likely.iter().map(|history| key(&history[0])).zip(answers).collect();
         Ok(())
@@ -92,7 +91,7 @@ impl Oracle {
         if self.worker.is_none() {
             return Ok(crate::games::SeatSet(status.alive).without(self.seat).map(Some).collect());
         }
-        self.asked.push(*status);
+        self.asked.insert(key(status));
         if !self.known.contains_key(&key(status)) {
             let answer = self.ask(&[vec![*status]])?[0];
             self.known.insert(key(status), answer);
