@@ -82,9 +82,10 @@ pub fn rust(name: &str, api: &str, manifest: &str) -> PathBuf {
              [dependencies.arena-plugin-api]\npath = {api:?}\n{manifest}"
         );
         fs::write(project.join("Cargo.toml"), manifest).unwrap();
-        let target = scratch().join("rust-plugins");
+        // The shipped plugins have compiled the dependencies there already.
+        let target = scratch().parent().unwrap();
         let mut cargo = Command::new(env!("CARGO"));
-        Ran::of(cargo.args(["build", "--release", "--target-dir"]).arg(&target).current_dir(project))
+        Ran::of(cargo.args(["build", "--release", "--target-dir"]).arg(target).current_dir(project))
             .succeeds();
         fs::copy(target.join(format!("release/lib{crate_name}.so")), output).unwrap();
     })
