@@ -12,6 +12,7 @@ use super::settings::{Group, Settings, flags};
 use super::{Console, Result, console, serving};
 use crate::entries::{Entry, Glance, LeftOut};
 use crate::games::{self, Game, Visitor};
+use crate::linux::process;
 use crate::tournament::{self, Checkpoint, Keeper, Progress, RunError, Struck};
 use crate::web::{self, Board};
 
@@ -30,6 +31,8 @@ pub(super) fn command() -> Command {
 }
 
 pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
+    // It may idle for a day, and shouldn't hold on to the memory of past games.
+    process::keep_heaps_short();
     let folder = matches.get_one::<PathBuf>("folder").expect("clap requires it").clone();
     let (flags, board) = (Settings::from_flags(matches), Arc::new(Board::default()));
     let (changes, fields) = mpsc::channel();
@@ -45,6 +48,7 @@ pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
         Player { board: &board, fields, next: None, struck: Vec::new(), settings: String::new() };
     while let Some(field) = player.next.take().or_else(|| player.fields.recv().ok()) {
         games::visit(field.game, (&mut player, field));
+        process::return_free_memory();
     }
     Ok(())
 }

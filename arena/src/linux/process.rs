@@ -171,3 +171,16 @@ pub fn memory_of(pid: u32) -> io::Result<Memory> {
         peak_data: (bytes("VmPeak:")? + bytes("VmData:")? + bytes("VmStk:")?).saturating_sub(mapped),
     })
 }
+
+/// Stops glibc from raising, up to 64 MiB, how much freed memory it keeps at the end of each thread's heap.
+/// Call it before starting threads.
+pub fn keep_heaps_short() {
+    // SAFETY: it sets a number that only the allocator reads. Any value is valid, and this is the default.
+    unsafe { libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 10) };
+}
+
+/// Gives the system back the freed pages that lie between allocations.
+pub fn return_free_memory() {
+    // SAFETY: `malloc_trim` has no preconditions, and takes the allocator's locks.
+    unsafe { libc::malloc_trim(0) };
+}

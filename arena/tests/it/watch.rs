@@ -90,3 +90,25 @@ fn the_server_refuses_what_is_not_its_own_page() {
         .fails(1, "choose another port");
     lab.arena("watch nowhere --port 0").fails(1, "can't read the folder");
 }
+
+#[test]
+fn a_settled_leaderboard_gives_back_the_memory_of_its_games() {
+    let huge_pages = std::fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled");
+    if huge_pages.is_ok_and(|setting| setting.contains("[always]")) {
+        eprintln!("skipped: this kernel rounds heaps up to huge pages");
+        return;
+    }
+    let (lab, bytes) = (Lab::new(), std::fs::read(shooter("A", "best")).unwrap());
+    (0..20).for_each(|index| lab.write(format!("class/s{index}.so"), [&bytes[..], &[index]].concat()));
+    let server = Server::start(&lab, "watch class --games 1000000 --jobs 2");
+    for index in 0..3 {
+        lab.shell(&format!("rm class/s{index}.so")).succeeds();
+        server.follow("/", |page| page.contains("settled") && !page.contains(&format!("key=\"s{index}\"")));
+    }
+    // Its live data is about 1 MiB. A heap that keeps what the games freed is over 15.
+    eventually(|| {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
+        let heap = status.lines().find_map(|line| line.strip_prefix("RssAnon:")?.strip_suffix("kB"));
+        (heap.unwrap().trim().parse::<u32>().unwrap() < 10 << 10).then_some(())
+    });
+}
