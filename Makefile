@@ -1,9 +1,12 @@
 # `make help` lists the targets.
 
 CARGO ?= cargo
-TARGET := $(or $(CARGO_TARGET_DIR),target)/release
+# PROFILE=dev builds faster, and plays slower.
+PROFILE := release
+TARGET := $(or $(CARGO_TARGET_DIR),target)/$(PROFILE:dev=debug)
 # Each shipped plugin, as GAME/NAME.
 SHIPPED := $(patsubst strategies/plugins/%/,%,$(wildcard strategies/plugins/*/*/))
+TRUEL := $(filter truel/%,$(SHIPPED))
 PROGRAMS := arena xserver xclients
 PREFIX ?= $(HOME)/.local
 DIST := arena-$(shell sed -n 's/^version = "\(.*\)"/\1/p' arena/Cargo.toml)-$(shell uname -m)-linux
@@ -11,34 +14,46 @@ DIST := arena-$(shell sed -n 's/^version = "\(.*\)"/\1/p' arena/Cargo.toml)-$(sh
 FEATURES := $(if $(filter no,$(SPOILERS)),--no-default-features)
 FUZZ_CASES ?= 3000000
 
-.PHONY: build run test lint bench fuzz install install-built dist clean help
-
-build: ## Build the arena, and put the shipped strategies in plugins/
-	$(CARGO) build --release --locked --workspace $(FEATURES)
-	@for plugin in $(SHIPPED); do \
+# Copies the plugins in $(1) from the build folder to plugins/. One that is unchanged keeps its time.
+define copy_plugins
+	@for plugin in $(1); do \
 		game=$${plugin%/*}; name=$${plugin#*/}; \
 		case $$game in truel) folder=plugins; built=$$name;; *) folder=plugins/$$game; built=$${game}_$$name;; esac; \
 		mkdir -p $$folder; \
 		cmp -s $(TARGET)/lib$$built.so $$folder/$$name.so || cp $(TARGET)/lib$$built.so $$folder/$$name.so || exit; \
 	done
+endef
 
-run: build ## Build, and rank everything in plugins/; ARGS="…" adds flags
+.PHONY: build run test lint api oldest-rust bench fuzz install install-built dist clean help
+
+build: ## Build the arena, and put the shipped strategies in plugins/
+	$(CARGO) build --profile $(PROFILE) --locked --workspace $(FEATURES)
+	$(call copy_plugins,$(SHIPPED))
+
+run: ## Build the arena and the truel's strategies, and rank everything in plugins/; ARGS="…" adds flags
+	$(CARGO) build --profile $(PROFILE) --locked -p arena --bin arena $(TRUEL:truel/%=-p truel-%) --lib $(FEATURES)
+	$(call copy_plugins,$(TRUEL))
 	$(TARGET)/arena --tournament plugins/ $(ARGS)
 
-test: ## Run all the tests
+test: ## Run all the tests that this machine can, and count those that it skips
 	@.ci/need c++:g++ gdb:gdb python3:python3 chromium:chromium
 	@[ "$$(id -u)" != 0 ] || .ci/need slurmctld:slurmctld slurmd:slurmd sbatch:slurm-client munged:munge ip:iproute2
-	$(CARGO) test --locked --workspace --lib --config profile.dev.package.arena.opt-level=0
-	$(CARGO) test --locked --workspace --test it
-	$(CARGO) test --locked --workspace --doc
+	@CARGO="$(CARGO)" .ci/test
 
-lint: ## Check the formatting, the lints and the API docs
+lint: ## Check the formatting, the lints, the API docs and the layers of the modules
+	python3 -B arena/tests/structure.py
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
 	$(CARGO) clippy --locked --workspace --no-default-features -- -D warnings
 	RUSTDOCFLAGS="-D warnings" $(CARGO) doc --locked --workspace --no-deps
 
-bench: build ## Measure the speed beside its baselines; ONLY=word picks sections
+api: ## Check that the libraries still have the public API of release 1.0
+	@.ci/api
+
+oldest-rust: build ## Check the arena and a student's project with the oldest Rust that each claims
+	@.ci/oldest-rust $(TARGET)/arena
+
+bench: build ## Measure the speed beside its baselines and release 1.0's; ONLY=word picks sections
 	$(CARGO) bench --locked --workspace --bench speed -- $(ONLY)
 
 fuzz: ## Feed damaged plugins and garbled shared memory to the host, for some minutes each
@@ -68,4 +83,4 @@ clean: ## Remove what was built, and keep other files in plugins/
 	rm -f $(patsubst plugins/truel/%,plugins/%,$(SHIPPED:%=plugins/%.so))
 
 help: ## List these targets
-	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile

@@ -25,7 +25,9 @@ function replay(game, { names, frames }) {
     slider.value = String(step);
     const [words, scene] = frames[slider.valueAsNumber];
     // A game that has no drawing is told in words alone.
-    picture.replaceChildren(...(SCENES[game]?.(scene, names) ?? []));
+    const shapes = scene !== null && Object.hasOwn(SCENES, game) ? SCENES[game](scene, names) : [];
+    picture.replaceChildren(...shapes);
+    picture.style.display = shapes.length ? "" : "none";
     caption.textContent = words.replace(/\{(\d)\}/g, (_, seat) => isolated(names[seat] ?? ""));
     count.textContent = `${slider.value} / ${last}`;
     clearTimeout(timer);

@@ -105,7 +105,7 @@ function drawDuel(scene, names) {
   const radius = Math.min(17, gap / 2.4);
   /** @type {(x: number, y: number, worth: number, level: number, isChosen: boolean) => SVGElement} */
   const node = (x, y, worth, level, isChosen) => {
-    const box = svg("rect", { x: x - 1.2 * radius, y: y - radius, width: 2.4 * radius, height: 2 * radius, rx: level % 2 ? radius : 3, fill: isChosen ? "var(--accent)" : "var(--panel)", stroke: "var(--faint)" });
+    const box = svg("rect", { x: x - 1.2 * radius, y: y - radius, width: 2.4 * radius, height: 2 * radius, rx: level % 2 ? radius : 3, fill: isChosen ? "var(--accent)" : "var(--surface)", stroke: "var(--faint)" });
     return svg("g", {}, box, label(x, y + 0.35 * radius, String(worth), `font-size:${radius}px;` + (isChosen ? "fill:var(--paper);font-weight:700" : "")));
   };
   let parent = 400;

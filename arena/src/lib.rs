@@ -1,16 +1,20 @@
 //! The arena: it finds compiled strategies, plays them in confined processes, and ranks them.
 //!
-//! Data goes one way, and a module knows only those to its left:
+//! A module uses only those that come before it here. `docs/architecture.md` says what each is for.
 //!
 //! ```text
-//! games  <-  worker  <-  engine  <-  tournament  <-  report  <-  web  <-  cli
-//!            entries <-'             analysis   <-'
+//! text, linux, games, runtimes, worker, entries, engine, tournament, analysis,
+//! store, classroom, project, maze, report, actions, web, cli
 //! ```
-//!
-//! [`linux`] and [`text`] serve them all. `docs/architecture.md` gives the reasons.
 
+// A field whose name says it all has no comment.
+#![allow(missing_docs)]
+
+mod actions;
 pub mod analysis;
+mod classroom;
 pub mod cli;
+mod compat;
 pub mod engine;
 pub mod entries;
 pub mod games;
@@ -18,6 +22,8 @@ pub mod linux;
 pub mod maze;
 pub mod project;
 pub mod report;
+mod runtimes;
+mod store;
 pub mod text;
 pub mod tournament;
 pub mod web;

@@ -1,10 +1,15 @@
-//! Small helpers for words, and for text that comes from people we don't trust.
+//! Helpers that word numbers and lists, read typed text, and make untrusted text safe to show.
+//! They touch nothing outside their arguments.
 
 use std::ffi::OsStr;
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-/// One line of at most `limit` characters that can't steer a terminal: control characters and
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+pub use crate::compat::text::*;
+
+/// One line of at most `limit` characters that can't control a terminal: control characters and
 /// direction overrides are spelled out, as in `\u{1b}`.
 pub fn printable(text: &str, limit: usize) -> String {
     let mut safe = String::new();
@@ -16,18 +21,26 @@ pub fn printable(text: &str, limit: usize) -> String {
         match character {
             '\n' | '\t' => safe.push(' '),
             '\r' => {}
-            _ if steers(character) => drop(write!(safe, "{}", character.escape_unicode())),
+            _ if is_control_or_bidi(character) => drop(write!(safe, "{}", character.escape_unicode())),
             _ => safe.push(character),
         }
     }
     safe
 }
 
+/// A file's name or path, safe to show. Bytes that aren't UTF-8 appear as `\xe9`.
+pub fn shown(name: impl AsRef<OsStr>) -> String {
+    let chunks = name.as_ref().as_encoded_bytes().utf8_chunks();
+    let text: String =
+        chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect();
+    printable(&text, 4096)
+}
+
 /// One word, safe both to show and to paste.
 pub fn shell_word(word: impl AsRef<OsStr>) -> String {
     let word = word.as_ref();
     let is_plain = |character: char| character.is_ascii_alphanumeric() || "-_./,:=%@+".contains(character);
-    match word.to_str().filter(|text| !text.contains(steers)) {
+    match word.to_str().filter(|text| !text.contains(is_control_or_bidi)) {
         Some(text) if !text.is_empty() && text.chars().all(is_plain) => text.to_owned(),
         Some(text) => shlex::try_quote(text).unwrap_or_default().into_owned(),
         None => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
@@ -35,7 +48,7 @@ pub fn shell_word(word: impl AsRef<OsStr>) -> String {
 }
 
 /// Whether a character acts on the text around it instead of being shown.
-pub fn steers(character: char) -> bool {
+pub(crate) fn is_control_or_bidi(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
         || matches!(character, '\u{2060}'..='\u{2069}' | '\u{feff}')
@@ -46,7 +59,7 @@ pub fn quoted(text: &str) -> String {
     format!("'{}'", printable(text, 60))
 }
 
-/// The candidate that `typed` is most likely a slip for, if any is close.
+/// The candidate that `typed` is most likely a typo of, if any is close.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(100).collect();
     let likeness = |name: &str| {
@@ -71,8 +84,8 @@ pub fn grouped(number: u64) -> String {
     text
 }
 
-/// A whole number, perhaps as `1,000,000`, `1_000_000` or `1e6`. A point could mean two things.
-pub fn whole(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
+/// A whole number, perhaps as `1,000,000`, `1_000_000` or `1e6`. A point is refused, since `1.000` is ambiguous.
+pub(crate) fn whole_number(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
     let groups: Vec<&str> = text.trim().split([',', '_', ' ', '\'']).collect();
     let digits =
         if groups[1..].iter().all(|group| group.len() == 3) { groups.concat() } else { String::new() };
@@ -130,19 +143,17 @@ pub fn listed(items: &[impl AsRef<str>], conjunction: &str) -> String {
 }
 
 /// An I/O error in plain words, without its `(os error 2)`.
-pub fn plain(error: &std::io::Error) -> String {
+pub(crate) fn io_reason(error: &std::io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or_default().to_lowercase()
 }
 
-/// A text file as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252, with any line ends.
+/// A text file as editors and spreadsheets save it, with its line ends as `\n`. UTF-16 needs its byte order mark.
 pub fn decoded(bytes: &[u8]) -> String {
-    let guess = match bytes {
-        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    };
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // The hint of a Western domain favours Windows-1252, since a few names are too little text to go by.
+    let guess = detector.guess(Some(b"edu"), Utf8Detection::Allow);
     // A byte order mark overrules the guess.
     guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
@@ -166,13 +177,23 @@ mod tests {
             b"\xef\xbb\xbfa\xc3\xa9\r\n",
             b"a\xe9\r",
             b"\xff\xfea\0\xe9\0\n\0",
-            b"\0a\0\xe9\0\n",
+            b"\xfe\xff\0a\0\xe9\0\n",
         ];
         assert_eq!(files.map(decoded), ["aé\n"; 5]);
     }
 
     #[test]
-    fn a_slip_finds_its_word() {
+    fn one_accent_is_enough_for_windows_1252() {
+        for word in "Zoë Müller José Søren François Ibáñez Ünal Šimon Þórður O’Brien “3” ± €".split(' ')
+        {
+            for text in [word.to_owned(), format!("name,login\n{word},s01\n")] {
+                assert_eq!(decoded(&encoding_rs::WINDOWS_1252.encode(&text).0), text);
+            }
+        }
+    }
+
+    #[test]
+    fn a_typo_finds_its_word() {
         let names = ["hero", "bully", "s07-patient"];
         assert_eq!(nearest("Heor", names), Some("hero"));
         assert_eq!(nearest("s07", names), Some("s07-patient"));

@@ -1,12 +1,14 @@
-//! `make bench`. `docs/speed.md` has the method and the figures.
+//! The benchmarks of `make bench`, in sections that its arguments can pick. `docs/speed.md` has the method and the figures.
 
-mod bench;
+mod analysis;
+mod baselines;
+mod builds;
 mod engine;
 mod faults;
 mod maze;
+mod measure;
 mod student;
 mod watch;
-mod yardstick;
 
 const SECTIONS: &[(&str, fn())] = &[
     ("baselines", engine::baselines),
@@ -16,18 +18,21 @@ const SECTIONS: &[(&str, fn())] = &[
     ("faults", faults::cost),
     ("watch", watch::leaderboard),
     ("maze", maze::speed),
+    ("games", engine::other_games),
+    ("analysis", analysis::waiting),
     ("student", student::path),
 ];
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if words.first().is_some_and(|word| word == "--bot") {
-        return yardstick::serve(words[1].parse().unwrap());
+        return baselines::serve(words[1].parse().unwrap());
     }
+    builds::build_release();
     for (name, section) in
         SECTIONS.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
     {
-        println!("{name}");
+        builds::print_heading(name);
         section();
     }
 }

@@ -1,17 +1,20 @@
-//! Maze's speed.
+//! Measures Maze's speed: in a tournament, and between `xserver` and `xclients` on a loopback port.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::bench::{class, medians, pinned, row, timed, tournament};
+use crate::builds::{medians, print_row, program};
+use crate::measure::{class, on_cores, timed, tournament};
 
 pub fn speed() {
-    let (pair, out) = (class(&["maze_euclid", "maze_riemann"], 2), tempfile::tempdir().unwrap());
+    let pair = class(&["maze_euclid", "maze_riemann"], 2);
+    let out = tempfile::tempdir().unwrap();
     let turns = || {
-        let (seconds, _) =
-            pinned(1, || timed(tournament(&pair, "--players 2 --games 10000").arg("--out").arg(out.path())));
+        let (seconds, _) = on_cores(1, || {
+            timed(tournament(&pair, "--players 2 --games 10000").arg("--out").arg(out.path()))
+        });
         let run: Value =
             serde_json::from_slice(&std::fs::read(out.path().join("run.json")).unwrap()).unwrap();
         let calls: u64 =
@@ -20,11 +23,11 @@ pub fn speed() {
         (calls - 14 * 10_000) as f64 / seconds
     };
     let [turns, seconds] = medians([&turns, &long_game]);
-    row("euclid against riemann on 7×7 and one core, turns a second", turns, "", "200000");
-    row("1,000 rounds of two players over loopback", seconds, "s", "under 2");
+    print_row("euclid against riemann on 7×7 and one core, turns a second", turns, "");
+    print_row("1,000 rounds of two players over loopback", seconds, "s");
 }
 
-/// The goals are off the board, so nobody ever arrives.
+/// The seconds of a game that lasts to the round limit, because its goals are off the board.
 fn long_game() -> f64 {
     let at = |place: u32| json!({"row#": place, "column#": place});
     let avatar = |colour| json!({"current": at(1), "home": at(1), "goto": at(9), "color": colour});
@@ -37,8 +40,8 @@ fn long_game() -> f64 {
         "last": null,
     });
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
-    let start = |program: &str, flags: [&str; 2], input: Value| {
-        let child = Command::new(program)
+    let start = |name: &str, flags: [&str; 2], input: Value| {
+        let child = Command::new(program(name))
             .arg(&port)
             .args(flags)
             .stdin(Stdio::piped())
@@ -50,12 +53,8 @@ fn long_game() -> f64 {
         child
     };
     let began = std::time::Instant::now();
-    let server = start(env!("CARGO_BIN_EXE_xserver"), ["--bind", "127.0.0.1"], state);
-    let clients = start(
-        env!("CARGO_BIN_EXE_xclients"),
-        ["--launch-gap", "0"],
-        json!([["a", "Euclid"], ["b", "Riemann"]]),
-    );
+    let server = start("xserver", ["--bind", "127.0.0.1"], state);
+    let clients = start("xclients", ["--launch-gap", "0"], json!([["a", "Euclid"], ["b", "Riemann"]]));
     assert!(
         server.wait_with_output().unwrap().stdout.ends_with(b",[]]\n")
             && clients.wait_with_output().unwrap().status.success()

@@ -1,4 +1,4 @@
-//! Where kept results differ from the same run, played again.
+//! Finds where kept results differ from the same run, played again. It is pure.
 
 use serde_json::Value;
 

@@ -1,17 +1,17 @@
-//! Would an entry be accepted, and does it behave?
+//! Finds out whether an entry would be accepted, and whether it behaves. It starts workers and reads the clock.
 
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::observer::Observer;
-use crate::engine::{Conditions, GameId, GameRef, Halt, Job, Lineup, Referee, Stage};
+pub use crate::compat::analysis::check::*;
+use crate::engine::{AnyGame, Conditions, Contest, GameId, GameRef, Halt, Job, Until, lineup_of};
 use crate::entries::{Entry, LeftOutKind};
-use crate::games::{Game, Options, Purpose};
+use crate::games::{Options, Purpose};
 use crate::tournament::RunError;
 use crate::worker::{Limits, Usage};
 
 /// A slow entry gets no more than the first repetition of each edge after this long.
-const PATIENCE: Duration = Duration::from_secs(4);
+const TIME_BUDGET: Duration = Duration::from_secs(4);
 /// The most kinds of fault that are reported.
 const MOST_FAULTS: usize = 5;
 
@@ -27,15 +27,13 @@ pub struct Finding {
     pub example: String,
     /// A game that shows it.
     pub replay: Option<Example>,
-    /// What to do.
+    /// How to fix it.
     pub cure: &'static str,
 }
 
 /// All that `play` needs to show one game.
 pub struct Example {
-    /// The game's options.
     pub options: Options,
-    /// Which game.
     pub id: GameId,
     /// In seat order.
     pub players: Vec<Entry>,
@@ -44,20 +42,19 @@ pub struct Example {
 /// What a check found.
 #[derive(Default)]
 pub struct Checked {
-    /// The games that it played.
     pub games: usize,
     /// Faults first.
     pub findings: Vec<Finding>,
 }
 
 impl Finding {
-    fn new(is_fault: bool, what: impl Into<String>, cure: &'static str) -> Self {
-        Self { is_fault, what: what.into(), games: None, example: String::new(), replay: None, cure }
+    fn new(is_fault: bool, what: impl Into<String>, fix: &'static str) -> Self {
+        Self { is_fault, what: what.into(), games: None, example: String::new(), replay: None, cure: fix }
     }
 }
 
 impl Checked {
-    /// For a file that is no plugin. The reason has the cure.
+    /// For a file that is no plugin. The reason says how to fix it.
     pub fn refused(reason: &str) -> Self {
         Self { games: 0, findings: vec![Finding::new(true, format!("would be left out: {reason}"), "")] }
     }
@@ -88,32 +85,37 @@ impl Checked {
 }
 
 /// Plays `entry` against built-ins, under `game`'s own options and then on each of its edges.
-pub fn check<G: Game>(game: &G, entry: &Entry, conditions: &Conditions) -> Result<Checked, RunError> {
+pub(crate) fn check_entry(
+    game: &dyn AnyGame,
+    entry: &Entry,
+    conditions: &Conditions,
+) -> Result<Checked, RunError> {
     // One crash is enough to know, and a hang takes a second each time.
     let strict = Conditions { limits: Limits { max_crashes: 0, ..conditions.limits }, ..conditions.clone() };
-    let edges = G::INFO.edges.iter().map(|edge| {
+    let edges = game.info().edges.iter().map(|edge| {
         let options = edge.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-        G::configure(&options, Purpose::Tournament).expect("a game's own edges are valid")
+        game.with_options(&options, Purpose::Tournament).expect("a game's own edges are valid")
     });
-    let edges: Vec<G> = edges.collect();
-    let (mut checked, mut usage, deadline) =
-        (Checked::default(), Usage::default(), Instant::now() + PATIENCE);
-    for (index, game) in [game].into_iter().chain(&edges).enumerate() {
-        let scene = Scene::new(game, entry, &strict);
-        match scene.check(&mut checked, deadline, index == 0) {
+    let edges: Vec<_> = edges.collect();
+    let mut checked = Checked::default();
+    let mut usage = Usage::default();
+    let deadline = Instant::now() + TIME_BUDGET;
+    for (index, game) in [game].into_iter().chain(edges.iter().map(Box::as_ref)).enumerate() {
+        let games = SparringGames::new(game, entry, &strict);
+        match games.check(&mut checked, deadline, index == 0) {
             Ok(more) => usage = usage.plus(more),
             Err(Halt::Verdict(verdict)) if verdict.kind == LeftOutKind::Refused => {
                 return Ok(Checked::refused(&verdict.reason));
             }
             Err(Halt::Verdict(verdict)) => {
-                let cure = match verdict.game {
+                let fix = match verdict.game {
                     Some(_) => {
-                        "replay that game and mend it: each such fault loses a game, and a few disqualify"
+                        "replay that game and fix it: each such fault loses a game, and a few disqualify"
                     }
                     None => "do less work in each call, or it will be disqualified",
                 };
-                let replay = verdict.game.map(|game| scene.example(game));
-                checked.add(Finding { replay, ..Finding::new(true, verdict.reason, cure) });
+                let replay = verdict.game.map(|game| games.example(game));
+                checked.add(Finding { replay, ..Finding::new(true, verdict.reason, fix) });
                 break;
             }
             Err(halt) => return Err(halt.into()),
@@ -122,8 +124,8 @@ pub fn check<G: Game>(game: &G, entry: &Entry, conditions: &Conditions) -> Resul
     checked.findings.extend(near_limits(usage, &conditions.limits));
     if entry.file().is_some_and(|file| file.debug) {
         let example = "such a build is often ten times as slow".to_owned();
-        let cure = "build with cargo build --release, or with -O2 in C; arena submit does that for a project";
-        checked.findings.push(Finding { example, ..Finding::new(false, "is a debug build", cure) });
+        let fix = "build with cargo build --release, or with -O2 in C; arena submit does that for a project";
+        checked.findings.push(Finding { example, ..Finding::new(false, "is a debug build", fix) });
     }
     checked.findings.sort_by_key(|finding| !finding.is_fault);
     Ok(checked)
@@ -151,38 +153,34 @@ fn near_limits(usage: Usage, limits: &Limits) -> impl Iterator<Item = Finding> {
             "free what you allocate, and keep tables small",
         ),
     ];
-    shares.into_iter().filter(|(share, ..)| *share >= 0.5).map(|(share, limit, subject, cure)| Finding {
+    shares.into_iter().filter(|(share, ..)| *share >= 0.5).map(|(share, limit, subject, fix)| Finding {
         example: format!("{subject} used {:.0}% of the limit", 100.0 * share),
-        ..Finding::new(false, format!("comes within half of the limit on {limit}"), cure)
+        ..Finding::new(false, format!("comes within half of the limit on {limit}"), fix)
     })
 }
 
 /// The entry among the built-ins, under one set of options.
-struct Scene<'a, G> {
-    game: &'a G,
+struct SparringGames<'a> {
+    game: &'a dyn AnyGame,
     conditions: &'a Conditions,
-    cast: Vec<Entry>,
+    players: Vec<Entry>,
     subject: usize,
 }
 
-impl<'a, G: Game> Scene<'a, G> {
-    fn new(game: &'a G, entry: &Entry, conditions: &'a Conditions) -> Self {
-        let mut cast = Entry::sparring_partners(G::INFO, &entry.name, game.format().seats - 1);
-        let subject = cast.partition_point(|other| other.name < entry.name);
-        cast.insert(subject, entry.clone());
-        Self { game, conditions, cast, subject }
+impl<'a> SparringGames<'a> {
+    fn new(game: &'a dyn AnyGame, entry: &Entry, conditions: &'a Conditions) -> Self {
+        let mut players = Entry::sparring_partners(game.info(), &entry.name, game.format().seats - 1);
+        let subject = players.partition_point(|other| other.name < entry.name);
+        players.insert(subject, entry.clone());
+        Self { game, conditions, players, subject }
     }
 
     /// Each run of neighbouring built-ins with the subject, one repetition after another.
     fn jobs(&self, games: usize) -> Vec<Job> {
         let format = self.game.format();
-        let others: Vec<usize> = (0..self.cast.len()).filter(|&entry| entry != self.subject).collect();
+        let others: Vec<usize> = (0..self.players.len()).filter(|&entry| entry != self.subject).collect();
         let lineups = others.windows(format.seats - 1).map(|opponents| {
-            let mut lineup = Lineup::default();
-            lineup
-                .iter_mut()
-                .zip(opponents.iter().chain([&self.subject]))
-                .for_each(|(place, &entry)| *place = entry as u16);
+            let mut lineup = lineup_of(opponents.iter().copied().chain([self.subject]));
             lineup[..format.seats].sort_unstable();
             lineup
         });
@@ -195,36 +193,34 @@ impl<'a, G: Game> Scene<'a, G> {
     }
 
     /// Plays in a new worker.
-    fn observe(&self, jobs: Vec<Job>, deadline: Option<Instant>) -> Result<(Observer<'a, G>, Usage), Halt> {
-        let cancel = AtomicBool::new(false);
-        let stage = Stage::new(self.game, &self.cast, self.conditions, &cancel);
-        let (mut referee, mut observer) =
-            (Referee::new(&stage, self.cast.len()), Observer::new(self.game, self.subject, jobs, deadline));
-        referee.play(&mut observer)?;
+    fn observe(&self, jobs: Vec<Job>, deadline: Option<Instant>) -> Result<(Observer<'a>, Usage), Halt> {
+        let contest = Contest::new(self.game, &self.players, self.conditions);
+        let mut referee = contest.referee(self.players.len());
+        let mut observer = Observer::new(self.game.format(), self.subject, jobs, deadline);
+        referee.play(Until::Over, &mut observer)?;
         Ok((observer, referee.usage()[self.subject]))
     }
 
     fn check(&self, checked: &mut Checked, deadline: Instant, is_main: bool) -> Result<Usage, Halt> {
         let games = self.game.format().in_flight * if is_main { 8 } else { 1 };
         // The main games are played up to three times, so they get a share of the time.
-        let deadline = if is_main { deadline - PATIENCE * 3 / 4 } else { deadline };
+        let deadline = if is_main { deadline - TIME_BUDGET * 3 / 4 } else { deadline };
         let (mut seen, usage) = self.observe(self.jobs(games), Some(deadline))?;
         checked.games += seen.played.iter().map(Job::games).sum::<usize>();
         seen.faults.sort();
         for (game, cause) in &seen.faults {
-            let cure = "replay that game and mend it: each such fault loses a game";
+            let fix = "replay that game and fix it: each such fault loses a game";
             checked.add(Finding {
                 games: Some(1),
                 replay: Some(self.example(*game)),
-                ..Finding::new(true, cause, cure)
+                ..Finding::new(true, cause, fix)
             });
         }
         for (&(what, game), blunder) in &seen.blunders {
-            let (example, replay) = (blunder.example.clone(), Some(self.example(game)));
             checked.add(Finding {
                 games: Some(1),
-                example,
-                replay,
+                example: blunder.example.clone(),
+                replay: Some(self.example(game)),
                 ..Finding::new(false, what, blunder.cure)
             });
         }
@@ -234,8 +230,9 @@ impl<'a, G: Game> Scene<'a, G> {
         Ok(usage)
     }
 
-    /// Other batches show that its answers can differ, and the same batches show why.
-    fn impurity(&self, seen: &Observer<'a, G>) -> Result<Option<Finding>, Halt> {
+    /// Playing the same games in another order shows whether its answers can differ. If they also differ in the same
+    /// order, the cause is randomness of its own, and otherwise it is state that it keeps between games.
+    fn impurity(&self, seen: &Observer<'a>) -> Result<Option<Finding>, Halt> {
         let again = |jobs| self.observe(jobs, None).map(|(again, _)| seen.first_difference(&again));
         let Some(game) = again(seen.played.iter().rev().cloned().collect())? else { return Ok(None) };
         let finding = match again(seen.played.clone())? {
@@ -256,7 +253,7 @@ impl<'a, G: Game> Scene<'a, G> {
 
     fn example(&self, game: GameRef) -> Example {
         let id = game.id(self.game.format());
-        let players = id.entries.iter().map(|&entry| self.cast[entry].clone()).collect();
+        let players = id.entries.iter().map(|&entry| self.players[entry].clone()).collect();
         Example { options: self.game.format().options.clone(), id, players }
     }
 }

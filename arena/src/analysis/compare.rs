@@ -1,24 +1,24 @@
-//! Is one strategy better than another, against the same opponents on the same dice?
+//! Is one strategy better than another, against the same opponents on the same dice? It starts workers.
 //!
-//! It looks at the difference after ever longer stretches, and stops once the answer is clear.
+//! It looks at the difference at ever longer intervals, and stops once the answer is clear.
 //! Each look spends a part of the 5% error rate, and the parts add up to no more than that. So the
 //! interval holds at whichever look it stops.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 
 use serde::Serialize;
 
-use super::sampling::{Cast, Difference, Gaps, Matches, Scored};
-use crate::engine::{Halt, Stage};
-use crate::entries::{Entry, LeftOut, Pool};
-use crate::games::Game;
-use crate::tournament::{Crew, Culprit, Plan, Progress, RunError, Screening, Trial, Watcher};
+use super::sampling::{CandidateField, Difference, Gaps, Matches, Scored};
+pub use crate::compat::analysis::compare::*;
+use crate::engine::{Contest, Halt};
+use crate::entries::{Entry, LeftOut};
+use crate::tournament::{Candidates, Progress, Referees, RunPlan, Stopped, Trial, Trials, Watcher};
 
+/// The first look is after this many matches, and each later one after `GROWTH` times as many as the last.
 const FIRST_LOOK: u64 = 100;
 const GROWTH: f64 = 1.5;
 /// The most matches whose results are held at once.
-const STRETCH: u64 = 1 << 17;
+const MOST_HELD: u64 = 1 << 17;
 
 /// A's score, less B's.
 #[derive(Default, Serialize)]
@@ -28,7 +28,6 @@ pub struct Comparison {
     pub overall: Difference,
     /// The games that each played.
     pub games: u64,
-    /// What it comes to.
     pub verdict: Verdict,
     /// The least difference that matters, as a share.
     pub threshold: f64,
@@ -61,75 +60,69 @@ pub enum Verdict {
     Undecided,
 }
 
-/// Runs `attempt` on the pool's entries, and again without each one that it finds at fault.
-/// One of the `candidates` at fault ends it.
-pub(super) fn against_field<G: Game, T>(
-    plan: &Plan<'_, G>,
-    candidates: &[Entry],
-    pool: &mut Pool,
+/// Runs `attempt` on the class's entries, and again without each one that it finds at fault. It stops if one of
+/// `own` is at fault. It also returns the files that were left out.
+pub(super) fn against_field<T>(
+    plan: &RunPlan<'_>,
+    own: &[Entry],
+    class: &mut dyn Candidates,
     watcher: Watcher<'_>,
-    mut attempt: impl FnMut(&[Entry], Watcher<'_>) -> Result<Result<T, Culprit>, RunError>,
-) -> Result<Result<(T, Vec<LeftOut>), Culprit>, RunError> {
-    pool.remove(|entry| candidates.iter().any(|candidate| candidate.is_same_file(entry)));
-    let mut screening = Screening::new(plan.game, plan.conditions, Trial::Play);
+    mut attempt: impl FnMut(&[Entry], Watcher<'_>) -> Result<T, Stopped>,
+) -> Result<(T, Vec<LeftOut>), Stopped> {
+    class.remove(&|entry| own.iter().any(|own| own.is_same_file(entry)));
+    let mut trials = Trials::new(plan.game, plan.conditions, Trial::Play);
     loop {
-        let roster = screening.roster(pool, plan.admission, watcher)?;
-        if roster.entries.is_empty() {
-            return Err(RunError::NoEntries(roster.left_out));
-        }
-        match attempt(&roster.entries, watcher)? {
-            Ok(result) => return Ok(Ok((result, roster.left_out))),
-            Err(culprit) if roster.entries.iter().any(|entry| entry.is(&culprit.entry)) => {
-                screening.strike(pool, culprit)
+        let entrants = trials.nonempty_entrants(class, watcher)?;
+        match attempt(&entrants.entries, watcher) {
+            Err(Stopped::By(culprit)) if entrants.entries.iter().any(|entry| entry.is(&culprit.entry)) => {
+                trials.strike(class, *culprit)
             }
-            Err(culprit) => return Ok(Err(culprit)),
+            outcome => return Ok((outcome?, entrants.left_out)),
         }
     }
 }
 
 /// The plan's `games` is the most to play, and its `precision` the least difference that matters.
-pub fn compare<G: Game>(
-    plan: &Plan<'_, G>,
+pub(crate) fn compare_entries(
+    plan: &RunPlan<'_>,
     pair: &[Entry; 2],
-    pool: &mut Pool,
+    class: &mut dyn Candidates,
     watcher: Watcher<'_>,
-) -> Result<Result<Comparison, Culprit>, RunError> {
-    let compared =
-        against_field(plan, pair, pool, watcher, |field, watcher| attempt(plan, pair, field, watcher))?;
-    Ok(compared.map(|(comparison, left_out)| Comparison { left_out, ..comparison }))
+) -> Result<Comparison, Stopped> {
+    let (comparison, left_out) =
+        against_field(plan, pair, class, watcher, |field, watcher| attempt(plan, pair, field, watcher))?;
+    Ok(Comparison { left_out, ..comparison })
 }
 
-fn attempt<G: Game>(
-    plan: &Plan<'_, G>,
+fn attempt(
+    plan: &RunPlan<'_>,
     pair: &[Entry; 2],
     field: &[Entry],
     watcher: Watcher<'_>,
-) -> Result<Result<Comparison, Culprit>, RunError> {
-    let (format, cancel) = (plan.game.format(), AtomicBool::new(false));
-    let casts = pair.each_ref().map(|entry| Cast::new(field, entry));
-    let stages = casts.each_ref().map(|cast| Stage::new(plan.game, &cast.entries, plan.conditions, &cancel));
-    // Each has workers of its own, the field's too, so that nobody sees the same dice twice.
-    let mut crews = stages.each_ref().map(|stage| Crew::one_of(2, stage, plan.jobs, &cancel));
+) -> Result<Comparison, Stopped> {
+    let format = plan.game.format();
+    let fields = pair.each_ref().map(|entry| CandidateField::new(field, entry));
+    let contests = fields.each_ref().map(|field| Contest::new(plan.game, &field.entries, plan.conditions));
+    // Each side has workers of its own, for the opponents too, so that nobody sees the same dice twice.
+    let mut teams = contests.each_ref().map(|contest| Referees::one_of(2, contest, plan.jobs));
     let size = format.match_size() as u64;
     let most = plan.goal.games.map_or(u64::MAX, |games| games.div_ceil(size));
-    let mut sums = Sums::new::<G>(plan);
+    let mut sums = Sums::new(plan);
 
-    let (mut look, mut target, mut latest) = (0, FIRST_LOOK.min(most), None);
+    let mut look = 0;
+    let mut target = FIRST_LOOK.min(most);
+    let mut latest = None;
     loop {
-        let numbers = sums.matches..target.min(sums.matches + STRETCH);
-        let matches = Matches::new(format, &casts[0], plan.conditions.seed, numbers.clone());
+        let numbers = sums.matches..target.min(sums.matches + MOST_HELD);
+        let matches = Matches::new(format, &fields[0], plan.conditions.seed, numbers.clone());
         let mut scored = Vec::new();
-        for (side, crew) in crews.iter_mut().enumerate() {
+        for (side, referees) in teams.iter_mut().enumerate() {
             let before = (2 * numbers.start + side as u64 * (numbers.end - numbers.start)) * size;
-            match crew
-                .play(&matches, &mut |games| watcher(Progress::Playing((before + games) / 2, target * size)))
-            {
+            let mut go_on = |games| watcher(Progress::Playing((before + games) / 2, target * size));
+            match referees.play(&matches, &mut go_on) {
                 Ok(parts) => scored.push(Scored::joined(parts)),
-                Err(Halt::Verdict(verdict)) => {
-                    return Ok(Err(Culprit::new(verdict, &casts[side].entries, format)));
-                }
-                Err(Halt::Cancelled) => return latest.map(Ok).ok_or(RunError::Interrupted),
-                Err(halt) => return Err(halt.into()),
+                Err(halt @ Halt::Cancelled) => return latest.ok_or(Stopped::Error(halt.into())),
+                Err(halt) => return Err(Stopped::new(halt, referees.contest)),
             }
         }
         sums.add(&scored[0], &scored[1]);
@@ -143,9 +136,11 @@ fn attempt<G: Game>(
                 || target == most
                 || !watcher(Progress::Playing(target * size, target * size))
             {
-                return Ok(Ok(comparison));
+                return Ok(comparison);
             }
-            (look, target, latest) = (look + 1, most.min((target as f64 * GROWTH) as u64), Some(comparison));
+            look += 1;
+            target = most.min((target as f64 * GROWTH) as u64);
+            latest = Some(comparison);
         }
     }
 }
@@ -162,6 +157,7 @@ fn is_settled(comparison: &Comparison) -> bool {
     }
 }
 
+#[derive(Default)]
 struct Sums {
     match_size: usize,
     threshold: f64,
@@ -175,23 +171,14 @@ struct Sums {
 }
 
 impl Sums {
-    fn new<G: Game>(plan: &Plan<'_, G>) -> Self {
+    fn new(plan: &RunPlan<'_>) -> Self {
         let format = plan.game.format();
         let values: Vec<String> =
             format.variants.iter().filter_map(|variant| variant.0.first().cloned()).collect();
         let by_value =
             values.chunk_by(|a, b| a == b).map(|same| (same[0].clone(), Gaps::default())).collect();
-        let threshold = plan.goal.precision.unwrap_or(G::INFO.precision) / 100.0;
-        Self {
-            match_size: format.match_size(),
-            threshold,
-            values,
-            matches: 0,
-            wins: [0; 2],
-            faults: [0; 2],
-            overall: Gaps::default(),
-            by_value,
-        }
+        let threshold = plan.goal.precision.unwrap_or(plan.game.info().precision) / 100.0;
+        Self { match_size: format.match_size(), threshold, values, by_value, ..Default::default() }
     }
 
     fn add(&mut self, first: &Scored, second: &Scored) {
@@ -211,13 +198,11 @@ impl Sums {
     }
 
     fn look(&self, look: u32) -> Comparison {
-        // Over all looks this telescopes to 0.05.
+        // Over all looks, these add up to 0.05.
         let error_rate = 0.05 * 12.0 / f64::from((look + 12) * (look + 13));
-        let (overall, games, parts) = (
-            self.overall.estimate(self.match_size, error_rate),
-            self.matches * self.match_size as u64,
-            self.by_value.len(),
-        );
+        let overall = self.overall.estimate(self.match_size, error_rate);
+        let games = self.matches * self.match_size as u64;
+        let parts = self.by_value.len();
         let verdict = match overall.interval {
             [low, high] if -self.threshold < low && high < self.threshold => Verdict::NoDifference,
             [low, _] if low > 0.0 => Verdict::Better,

@@ -8,9 +8,12 @@ pub mod compare;
 pub mod details;
 pub mod evolve;
 mod observer;
-pub mod panel;
 pub mod placing;
 pub mod recording;
+pub(crate) mod reference;
 pub mod sampling;
 #[cfg(feature = "spoilers")]
 pub mod solve;
+
+#[allow(deprecated)]
+pub use crate::compat::analysis::panel;

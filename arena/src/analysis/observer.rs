@@ -1,17 +1,17 @@
-//! Watches one entry's answers for `check`.
+//! Plays jobs for `check`, and watches one entry's answers. It reads the clock.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Instant;
 
-use crate::engine::{Client, Fault, GameRef, Job};
-use crate::games::{Blunder, Format, Game, Outcome};
+use crate::engine::{AnyClient, AnyState, Fault, GameRef, Job};
+use crate::games::{Blunder, Format, Outcome};
 
 /// Plays jobs until they or its time run out.
-pub(super) struct Observer<'a, G> {
-    game: &'a G,
+pub(super) struct Observer<'a> {
+    format: &'a Format,
     subject: usize,
-    /// With the next last.
+    /// The next to play is at the end.
     jobs: Vec<Job>,
     /// After this, only first repetitions are played.
     deadline: Option<Instant>,
@@ -23,11 +23,11 @@ pub(super) struct Observer<'a, G> {
     pub faults: Vec<(GameRef, String)>,
 }
 
-impl<'a, G: Game> Observer<'a, G> {
-    pub fn new(game: &'a G, subject: usize, mut jobs: Vec<Job>, deadline: Option<Instant>) -> Self {
+impl<'a> Observer<'a> {
+    pub fn new(format: &'a Format, subject: usize, mut jobs: Vec<Job>, deadline: Option<Instant>) -> Self {
         jobs.reverse();
         Self {
-            game,
+            format,
             subject,
             jobs,
             deadline,
@@ -45,13 +45,9 @@ impl<'a, G: Game> Observer<'a, G> {
         };
         self.answers.iter().find(differs).map(|(game, _)| *game)
     }
-
-    fn format(&self) -> &Format {
-        self.game.format()
-    }
 }
 
-impl<G: Game> Client<G> for Observer<'_, G> {
+impl AnyClient for Observer<'_> {
     fn watches(&self) -> bool {
         true
     }
@@ -64,16 +60,15 @@ impl<G: Game> Client<G> for Observer<'_, G> {
     }
 
     fn job_done(&mut self, job: &Job, _outcomes: &[Outcome], faults: &[Fault]) {
-        let own = faults
-            .iter()
-            .filter(|fault| job.game(fault.game).entry(self.game.format(), fault.seat) == self.subject);
+        let own =
+            faults.iter().filter(|fault| job.game(fault.game).entry(self.format, fault.seat) == self.subject);
         self.faults.extend(own.map(|fault| (job.game(fault.game), fault.describe())));
     }
 
-    fn answered(&mut self, game: GameRef, state: &G::State, call: usize, seat: usize, answer: &[u8]) {
-        if game.entry(self.format(), seat) == self.subject && G::INFO.is_answered(call) {
+    fn answered(&mut self, game: GameRef, state: &dyn AnyState, call: usize, seat: usize, answer: &[u8]) {
+        if game.entry(self.format, seat) == self.subject {
             answer.hash(self.answers.entry(game).or_default());
-            if let Some(blunder) = self.game.review(state, call, seat, answer) {
+            if let Some(blunder) = state.review(call, seat, answer) {
                 self.blunders.entry((blunder.what, game)).or_insert(blunder);
             }
         }

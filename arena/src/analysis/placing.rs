@@ -1,4 +1,4 @@
-//! Where one entry stands in a tournament's results.
+//! Says where one entry stands in a tournament's results. It is pure.
 
 use serde::Serialize;
 
@@ -8,7 +8,6 @@ use crate::tournament::{Results, Standing};
 /// One entry's place.
 #[derive(Serialize)]
 pub struct Placing<'a> {
-    /// Its line of the standings.
     #[serde(flatten)]
     pub standing: &'a Standing,
     /// From 1, by score alone.
@@ -28,11 +27,8 @@ pub struct Weakness<'a> {
     pub facet: &'static str,
     /// Such as `fixed`.
     pub value: &'a str,
-    /// Its place there.
     pub place: usize,
-    /// Its score there.
     pub score: f64,
-    /// The best score there.
     pub best_score: f64,
 }
 
@@ -52,16 +48,12 @@ impl<'a> Placing<'a> {
         // Some rules are deadlier for everyone, so the weakest is where it is furthest below the field's mean.
         let columns = results.facet_columns(game);
         let weaknesses = columns.iter().filter(|_| columns.len() > 1).map(|&(facet, value)| {
-            let (score, scores) =
-                (standing.score_in(facet, value), all.iter().map(|other| other.score_in(facet, value)));
-            let (place, best_score) = (
-                1 + scores.clone().filter(|&other| other > score).count(),
-                scores.clone().fold(0.0, f64::max),
-            );
-            (
-                score - scores.sum::<f64>() / all.len() as f64,
-                Weakness { facet, value, place, score, best_score },
-            )
+            let score = standing.score_in(facet, value);
+            let scores = all.iter().map(|other| other.score_in(facet, value));
+            let place = 1 + scores.clone().filter(|&other| other > score).count();
+            let best_score = scores.clone().fold(0.0, f64::max);
+            let mean = scores.sum::<f64>() / all.len() as f64;
+            (score - mean, Weakness { facet, value, place, score, best_score })
         });
         let weakest = weaknesses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, weakness)| weakness);
         Some(Self { standing, place: index + 1, of: all.len(), places, weakest })

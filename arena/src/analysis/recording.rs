@@ -1,12 +1,13 @@
-//! One game, step by step, for a page to show.
+//! Plays one game again, and records it step by step for a page to show. Its referee starts workers.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::engine::{Client, Fault, GameRef, Halt, Job, Referee};
-use crate::games::{Audience, Game, Outcome, SeatSet};
+use crate::engine::{AnyClient, AnyReferee, AnyState, Contest, Fault, GameRef, Halt, Job, Until};
+use crate::games::{Audience, Outcome, SeatSet};
+use crate::text::printable;
 
-/// A longer game, or a larger one, loses its middle.
+/// Of a longer game, or a larger one, only the first frames and the last are kept.
 const MOST_FRAMES: usize = 200;
 const MOST_BYTES: usize = 150_000;
 
@@ -29,58 +30,50 @@ impl Recording {
     }
 }
 
-/// Plays one game again. `names` are all the stage's.
-pub(super) fn record<G: Game>(
-    game: &G,
-    referee: &mut Referee<'_, G>,
-    which: GameRef,
-    names: &[&str],
+pub(super) fn record(
+    contest: &Contest<'_>,
+    referee: &mut dyn AnyReferee,
+    game: GameRef,
 ) -> Result<Recording, Halt> {
-    let GameRef { lineup, variant, repetition, seating } = which;
-    let job = Job {
-        lineup,
-        variants: variant..variant + 1,
-        repetitions: repetition..repetition + 1,
-        seatings: seating..seating + 1,
-    };
-    let seats = game.format().seats;
-    let audience = Audience {
-        names: (0..seats).map(|seat| format!("{{{seat}}}")).collect(),
-        confides: SeatSet::first(seats),
-        needs_pictures: false,
-    };
-    let mut camera = Camera {
-        game,
-        audience,
-        job: Some(job),
-        events: Vec::new(),
-        frames: Vec::new(),
-        bytes: 0,
-        skipped: 0,
-    };
-    referee.play(&mut camera)?;
-    if let Some((text, _)) = camera.frames.last_mut().filter(|_| camera.skipped > 0) {
-        *text = format!("{} steps later: {text}", camera.skipped + 1);
-    }
-    let id = which.id(game.format());
-    Ok(Recording {
-        names: id.entries.iter().map(|&entry| names[entry].to_owned()).collect(),
-        id: id.to_string(),
-        frames: camera.frames,
-    })
+    let mut recorder = Recorder::new(contest.game.format().seats, Job::single(game));
+    referee.play(Until::Over, &mut recorder)?;
+    let (id, players) = contest.identify(game);
+    let names = players.into_iter().map(|player| player.name).collect();
+    Ok(Recording { id: id.to_string(), names, frames: recorder.frames })
 }
 
-struct Camera<'a, G: Game> {
-    game: &'a G,
+struct Recorder {
     audience: Audience,
     job: Option<Job>,
-    events: Vec<G::Event>,
     frames: Vec<(String, Value)>,
+    /// The story of a game that has none of its own.
+    answers: Vec<String>,
     bytes: usize,
     skipped: usize,
 }
 
-impl<G: Game> Client<G> for Camera<'_, G> {
+impl Recorder {
+    fn new(seats: usize, job: Job) -> Self {
+        let audience = Audience {
+            names: (0..seats).map(|seat| format!("{{{seat}}}")).collect(),
+            confides: SeatSet::first(seats),
+            needs_pictures: false,
+        };
+        Self { audience, job: Some(job), frames: Vec::new(), answers: Vec::new(), bytes: 0, skipped: 0 }
+    }
+
+    fn note_answer(&mut self, seat: usize, answer: &[u8]) {
+        if self.frames.len() == 1 {
+            if self.answers.len() < MOST_FRAMES {
+                self.answers.extend(self.audience.tell_answer(seat, answer));
+            } else {
+                self.skipped += 1;
+            }
+        }
+    }
+}
+
+impl AnyClient for Recorder {
     fn watches(&self) -> bool {
         true
     }
@@ -89,32 +82,60 @@ impl<G: Game> Client<G> for Camera<'_, G> {
         self.job.take()
     }
 
-    fn job_done(&mut self, _job: &Job, _outcomes: &[Outcome], _faults: &[Fault]) {}
-
-    fn game_begins(&mut self, _game: GameRef, state: &G::State) {
-        let opening = self.game.introduce(state, &self.audience).swap_remove(0);
-        (self.frames, self.events) =
-            (vec![(crate::text::printable(&opening, 300), self.game.scene(state, &[]))], Vec::new());
-        (self.bytes, self.skipped) = (0, 0);
+    fn job_done(&mut self, _job: &Job, outcomes: &[Outcome], _faults: &[Fault]) {
+        // A game without a story has only its opening so far.
+        if self.frames.len() == 1 {
+            self.answers.push(self.audience.tell_winners(outcomes[0]));
+            self.frames.extend(self.answers.drain(..).map(|line| (line, Value::Null)));
+        }
+        if let Some((text, _)) = self.frames.last_mut().filter(|_| self.skipped > 0) {
+            *text = format!("{} steps later: {text}", self.skipped + 1);
+        }
     }
 
-    fn event(&mut self, _game: GameRef, event: G::Event) {
-        self.events.push(event);
+    fn game_begins(&mut self, _game: GameRef, state: &dyn AnyState) {
+        let opening = state.introduce(&self.audience).into_iter().next().unwrap_or_default();
+        self.frames = vec![(printable(&opening, 300), state.scene())];
+        self.answers.clear();
+        self.bytes = 0;
+        self.skipped = 0;
     }
 
-    fn stepped(&mut self, _game: GameRef, state: &G::State) {
-        let events = std::mem::take(&mut self.events);
-        if events.is_empty() {
+    fn answered(&mut self, _game: GameRef, _state: &dyn AnyState, _call: usize, seat: usize, answer: &[u8]) {
+        self.note_answer(seat, answer);
+    }
+
+    fn stepped(&mut self, _game: GameRef, state: &dyn AnyState) {
+        let lines = state.tell(&self.audience);
+        if lines.is_empty() {
             return;
+        }
+        if self.frames.len() == 1 {
+            // The game has a story after all, so the answers that were left out don't count.
+            self.skipped = 0;
         }
         if self.frames.len() == MOST_FRAMES || self.bytes > MOST_BYTES {
             self.frames.pop();
             self.skipped += 1;
         }
-        let lines: Vec<String> = events.iter().map(|event| self.game.tell(event, &self.audience)).collect();
-        let (words, scene) =
-            (lines.iter().flat_map(|line| line.split_whitespace()), self.game.scene(state, &events));
+        let words: Vec<&str> = lines.iter().flat_map(|line| line.split_whitespace()).collect();
+        let scene = state.scene();
         self.bytes += scene.to_string().len();
-        self.frames.push((words.collect::<Vec<_>>().join(" "), scene));
+        self.frames.push((words.join(" "), scene));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_game_without_a_story_says_how_much_is_left_out() {
+        let job = Job { lineup: Default::default(), variants: 0..1, repetitions: 0..1, seatings: 0..1 };
+        let mut recorder = Recorder::new(2, job.clone());
+        recorder.frames.push(Default::default());
+        (0..MOST_FRAMES + 50).for_each(|turn| recorder.note_answer(turn % 2, &[0; 8]));
+        recorder.job_done(&job, &[Outcome { winners: SeatSet::only(1), ending: 0 }], &[]);
+        assert_eq!(recorder.frames.last().unwrap().0, "51 steps later: {1} wins.");
     }
 }

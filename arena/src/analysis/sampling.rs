@@ -1,4 +1,5 @@
-//! One entry against opponents who are drawn at random, on dice that another entry can meet too.
+//! One entry against opponents who are drawn at random, on dice that another entry can meet too. It only lists jobs and adds up
+//! their results.
 //!
 //! Match `n` has its own opponents and its own luck, which both follow from the seed. So matches
 //! are independent, and two entries under one name can be compared match by match.
@@ -8,27 +9,29 @@ use std::ops::Range;
 use plugin_api::Rng;
 use rand::Rng as _;
 
+pub use crate::compat::analysis::sampling::*;
 use crate::engine::{Fault, Job, Lineup, Seed};
 use crate::entries::Entry;
 use crate::games::{Format, Outcome};
-use crate::tournament::{Tiles, Work, critical};
+use crate::tournament::{Work, ZOrder, critical};
 
 /// A field with one more entry in it, the candidate.
-pub struct Cast {
+pub struct CandidateField {
     /// In the order of their names.
     pub entries: Vec<Entry>,
-    /// The candidate's index.
+    /// The candidate's index in `entries`.
     pub candidate: usize,
 }
 
-impl Cast {
+impl CandidateField {
     /// `field` is sorted by name. The candidate's name, and so its dice, don't depend on who it is.
     pub fn new(field: &[Entry], candidate: &Entry) -> Self {
         let mut name = "candidate".to_owned();
         while field.iter().any(|entry| entry.name == name) {
             name.push('+');
         }
-        let (mut entries, index) = (field.to_vec(), field.partition_point(|entry| entry.name < name));
+        let mut entries = field.to_vec();
+        let index = field.partition_point(|entry| entry.name < name);
         entries.insert(index, Entry { name, ..candidate.clone() });
         Self { entries, candidate: index }
     }
@@ -51,10 +54,10 @@ pub(super) struct Scored {
 }
 
 impl<'a> Matches<'a> {
-    pub fn new(format: &'a Format, cast: &Cast, seed: Seed, numbers: Range<u64>) -> Self {
+    pub fn new(format: &'a Format, field: &CandidateField, seed: Seed, numbers: Range<u64>) -> Self {
         let mut rng = Rng::new(seed.generator(&format!("opponents from {}", numbers.start)).next_u64());
-        let mut others: Vec<u16> = (0..cast.entries.len())
-            .filter(|&entry| entry != cast.candidate)
+        let mut others: Vec<u16> = (0..field.entries.len())
+            .filter(|&entry| entry != field.candidate)
             .map(|entry| entry as u16)
             .collect();
         let draw = |number| {
@@ -64,15 +67,15 @@ impl<'a> Matches<'a> {
                 others.swap(place, pick);
                 lineup[place] = others[place];
             }
-            lineup[format.seats - 1] = cast.candidate as u16;
+            lineup[format.seats - 1] = field.candidate as u16;
             lineup[..format.seats].sort_unstable();
             (lineup, number)
         };
         let mut lineups: Vec<_> = numbers.map(draw).collect();
         let last = lineups.iter().flat_map(|(lineup, _)| lineup).max().map_or(0, |&entry| usize::from(entry));
-        let tiles = Tiles::new(last + 1, format.seats);
-        lineups.sort_by_key(|(lineup, _)| tiles.key(lineup));
-        Self { format, candidate: cast.candidate, lineups }
+        let order = ZOrder::new(last + 1, format.seats);
+        lineups.sort_by_key(|(lineup, _)| order.key(lineup));
+        Self { format, candidate: field.candidate, lineups }
     }
 
     /// The candidate's seat in one of a job's seatings.
@@ -151,16 +154,15 @@ pub(super) struct Gaps {
 
 impl Gaps {
     pub fn add(&mut self, gap: i64) {
-        *self = Self {
-            matches: self.matches + 1,
-            sum: self.sum + gap,
-            squares: self.squares + (gap * gap) as u64,
-        };
+        self.matches += 1;
+        self.sum += gap;
+        self.squares += (gap * gap) as u64;
     }
 
     /// As a share of `games` in each match, with an interval that errs at this rate.
     pub fn estimate(&self, games: usize, error_rate: f64) -> Difference {
-        let (matches, games) = (self.matches.max(2) as f64, games as f64);
+        let matches = self.matches.max(2) as f64;
+        let games = games as f64;
         let mean = self.sum as f64 / matches;
         // One made-up match, which differs by half its games, keeps equal ones from claiming certainty.
         let variance = (self.squares as f64 - matches * mean * mean + games * games / 4.0) / (matches - 1.0);

@@ -1,15 +1,14 @@
-//! `arena compare`.
+//! `arena compare`: prints the comparison that `actions::practice` makes.
 
-use clap::{ArgMatches, Command};
+use std::ffi::OsString;
 
-use super::field::{self, Practice};
-use super::settings::{Group, OutputFormat, flags};
-use super::{Console, Result, console, play};
-use crate::analysis::compare::compare;
-use crate::entries::shown;
-use crate::games::{self, Game, Visitor};
-use crate::report::command::Replays;
-use crate::report::{csv, json, student};
+use clap::{ArgAction, Args, ValueHint};
+
+use super::flags::{ClassFlag, FieldFlags, PrecisionFlag, SettingFlags};
+use super::{Console, Result, Terminal};
+use crate::actions::practice::Practice;
+use crate::report::student;
+use crate::text::shown;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,69 +17,35 @@ Examples:
 
 It stops as soon as the answer is clear.";
 
-pub(super) fn command() -> Command {
-    Command::new("compare")
-        .about("Is A better than B, against the same opponents on the same dice?")
-        .arg(
-            field::entries_argument("ENTRY", "Projects, plugins or built-ins")
-                .num_args(2)
-                .value_names(["A", "B"])
-                .required(true),
-        )
-        .arg(field::class_argument())
-        .args(flags(&Group::ALL))
-        .mut_arg("games", |flag| {
-            flag.help("Stop after this many games for each, even if the answer isn't clear")
-        })
-        .mut_arg("precision", |flag| {
-            flag.help("The least difference that matters [default: the game's; 0.1 in the truel]")
-        })
-        .after_help(EXAMPLES)
+const GAMES_HELP: &str = "Stop after this many games for each, even if the answer isn't clear";
+const PRECISION_HELP: &str = "The least difference that matters [default: the game's; 0.1 in the truel]";
+
+/// Is A better than B, against the same opponents on the same dice?
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("games", |flag| flag.help(GAMES_HELP)), mut_arg("precision", |flag| flag.help(PRECISION_HELP)))]
+pub(super) struct Compare {
+    /// Projects, plugins or built-ins
+    #[arg(required = true, num_args = 2, action = ArgAction::Set, value_names = ["A", "B"], value_hint = ValueHint::AnyPath)]
+    entries: Vec<OsString>,
+    #[command(flatten)]
+    class: ClassFlag,
+    #[command(flatten)]
+    precision: PrecisionFlag,
+    #[command(flatten)]
+    flags: FieldFlags,
 }
 
-pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
-    let words = field::words(matches);
-    let practice = Practice::gather(&words, matches)?;
-    let mut names = [0, 1].map(|side| practice.entries[side].name.clone());
-    if names[0] == names[1] {
-        names = [0, 1].map(|side| shown(&words[side]));
-    }
-    games::visit(practice.game, Compare { practice, names, console })
-}
-
-struct Compare<'a> {
-    practice: Practice,
-    names: [String; 2],
-    console: &'a mut Console,
-}
-
-impl Visitor for Compare<'_> {
-    type Output = Result;
-
-    fn visit<G: Game>(self) -> Result {
-        let Practice { entries, mut pool, settings, .. } = self.practice;
-        let (format, setup, pair) =
-            (settings.format()?, settings.setup::<G>()?, [0, 1].map(|side| entries[side].clone()));
-        let replays = Replays::new::<G>(&setup.game.format().options, &setup.conditions);
-        let compared = compare(&setup.plan(), &pair, &mut pool, &mut console::progress())?;
-        let compared = compared.map_err(|culprit| play::stopped_by(&culprit, &replays))?;
-        match format {
-            OutputFormat::Table => {
-                self.console.lines(student::comparison([&self.names[0], &self.names[1]], &compared))
-            }
-            OutputFormat::Json => self.console.bytes(&json::document(&compared)),
-            OutputFormat::Csv => {
-                let parts = [("all", &compared.overall)]
-                    .into_iter()
-                    .chain(compared.by_variant.iter().map(|(value, part)| (&**value, part)));
-                let rows = parts.map(|(value, part)| {
-                    [value.to_owned()]
-                        .into_iter()
-                        .chain([part.difference, part.interval[0], part.interval[1]].map(csv::share))
-                        .collect()
-                });
-                self.console.bytes(&csv::sheet(&["games", "difference", "low", "high"], rows))
-            }
+impl Compare {
+    pub fn run(self, console: &mut Console) -> Result {
+        let settings = self.precision.add_to(self.flags.settings());
+        let mut practice = Practice::gather(&self.entries, self.class.folder, settings, &Terminal)?;
+        let comparison = practice.compare(&Terminal)?;
+        let mut names = [0, 1].map(|side| practice.entries[side].name.clone());
+        if names[0] == names[1] {
+            names = [0, 1].map(|side| shown(&self.entries[side]));
         }
+        let table = || student::comparison([&names[0], &names[1]], &comparison);
+        console.result(practice.format, &comparison, table, || student::comparison_sheet(&comparison))
     }
 }

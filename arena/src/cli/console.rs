@@ -1,4 +1,5 @@
-//! Results go to standard output. Progress, warnings and errors go to standard error.
+//! Writes to the terminal, and listens for Ctrl-C. Results go to standard output. Progress, warnings and errors go
+//! to standard error.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -12,10 +13,12 @@ use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::SIGINT;
 
-use super::settings::OutputFormat;
 use super::{Failure, Result};
+use crate::actions::{Error, Frontend};
+use crate::classroom::settings::OutputFormat;
+use crate::report::json;
 use crate::report::table::styled;
-use crate::text::plain;
+use crate::text::io_reason;
 use crate::tournament::Progress;
 
 /// A run that is over by then shows no bar.
@@ -48,7 +51,22 @@ impl Console {
         self.bytes(joined(lines).as_bytes())
     }
 
-    /// Lines for people: part of a table, but no part of JSON or CSV.
+    /// Prints a result in the format that the user chose.
+    pub fn result(
+        &mut self,
+        format: OutputFormat,
+        result: &impl serde::Serialize,
+        table: impl FnOnce() -> Vec<String>,
+        sheet: impl FnOnce() -> Vec<u8>,
+    ) -> Result {
+        match format {
+            OutputFormat::Table => self.lines(table()),
+            OutputFormat::Json => self.bytes(&json::document(result)),
+            OutputFormat::Csv => self.bytes(&sheet()),
+        }
+    }
+
+    /// Prints lines for people. They follow a table, and go to standard error beside JSON or CSV.
     pub fn notes(
         &mut self,
         format: OutputFormat,
@@ -57,15 +75,16 @@ impl Console {
         if format == OutputFormat::Table {
             return self.lines(lines);
         }
-        aside(lines);
+        note(lines);
         Ok(())
     }
 }
 
 fn unwritable(error: io::Error) -> Failure {
     match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::Silent(0),
-        _ => Failure::Failed(format!("can't write the output ({}); send it somewhere else", plain(&error))),
+        io::ErrorKind::BrokenPipe => Failure::Status(0),
+        _ => Error::Failed(format!("can't write the output ({}); send it somewhere else", io_reason(&error)))
+            .into(),
     }
 }
 
@@ -74,16 +93,16 @@ fn joined(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 }
 
 /// Writes to standard error. If that is closed, there is nobody to tell.
-pub(super) fn aside(lines: impl IntoIterator<Item = impl AsRef<str>>) {
+pub(super) fn note(lines: impl IntoIterator<Item = impl AsRef<str>>) {
     let _ = anstream::stderr().write_all(joined(lines).as_bytes());
 }
 
 pub(super) fn warn(message: &str) {
-    aside([format!("{} {message}", styled(AnsiColor::Yellow.on_default().bold(), "warning:"))]);
+    note([format!("{} {message}", styled(AnsiColor::Yellow.on_default().bold(), "warning:"))]);
 }
 
 pub(super) fn error(message: &str) {
-    aside([format!("{} {message}", styled(AnsiColor::Red.on_default().bold(), "error:"))]);
+    note([format!("{} {message}", styled(AnsiColor::Red.on_default().bold(), "error:"))]);
 }
 
 /// From its first use, one Ctrl-C sets this, and a second ends the program.
@@ -95,13 +114,31 @@ static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     flag
 });
 
-pub(super) fn was_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
+/// What actions report to while they work.
+pub(super) struct Terminal;
+
+impl Frontend for Terminal {
+    fn note(&self, lines: &[String]) {
+        note(lines);
+    }
+
+    fn warn(&self, message: &str) {
+        warn(message);
+    }
+
+    fn watcher(&self) -> Box<dyn FnMut(Progress) -> bool> {
+        Box::new(progress_bar())
+    }
+
+    fn was_interrupted(&self) -> bool {
+        INTERRUPTED.load(Ordering::Relaxed)
+    }
 }
 
 /// A watcher that shows a bar on a terminal until it is dropped, and says stop after Ctrl-C.
-pub(super) fn progress() -> impl FnMut(Progress) -> bool {
-    let (began, interrupted) = (Instant::now(), &*INTERRUPTED);
+fn progress_bar() -> impl FnMut(Progress) -> bool {
+    let began = Instant::now();
+    let interrupted = &*INTERRUPTED;
     let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg} ");
     let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
     bar.set_style(style.expect("the template is valid"));

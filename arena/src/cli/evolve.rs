@@ -1,82 +1,58 @@
-//! `arena evolve`.
+//! `arena evolve`: prints the evolution that `actions::field` plays.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{ArgMatches, Command};
+use clap::{Args, ValueHint};
 
-use super::field::{self, Field};
-use super::settings::{Group, OutputFormat, Settings, flags};
-use super::{Console, Result, console};
-use crate::analysis::evolve::evolve;
-use crate::entries::shown;
-use crate::games::{self, Game, Visitor};
+use super::flags::{FieldFlags, PrecisionFlag, SettingFlags};
+use super::{Console, Result, Terminal};
+use crate::actions::field::Field;
 use crate::report::command::CommandLine;
-use crate::report::folder::{EVOLUTION_FILE, OutFolder};
-use crate::report::{evolution, json};
+use crate::report::evolution;
+use crate::store::folder::EVOLUTION_FILE;
+use crate::text::shown;
 
-pub(super) fn command() -> Command {
-    Command::new("evolve")
-        .about("Show which of the best 12 entries would take over a population")
-        .arg(
-            field::entries_argument("DIR|ENTRY", "Folders of plugins, plugins, projects or built-ins")
-                .required(true),
-        )
-        .arg(
-            field::path_argument("out", "DIR", "Keep the data in this folder, for its report's chart")
-                .long("out"),
-        )
-        .args(flags(&Group::ALL))
-        .mut_arg("precision", |flag| {
-            flag.help("How closely to measure the scores [default: twice the game's; 0.2 in the truel]")
-        })
-        .after_help(
-            "Examples:\n  arena evolve plugins/\n  \
-             arena evolve plugins/ --out lab && arena --tournament plugins/ --out lab",
-        )
+const EXAMPLES: &str = "\
+Examples:
+  arena evolve plugins/
+  arena evolve plugins/ --out lab && arena --tournament plugins/ --out lab";
+
+const PRECISION_HELP: &str =
+    "How closely to measure the scores [default: twice the game's; 0.2 in the truel]";
+
+/// Show which of the best 12 entries would take over a population
+#[derive(Args)]
+#[command(after_help = EXAMPLES, mut_arg("precision", |flag| flag.help(PRECISION_HELP)))]
+pub(super) struct Evolve {
+    /// Folders of plugins, plugins, projects or built-ins
+    #[arg(required = true, value_name = "DIR|ENTRY", value_hint = ValueHint::AnyPath)]
+    entries: Vec<OsString>,
+    /// Keep the data in this folder, for its report's chart
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    precision: PrecisionFlag,
+    #[command(flatten)]
+    flags: FieldFlags,
 }
 
-pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
-    let mut field = Field::gather(field::words(matches), Settings::from_flags(matches))?;
-    field.settings.forget_defaults(&["games", "precision"]);
-    games::visit(field.game, Evolve { field, matches, console })
-}
-
-struct Evolve<'a> {
-    field: Field,
-    matches: &'a ArgMatches,
-    console: &'a mut Console,
-}
-
-impl Visitor for Evolve<'_> {
-    type Output = Result;
-
-    fn visit<G: Game>(self) -> Result {
-        let Self { mut field, matches, console } = self;
-        let (mut setup, format) = (field.settings.setup::<G>()?, field.settings.format()?);
-        setup.goal.precision = setup.goal.precision.filter(|_| field.settings.has("precision"));
-        let out = matches.get_one::<PathBuf>("out").map(|path| OutFolder::prepare(path)).transpose()?;
-        console::aside(field.settings.origin_note());
-        let evolved = evolve(&setup.plan(), &mut field.pool, &mut console::progress());
-        let evolved = evolved.map_err(|error| field.explain(error))?;
-        let written =
-            out.as_ref().map(|out| out.replace(&[(EVOLUTION_FILE, json::document(&evolved))])).transpose();
-        let shown_first = match format {
-            OutputFormat::Table => console.lines(evolution::table(G::INFO, &evolved)),
-            OutputFormat::Json => console.bytes(&json::document(&evolved)),
-            OutputFormat::Csv => console.bytes(&evolution::sheet(&evolved)),
-        };
+impl Evolve {
+    pub fn run(self, console: &mut Console) -> Result {
+        let mut field = Field::gather(self.entries, self.precision.add_to(self.flags.settings()), &Terminal)?;
+        let format = field.settings.format()?;
+        let (evolved, written) = field.evolve(self.out.as_deref(), &Terminal)?;
+        let table = || evolution::table(field.game, &evolved);
+        let printed = console.result(format, &evolved, table, || evolution::sheet(&evolved));
         written?;
-        shown_first?;
-        console.notes(
-            format,
-            out.map(|out| {
-                let report = CommandLine::default().with(["report"]).with([out.path()]);
-                format!(
-                    "The data is in {}. Once a tournament of these entries and rules has that --out too, \
-                     its report has the chart: {report}",
-                    shown(out.path().join(EVOLUTION_FILE))
-                )
-            }),
-        )
+        printed?;
+        let Some(out) = self.out else { return Ok(()) };
+        let note = format!(
+            "The data is in {}. Once a tournament of these entries and rules has that --out too, \
+             its report has the chart: {}",
+            shown(out.join(EVOLUTION_FILE)),
+            CommandLine::default().with(["report"]).with([&out])
+        );
+        console.notes(format, [note])
     }
 }

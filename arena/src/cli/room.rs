@@ -1,95 +1,101 @@
-//! `arena room`.
+//! `arena room`: sets up a `web::Room`, serves it, and plays its games until Ctrl-C.
 
+use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::{Arg, ArgMatches, Command};
+use clap::{Args, ValueHint};
 
-use super::field::{self, Finder};
-use super::settings::{Group, Settings, flags, values};
-use super::{Console, Failure, Result, console, play, prompt, serving};
+use super::flags::{LimitFlags, SeedFlag, settings};
+use super::serving::ServerFlags;
+use super::{Console, Failure, Result, Terminal, console, prompt};
+use crate::actions::Error;
+use crate::actions::play::{find_entries, try_out};
+use crate::actions::setup::conditions;
+use crate::classroom::settings::Setting;
+use crate::classroom::settings::values::Seconds;
 use crate::games::peter::Peter;
 use crate::games::{Game, PLAYERS, Purpose};
-use crate::report::command::Replays;
-use crate::text::whole;
-use crate::tournament::{Screening, Trial};
-use crate::web::{self, Room};
+use crate::text::whole_number;
+use crate::tournament::Stopped;
+use crate::web;
+
+/// A page that is open asks for news at least every five seconds.
+const LEAST_PATIENCE: Duration = Duration::from_secs(6);
 
 const EXAMPLES: &str = "\
 Examples:
   arena room --players 3 --bind 0.0.0.0     three people, from their own machines
   arena room reader mine.so --players 3     you, against two strategies";
 
-pub(super) fn command() -> Command {
-    let time = |name: &'static str, default: &'static str, help: &'static str| {
-        Arg::new(name).long(name).value_name("SECONDS").default_value(default).help(help)
-    };
-    Command::new("room")
-        .about("Serve a table of Schwarzer Peter, for people and plugins")
-        .arg(field::entries_argument("ENTRY", "Strategies for some of the seats; people take the others"))
-        .arg(
-            Arg::new(PLAYERS.name)
-                .long(PLAYERS.name)
-                .value_name("N")
-                .help("Seats, from 2 to 4 [default: it asks]"),
-        )
-        .arg(time("pace", "1.2", "The pause after each draw"))
-        .arg(time("patience", "15", "A bot takes over for a page that is silent for this long; at least 6"))
-        .args(serving::flags())
-        .args(flags(&[Group::Seed, Group::Limits]))
-        .after_help(EXAMPLES)
+/// Serve a table of Schwarzer Peter, for people and plugins
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Room {
+    /// Strategies for some of the seats; people take the others
+    #[arg(value_name = "ENTRY", value_hint = ValueHint::AnyPath)]
+    entries: Vec<OsString>,
+    /// Seats, from 2 to 4 [default: it asks]
+    #[arg(long, value_name = "N")]
+    players: Option<String>,
+    /// The pause after each draw
+    #[arg(long, value_name = "SECONDS", default_value = "1.2")]
+    pace: Setting<Seconds>,
+    /// A bot takes over for a page that is silent for this long; at least 6
+    #[arg(long, value_name = "SECONDS", default_value = "15")]
+    patience: Setting<Seconds>,
+    #[command(flatten)]
+    seed: SeedFlag,
+    #[command(flatten)]
+    server: ServerFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
 }
 
-pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
-    let (mut settings, words) = (Settings::from_flags(matches), field::words(matches));
-    settings.set("game", Peter::INFO.name);
-    let time = |name: &str| {
-        values::seconds(matches.get_one::<String>(name).expect("it has a default"))
-            .map(Duration::from_secs_f64)
-            .map_err(|problem| Failure::Usage(format!("--{name}: {problem}")))
-    };
-    // A page asks at least every five seconds.
-    let (pace, patience) = (time("pace")?, time("patience")?.max(Duration::from_secs(6)));
-    let (_, bots) = Finder::new(field::class_folder(None, &words)?, &settings)?.entries(&words, &settings)?;
-    let least = (bots.len() as u64 + 1).max(2);
-    if !settings.has(PLAYERS.name) && least <= 4 {
-        if !prompt::has_terminal() {
-            return Err(Failure::Usage(
-                "there is no terminal to ask at; give the number of seats, as in --players 3".into(),
-            ));
+impl Room {
+    pub fn run(self, console: &mut Console) -> Result {
+        let mut settings = settings(&[&self.seed, &self.limits]);
+        settings.set_game(Peter::INFO);
+        let pace = self.pace.get()?.duration();
+        let patience = self.patience.get()?.duration().max(LEAST_PATIENCE);
+        let bots = find_entries(&self.entries, &settings)?;
+        let least = (bots.len() as u64 + 1).max(2);
+        match self.players {
+            Some(players) => settings.set_option(PLAYERS.name, &players),
+            None if least <= 4 => settings.set_option(PLAYERS.name, &ask_for_seats(least)?.to_string()),
+            None => {}
         }
-        let players = prompt::ask(
-            &format!("How many players, from {least} to 4"),
-            Some(&least.max(3).to_string()),
-            |typed| whole(typed, least..=4),
-        )?;
-        settings.set(PLAYERS.name, &players.to_string());
+        let game = Peter::configure(&settings.options_of(Peter::INFO)?, Purpose::Play);
+        let game = game.map_err(|bad| settings.locate(bad))?;
+        let conditions = conditions(Peter::INFO, &settings, &Terminal)?;
+        if bots.len() >= game.format().seats {
+            let fix = "give fewer, or raise --players, up to 4";
+            return Err(Failure::usage(format!("these entries leave no seat for a person; {fix}")));
+        }
+        try_out(&bots, &game, &conditions)?;
+
+        let room = Arc::new(web::Room::new(game, &bots, patience));
+        let (address, lines) =
+            self.server.listen("Everyone joins with this link", &format!("{}/", room.invitation))?;
+        web::serve(address, room.clone())?;
+        console.lines(lines)?;
+        for number in 0.. {
+            match room.play_game(&bots, &conditions, number, pace) {
+                Ok(forfeits) => console::note(forfeits),
+                Err(Stopped::By(culprit)) => Err(Error::cannot_play(culprit.entry.label(), &culprit.reason))?,
+                Err(Stopped::Error(error)) => Err(error)?,
+            }
+        }
+        Ok(())
     }
-    let (game, conditions) = (settings.configure::<Peter>(Purpose::Play)?, settings.conditions(Peter::INFO)?);
-    if bots.len() >= game.format().seats {
-        return Err(Failure::Usage(
-            "these entries leave no seat for a person; give fewer, or raise --players, up to 4".into(),
+}
+
+fn ask_for_seats(least: u64) -> Result<u64> {
+    if !prompt::has_terminal() {
+        return Err(Failure::usage(
+            "there is no terminal to ask at; give the number of seats, as in --players 3",
         ));
     }
-    let replays = Replays::new::<Peter>(&game.format().options, &conditions);
-    let (mut screening, mut pool) =
-        (Screening::new(&game, &conditions, Trial::Play), crate::entries::Pool::default());
-    bots.iter().for_each(|bot| pool.add_once(bot.clone()));
-    screening.roster(&mut pool, &Default::default(), &mut |_| true)?;
-    if let Some(culprit) = screening.culprits.first() {
-        return Err(play::stopped_by(culprit, &replays));
-    }
-
-    let room = Arc::new(Room::new(game, &bots, patience));
-    let (address, lines) =
-        serving::open(matches, "Everyone joins with this link", &format!("{}/", room.invitation))?;
-    web::serve(address, room.clone())?;
-    console.lines(lines)?;
-    for number in 0.. {
-        console::aside(
-            room.play(&bots, &conditions, number, pace)?
-                .map_err(|culprit| field::cannot_play(culprit.entry.label(), &culprit.reason))?,
-        );
-    }
-    Ok(())
+    let question = format!("How many players, from {least} to 4");
+    Ok(prompt::ask(&question, Some(&least.max(3).to_string()), |typed| whole_number(typed, least..=4))?)
 }

@@ -1,22 +1,15 @@
-//! `arena test`.
+//! `arena test`: prints where an entry stands in the short tournament that `actions::practice` plays.
 
-use std::time::Duration;
+use std::ffi::OsString;
 
-use clap::{ArgMatches, Command};
+use clap::{Args, ValueHint};
 
-use super::field::{self, Practice};
-use super::settings::{Group, OutputFormat, flags};
-use super::{Console, Failure, Result, console, play};
+use super::flags::{ClassFlag, FieldFlags, PrecisionFlag, SettingFlags};
+use super::{Console, Result, Terminal};
+use crate::actions::lookup::this_project;
+use crate::actions::practice::Practice;
 use crate::analysis::placing::Placing;
-use crate::entries::Entry;
-use crate::games::{self, Game, Visitor};
-use crate::project::Shelf;
-use crate::report::command::Replays;
-use crate::report::{csv, json, notes, standings, student};
-use crate::tournament;
-
-/// Short, so that a student can try one idea after another.
-const PATIENCE: Duration = Duration::from_millis(1500);
+use crate::report::{csv, notes, standings, student};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,75 +17,40 @@ Examples:
   arena test --precision 0.1    as close a look as the real tournament takes
   arena test mine.so --field /srv/class";
 
-pub(super) fn command() -> Command {
-    Command::new("test")
-        .about("Build this project, and say where it would stand in the class")
-        .arg(field::entries_argument("ENTRY", "A project or a plugin [default: this project]").num_args(1))
-        .arg(field::class_argument())
-        .args(flags(&Group::ALL))
-        .after_help(EXAMPLES)
+/// Build this project, and say where it would stand in the class
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Test {
+    /// A project or a plugin [default: this project]
+    #[arg(value_hint = ValueHint::AnyPath)]
+    entry: Option<OsString>,
+    #[command(flatten)]
+    class: ClassFlag,
+    #[command(flatten)]
+    precision: PrecisionFlag,
+    #[command(flatten)]
+    flags: FieldFlags,
 }
 
-pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
-    let practice = Practice::gather(&field::or_this_project(field::words(matches))?, matches)?;
-    games::visit(practice.game, Test { practice, console })
-}
+impl Test {
+    pub fn run(self, console: &mut Console) -> Result {
+        let words = [self.entry.map_or_else(this_project, Ok)?];
+        let settings = self.precision.add_to(self.flags.settings());
+        let mut practice = Practice::gather(&words, self.class.folder, settings, &Terminal)?;
+        let (run, name) = practice.test(&Terminal)?;
+        let game = practice.setup.game.info();
+        let placing = Placing::new(game, &run.results, &name).expect("the test found it in the standings");
+        let table = || standings::around(game, &run.results, run.time, placing.place - 1);
+        console.result(practice.format, &placing, table, || csv::standings(game, &run.results))?;
 
-struct Test<'a> {
-    practice: Practice,
-    console: &'a mut Console,
-}
-
-impl Visitor for Test<'_> {
-    type Output = Result;
-
-    fn visit<G: Game>(self) -> Result {
-        let Practice { entries, class, mut pool, settings, .. } = self.practice;
-        let (mine, format, mut setup) = (&entries[0], settings.format()?, settings.setup::<G>()?);
-        setup.goal.patience = setup.goal.patience.map(|_| PATIENCE);
-        // Submitting would replace its earlier version.
-        let shelves = class.iter().flat_map(|class| [false, true].map(|sparring| Shelf { class, sparring }));
-        let earlier: Vec<Entry> =
-            shelves.flat_map(|shelf| shelf.find(Some(&mine.author), &mine.name)).collect();
-        pool.remove(|entry| earlier.iter().chain([mine]).any(|own| own.is_same_file(entry)));
-        pool.add_once(mine.clone());
-
-        let run = tournament::run(&setup.plan(), &mut pool, &mut console::progress(), &mut ())?;
-        let replays = Replays::new::<G>(&setup.game.format().options, &setup.conditions);
-        console::aside(notes::on_prints([mine], notes::PRINTED_LINES));
-        if let Some(culprit) = run.culprits.iter().find(|culprit| culprit.entry.is(mine)) {
-            return Err(play::stopped_by(culprit, &replays));
-        }
-        let name = run.entries.iter().find(|entry| entry.is(mine)).map(|entry| entry.name.as_str());
-        let Some(placing) = name.and_then(|name| Placing::new(G::INFO, &run.results, name)) else {
-            let out = run.results.left_out.iter().find(|out| out.file == mine.label());
-            return Err(Failure::Failed(format!(
-                "{} would be left out: {}",
-                mine.label(),
-                out.map_or("", |out| &out.reason)
-            )));
-        };
-
-        let name = &placing.standing.name;
-        match format {
-            OutputFormat::Table => {
-                self.console.lines(standings::around(G::INFO, &run.results, run.time, placing.place - 1))?
-            }
-            OutputFormat::Json => self.console.bytes(&json::document(&placing))?,
-            OutputFormat::Csv => self.console.bytes(&csv::standings(G::INFO, &run.results))?,
-        }
         let mut lines = student::placing(&placing);
-        let faults = run.results.faults.iter().filter(|faults| faults.name == *name);
-        lines.extend(
-            faults.map(|faults| {
-                format!("You forfeited {}", notes::on_forfeits(faults, &run.entries, &replays))
-            }),
-        );
-        lines.extend(
-            run.impure
-                .contains(name)
-                .then(|| "It answers differently in the same game; arena check says why.".to_owned()),
-        );
-        self.console.notes(format, lines)
+        for faults in run.results.faults.iter().filter(|faults| faults.name == name) {
+            let forfeits = notes::on_forfeits(faults, &run.entries, &practice.setup.replays());
+            lines.push(format!("You forfeited {forfeits}"));
+        }
+        if run.impure.contains(&name) {
+            lines.push("It answers differently in the same game; arena check says why.".to_owned());
+        }
+        console.notes(practice.format, lines)
     }
 }

@@ -1,21 +1,45 @@
-//! `arena tournament`, or `arena --tournament`.
+//! The two commands that end in standings, `arena tournament` and `arena merge`. They print the run that
+//! `actions::tournament` or `actions::merge` gives, and have it published.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{Args, ValueHint};
 
-use super::publish::{self, Publication};
-use super::settings::{Group, OutputFormat, flags};
-use super::start::{Start, set_aside_unfinished};
-use super::{Console, Failure, Result, console, field};
-use crate::entries::shown;
-use crate::games::{self, Game, Visitor};
-use crate::report::checkpoint::Saver;
-use crate::report::command::CommandLine;
-use crate::report::folder::{OutFolder, RESULTS_FILE, RUN_FILE, RunRecord};
-use crate::report::{json, notes};
-use crate::text::counted;
-use crate::tournament::{self, Ending, Plan, Run, Shard};
+use super::flags::{FieldFlags, FormatFlag, IsolationFlags, PrecisionFlag, SettingFlags, settings};
+use super::{Console, Result, Terminal, console};
+use crate::actions::merge::merge;
+use crate::actions::publish::Ranked;
+use crate::actions::tournament::{self, Outcome, Request};
+use crate::classroom::settings::{OutputFormat, Setting, value};
+use crate::report::{csv, json, notes, standings};
+use crate::store::checkpoint::RosterFile;
+use crate::store::folder::OutFolder;
+use crate::text::{counted, shown};
+use crate::tournament::{Run, Shard};
+
+const OUT_HELP: &str = "Keep the results, the marks, the report and the entries' files in this folder";
+
+#[derive(Args)]
+#[command(next_help_heading = "Marks")]
+struct RosterFlags {
+    /// The class list, as CSV: authors.csv gets a row for each student
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// The roster's column of logins [default: found by its name]
+    #[arg(long, value_name = "NAME")]
+    login_column: Option<String>,
+    /// The roster's column of later deadlines, or none [default: found by its name]
+    #[arg(long, value_name = "NAME")]
+    deadline_column: Option<String>,
+}
+
+impl RosterFlags {
+    fn file(self) -> Result<Option<RosterFile>> {
+        let path = self.roster.map(std::path::absolute).transpose()?;
+        Ok(path.map(|path| RosterFile { path, login: self.login_column, deadline: self.deadline_column }))
+    }
+}
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,146 +50,115 @@ Examples:
 
 A folder's arena.toml sets defaults for these flags.";
 
-pub(super) fn command() -> Command {
-    let entries = field::entries_argument("DIR|ENTRY", "Folders of plugins, plugins, projects or built-ins");
-    let switch = |name: &'static str, help: &'static str| {
-        Arg::new(name).long(name).action(ArgAction::SetTrue).requires("out").help(help)
-    };
-    let long_runs = [
-        switch("resume", "Finish the run that --out holds"),
-        Arg::new("shard")
-            .long("shard")
-            .value_name("I/N")
-            .requires("out")
-            .help("Play only this part of the run, for arena merge; it needs --seed and --games"),
-        switch("snapshot", "Keep the entries, the settings and a seed in --out, and play nothing")
-            .conflicts_with_all(["resume", "shard"]),
-        field::path_argument(
-            "like",
-            "RESULTS",
-            "Take the entries, the settings and the seed from a snapshot or from results",
-        )
-        .long("like")
-        .conflicts_with("entries"),
-    ];
-    Command::new("tournament")
-        .about("Rank all the entries in a folder (the same as --tournament)")
-        .arg(entries.required_unless_present_any(["resume", "like"]))
-        .arg(publish::out_argument())
-        .args(flags(&Group::ALL))
-        .args(publish::roster_arguments())
-        .args(long_runs.map(|flag| flag.help_heading("Long runs")))
-        .after_help(EXAMPLES)
+/// Rank all the entries in a folder (the same as --tournament)
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Tournament {
+    /// Folders of plugins, plugins, projects or built-ins
+    #[arg(value_name = "DIR|ENTRY", value_hint = ValueHint::AnyPath, required_unless_present_any = ["resume", "like"])]
+    entries: Vec<OsString>,
+    #[arg(long, value_name = "DIR", help = OUT_HELP)]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    precision: PrecisionFlag,
+    #[command(flatten)]
+    flags: FieldFlags,
+    #[command(flatten)]
+    roster: RosterFlags,
+    #[command(flatten)]
+    long_run: LongRunFlags,
 }
 
-pub(super) fn run(matches: &ArgMatches, console: &mut Console) -> Result {
-    let start = Start::find(matches)?;
-    games::visit(start.field.game, Tournament { start, matches, console })
+#[derive(Args)]
+#[command(next_help_heading = "Long runs")]
+struct LongRunFlags {
+    /// Finish the run that --out holds
+    #[arg(long, requires = "out")]
+    resume: bool,
+    /// Play only this part of the run, for arena merge; it needs --seed and --games
+    #[arg(long, value_name = "I/N", requires = "out")]
+    shard: Option<Setting<Shard>>,
+    /// Keep the entries, the settings and a seed in --out, and play nothing
+    #[arg(long, requires = "out", conflicts_with_all = ["resume", "shard"])]
+    snapshot: bool,
+    /// Take the entries, the settings and the seed from a snapshot or from results
+    #[arg(long, value_name = "RESULTS", conflicts_with = "entries")]
+    like: Option<PathBuf>,
 }
 
-struct Tournament<'a> {
-    start: Start,
-    matches: &'a ArgMatches,
-    console: &'a mut Console,
-}
-
-impl Visitor for Tournament<'_> {
-    type Output = Result;
-
-    fn visit<G: Game>(self) -> Result {
-        let Self { start: Start { mut field, launch, resumed }, matches, console } = self;
-        let settings = &field.settings;
-        let (mut setup, format) = (settings.setup::<G>()?, settings.format()?);
-        let class_list = publish::class_list(launch.roster.as_ref(), &field.pool)?;
-        setup.admission.deadlines.later = class_list.iter().flat_map(|list| list.later.clone()).collect();
-        let shard = matches
-            .get_one::<String>("shard")
-            .map(|text| text.parse::<Shard>())
-            .transpose()
-            .map_err(|problem| Failure::Usage(format!("--shard: {problem}")))?;
-        let shard = shard.or(resumed.as_ref().and_then(|checkpoint| checkpoint.results.shard));
-        if shard.is_some()
-            && !(settings.has("seed") && setup.goal.games.is_some() && setup.goal.precision.is_none())
-        {
-            return Err(Failure::Usage(
-                "--shard: all shards must play the same run; give --seed and --games, and no --precision"
-                    .into(),
-            ));
-        }
-        let plan = Plan { shard, ..setup.plan() };
-        let out = matches.get_one::<PathBuf>("out").map(|path| OutFolder::prepare(path)).transpose()?;
-        if let Some(out) = out.as_ref().filter(|out| {
-            (shard.is_some() || matches.get_flag("snapshot")) && publish::holds_finished_results(out)
-        }) {
-            return Err(Failure::Failed(format!(
-                "{} holds results, which a shard or a snapshot would replace; give --out another folder",
-                shown(out.path())
-            )));
-        }
-        console::aside(settings.origin_note());
-        let played = match &out {
-            Some(_) if matches.get_flag("snapshot") => {
-                tournament::snapshot(&plan, &mut field.pool, &mut console::progress())
-            }
-            Some(out) => {
-                if resumed.is_none() {
-                    set_aside_unfinished(out.path());
-                }
-                tournament::run(
-                    &plan,
-                    &mut field.pool,
-                    &mut console::progress(),
-                    &mut Saver::new(out, &launch, resumed, console::warn),
-                )
-            }
-            None => tournament::run(&plan, &mut field.pool, &mut console::progress(), &mut ()),
+impl Tournament {
+    pub fn run(self, console: &mut Console) -> Result {
+        let LongRunFlags { resume, shard, snapshot, like } = self.long_run;
+        let request = Request {
+            places: self.entries,
+            like,
+            settings: self.precision.add_to(self.flags.settings()),
+            roster: self.roster.file()?,
+            out: self.out,
+            resume,
+            snapshot,
+            shard: value(&shard)?,
+            on_failed_save: console::warn,
         };
-        let run = played.map_err(|error| field.explain(error))?;
-
-        let mut again = CommandLine::default();
-        if !matches.contains_id("like") || matches.contains_id("seed") {
-            again = again.flag("seed", &run.results.seed);
-        }
-        let again = launch.command.clone() + &again.flag("games", run.results.sampling.games.max(1)).tail();
-        let record = RunRecord::new(&run, again, launch.files, plan.jobs, &plan.conditions.isolation);
-        let is_part = run.results.standings.is_empty();
-        if let Some(out) = out.as_ref().filter(|_| run.ending == Ending::Interrupted) {
-            let resume = CommandLine::default().with(["tournament", "--resume", "--out"]).with([out.path()]);
-            if is_part {
-                return Err(Failure::Failed(format!("the shard was interrupted; finish it with: {resume}")));
-            }
-            console::aside([format!("Finish it later with: {resume}")]);
-        }
-        match out.as_ref().filter(|_| is_part) {
-            Some(out) => keep_part(&run, &record, out, format, console),
-            None => Publication {
-                setup: &setup,
-                run: &run,
-                record,
-                out: out.as_ref(),
-                class_list: class_list.as_ref(),
-            }
-            .publish(format, console),
+        match tournament::run(&request, &Terminal)? {
+            Outcome::Ranked(ranked) => show_and_publish(*ranked, console),
+            Outcome::Unranked(run, out, format) => show_unranked(&run, &out, format, console),
         }
     }
 }
 
-/// A shard or a snapshot has no standings.
-fn keep_part(
-    run: &Run,
-    record: &RunRecord,
-    out: &OutFolder,
-    format: OutputFormat,
-    console: &mut Console,
-) -> Result {
-    let (results, folder) = (json::document(&run.results), shown(out.path()));
-    out.keep(&run.entries)?;
-    // Whoever could read the seed now could know the dice of the games to come.
-    out.replace_secret(RUN_FILE, &json::document(record))?;
-    out.replace_secret(RESULTS_FILE, &results)?;
-    if format == OutputFormat::Json {
-        console.bytes(&results)?;
+const MERGE_EXAMPLES: &str = "\
+Examples:
+  arena --tournament plugins/ --seed S --games 1e8 --shard 1/2 --out part1
+  arena --tournament plugins/ --seed S --games 1e8 --shard 2/2 --out part2
+  arena merge part1 part2 --out lab";
+
+/// Join the shards of a run into its results
+#[derive(Args)]
+#[command(after_help = MERGE_EXAMPLES)]
+pub(super) struct Merge {
+    /// The folder that each shard's --out wrote
+    #[arg(required = true)]
+    results: Vec<PathBuf>,
+    #[arg(long, value_name = "DIR", help = OUT_HELP)]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    format: FormatFlag,
+    #[command(flatten)]
+    isolation: IsolationFlags,
+    #[command(flatten)]
+    roster: RosterFlags,
+}
+
+impl Merge {
+    pub fn run(self, console: &mut Console) -> Result {
+        let settings = settings(&[&self.format, &self.isolation]);
+        let ranked = merge(&self.results, self.out.as_deref(), self.roster.file()?, settings, &Terminal)?;
+        show_and_publish(ranked, console)
     }
+}
+
+/// Each is tried whatever becomes of the other, so a closed pipe loses no file, and a full disk no standings.
+fn show_and_publish(ranked: Ranked, console: &mut Console) -> Result {
+    let Ranked { ref setup, ref run, ref record, format, .. } = ranked;
+    let game = setup.game.info();
+    let culprits = run.culprits.iter().map(|culprit| &culprit.entry);
+    console::note(notes::on_prints(run.entries.iter().chain(culprits), notes::PRINTED_LINES));
+    let table = || standings::table(game, &run.results, run.time);
+    let printed = console
+        .result(format, &run.results, table, || csv::standings(game, &run.results))
+        .and_then(|()| console.notes(format, notes::on_run(run, record.jobs, &setup.replays())));
+    let (lines, written) = ranked.publish(&Terminal);
+    let printed = printed.and_then(|()| console.notes(format, [String::new()].into_iter().chain(lines)));
+    written?;
+    printed
+}
+
+fn show_unranked(run: &Run, out: &OutFolder, format: OutputFormat, console: &mut Console) -> Result {
+    if format == OutputFormat::Json {
+        console.bytes(&json::document(&run.results))?;
+    }
+    let folder = shown(out.path());
     let done = match run.results.shard {
         Some(shard) => format!(
             "Shard {shard} is in {folder}, with {}. Join all the shards with arena merge.",

@@ -1,8 +1,10 @@
-//! Where all luck comes from.
+//! Where all luck comes from. It is pure, except for [`Seed::random`].
 //!
-//! A block's numbers are a stretch of a ChaCha8 stream. Its key is the sum of one key for the
-//! variant and one for each entry's name, all derived from the seed with SHA-256, and the stretch
-//! is chosen by the repetition. So a game's luck depends on its identity alone, and no number that
+//! A *block* is one lineup, variant and repetition, in all its seatings. Its numbers are a part of a ChaCha8
+//! stream. The stream's key is the sum of one key for the variant and one for each entry's name, all derived from
+//! the seed with SHA-256, and the repetition says which part.
+//!
+//! So a game's luck depends on its identity alone, and no number that
 //! a plugin sees says anything about a hidden one, or about another entry's.
 
 use std::fmt;
@@ -102,7 +104,7 @@ impl Block {
         Self { stream: stream([0; 4]), numbers: vec![0; 1 + format.seats + format.seatings.len()] }
     }
 
-    /// Moves to any block.
+    /// Moves to the block of this lineup, variant and repetition.
     pub fn seek(&mut self, keys: &Keys, lineup: &[u16], variant: usize, repetition: u64) {
         let add = |sum: Key, entry: &u16| {
             std::array::from_fn(|i| sum[i].wrapping_add(keys.entries[usize::from(*entry)][i]))
@@ -117,22 +119,24 @@ impl Block {
     /// Moves to the next block of the same lineup and variant.
     #[inline]
     pub fn next_repetition(&mut self) {
-        self.stream.fill_bytes(bytemuck::cast_slice_mut(&mut self.numbers));
+        for number in &mut self.numbers {
+            *number = self.stream.next_u64();
+        }
     }
 
     #[inline]
     pub fn public(&self) -> u64 {
-        u64::from_le(self.numbers[0])
+        self.numbers[0]
     }
 
     #[inline]
     pub fn generator(&self, member: usize, seating: usize) -> u64 {
-        u64::from_le(self.numbers[1 + member]).wrapping_add(SEATING_JUMP.wrapping_mul(seating as u64))
+        self.numbers[1 + member].wrapping_add(SEATING_JUMP.wrapping_mul(seating as u64))
     }
 
     #[inline]
     pub fn hidden(&self, seats: usize, seating: usize) -> u64 {
-        u64::from_le(self.numbers[1 + seats + seating])
+        self.numbers[1 + seats + seating]
     }
 }
 

@@ -1,20 +1,26 @@
-//! What a referee is asked to play, and what it gives back.
+//! What a referee is asked to play, how one game of it is named, and the faults that come back. It is plain data.
 
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::games::{Format, Game, Info, MAX_SEATS, Options, Outcome, Question};
+use crate::games::{Format, Info, MAX_SEATS, Options};
 use crate::text::quoted;
 use crate::worker::Cause;
 
-/// Indices of entries, in a tournament in the order of their names. Places past the game's seats are zero.
+/// The indices of the entries that meet, which a tournament keeps in the order of their names. Places past the
+/// game's seats are zero.
 pub type Lineup = [u16; MAX_SEATS];
+
+/// The lineup of these entries, in this order.
+pub(crate) fn lineup_of(entries: impl IntoIterator<Item = usize>) -> Lineup {
+    let mut entries = entries.into_iter();
+    std::array::from_fn(|_| entries.next().unwrap_or(0) as u16)
+}
 
 /// Games of one lineup. They are numbered by variant, then repetition, then seating.
 #[derive(Clone, Debug)]
 pub struct Job {
-    /// Who plays.
     pub lineup: Lineup,
     /// Indices into [`Format::variants`].
     pub variants: Range<usize>,
@@ -30,17 +36,27 @@ impl Job {
         Self { lineup, variants: 0..format.variants.len(), repetitions, seatings: 0..format.seatings.len() }
     }
 
+    /// A job of one game.
+    pub(crate) fn single(game: GameRef) -> Self {
+        Self {
+            lineup: game.lineup,
+            variants: game.variant..game.variant + 1,
+            repetitions: game.repetition..game.repetition + 1,
+            seatings: game.seating..game.seating + 1,
+        }
+    }
+
     /// How many repetitions it has.
     pub fn depth(&self) -> usize {
         (self.repetitions.end - self.repetitions.start) as usize
     }
 
-    /// How many games it has.
     pub fn games(&self) -> usize {
         self.variants.len() * self.depth() * self.seatings.len()
     }
 
-    /// One of its games.
+    /// The game with this number.
+    #[inline]
     pub fn game(&self, index: usize) -> GameRef {
         let block = index / self.seatings.len();
         GameRef {
@@ -52,12 +68,10 @@ impl Job {
     }
 }
 
-/// One game of a run. The order is the one in which examples are picked.
+/// One game of a run. Where one game must serve as an example of many, the least by this type's order is picked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct GameRef {
-    /// Which of the lineup's repetitions.
     pub repetition: u64,
-    /// Who plays.
     pub lineup: Lineup,
     /// An index into [`Format::variants`].
     pub variant: usize,
@@ -66,22 +80,28 @@ pub struct GameRef {
 }
 
 impl GameRef {
-    /// The entry in a seat.
+    /// The index of the entry in a seat.
+    #[inline]
     pub fn entry(&self, format: &Format, seat: usize) -> usize {
         self.lineup[usize::from(format.seatings[self.seating][seat])].into()
     }
 
     /// A hash of the game and some words, which is the same on every machine.
     pub fn digest(&self, words: impl IntoIterator<Item = u64>) -> u64 {
-        let own = self.lineup.map(u64::from).into_iter().chain([
-            self.repetition,
-            self.variant as u64,
-            self.seating as u64,
-        ]);
-        own.chain(words).fold(0, |hash, word| plugin_api::Rng::new(hash ^ word).next_u64())
+        let mut hash = 0;
+        let mut add = |word: u64| hash = plugin_api::Rng::new(hash ^ word).next_u64();
+        for &entry in &self.lineup {
+            add(entry.into());
+        }
+        add(self.repetition);
+        add(self.variant as u64);
+        add(self.seating as u64);
+        for word in words {
+            add(word);
+        }
+        hash
     }
 
-    /// Its name for people.
     pub fn id(&self, format: &Format) -> GameId {
         let entries = (0..format.seats).map(|seat| self.entry(format, seat)).collect();
         GameId { variant: format.variants[self.variant].id(), entries, repetition: self.repetition }
@@ -91,11 +111,9 @@ impl GameRef {
 /// A game's name, such as `fixed-3.4-0-12.17`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct GameId {
-    /// The variant's id.
     pub variant: String,
     /// For each seat, the entry's place among all the run's entries, in the order of their names.
     pub entries: Vec<usize>,
-    /// Which of the lineup's repetitions.
     pub repetition: u64,
 }
 
@@ -147,13 +165,10 @@ impl FromStr for GameId {
 pub struct Fault {
     /// The game's number in its job.
     pub game: usize,
-    /// Who failed.
     pub seat: usize,
-    /// How.
     pub cause: Cause,
     /// Where, as in `in shoot`.
     pub place: String,
-    /// At which step of the game.
     pub(super) step: u16,
 }
 
@@ -162,41 +177,4 @@ impl Fault {
     pub fn describe(&self) -> String {
         self.cause.describe(&self.place)
     }
-}
-
-/// Gives a referee its work, and takes the results.
-pub trait Client<G: Game> {
-    /// Whether to call the methods that follow a game step by step.
-    fn watches(&self) -> bool {
-        false
-    }
-
-    /// The next job. It must have a game.
-    fn next_job(&mut self) -> Option<Job>;
-
-    /// All of a job's games are over. A seat has at most one fault in a game, and then isn't a winner.
-    fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]);
-
-    /// An entry's [`Game::effort`] in one game.
-    fn spent(&mut self, _entry: usize, _effort: [u64; 2]) {}
-
-    /// A game starts. After a crash, those that weren't over start again.
-    fn game_begins(&mut self, _game: GameRef, _state: &G::State) {}
-
-    /// A seat has answered a call, about this state.
-    fn answered(&mut self, _game: GameRef, _state: &G::State, _call: usize, _seat: usize, _answer: &[u8]) {}
-
-    /// A step is over, and its events have been told.
-    fn stepped(&mut self, _game: GameRef, _state: &G::State) {}
-
-    /// The entry whose answers go through [`Client::overrule`], if any.
-    fn overruled(&self) -> Option<usize> {
-        None
-    }
-
-    /// May change an answer, in one of a job's games, before the game takes it.
-    fn overrule(&mut self, _job: &Job, _game: usize, _question: Question<'_>, _answer: &mut [u8]) {}
-
-    /// Something happened in a game.
-    fn event(&mut self, _game: GameRef, _event: G::Event) {}
 }

@@ -1,13 +1,16 @@
-//! A referee's line to one worker: how many seats it may fill, and the slots that are free.
+//! One worker as a referee uses it: how many seats it may fill at a time, and which of its slots are free.
 
 use crate::worker::{LANES, LEAVE, Limits, Usage, Worker};
 
 /// A batch should take no longer than this many seconds, so that progress stays prompt.
 const BATCH_SECONDS: f64 = 0.05;
 
-/// The number of seats that a worker fills at once, its *window*, starts at one and grows while
-/// its time and memory allow. So a strategy that needs a megabyte for each game is not run out of
-/// memory by our own batching.
+/// A worker that has started, and that no referee has.
+pub struct Spare(pub(super) Link);
+
+/// A worker's *window* is the number of seats that it fills at once. It starts at one, and grows while the worker's
+/// time and memory allow. So a strategy that needs a megabyte for each game doesn't run out of memory because of the
+/// arena's batching.
 pub(super) struct Link {
     pub worker: Worker,
     /// The referee's count of batches when this link last had one.
@@ -16,11 +19,13 @@ pub(super) struct Link {
     window: usize,
     /// Seats taken since the window was last considered.
     taken: usize,
-    /// The values that the worker holds, and the most that it has held at once.
+    /// How many of its strategy's values the worker holds, and the most that it has held at once.
     live: usize,
     most_live: usize,
-    /// The most values, and the memory, before the last widening.
-    before: (usize, u64),
+    /// `most_live` and the worker's memory before the window last grew, which give the cost of a seat.
+    most_live_before: usize,
+    memory_before: u64,
+    /// The worker's memory while it played a single game.
     memory_alone: Option<u64>,
 }
 
@@ -28,14 +33,14 @@ impl Link {
     pub fn new(worker: Worker) -> Self {
         Self {
             worker,
-
             last_used: 0,
             free: Vec::new(),
             window: 0,
             taken: 0,
             live: 0,
             most_live: 0,
-            before: (0, 0),
+            most_live_before: 0,
+            memory_before: 0,
             memory_alone: None,
         }
     }
@@ -58,7 +63,7 @@ impl Link {
             self.widen_to(seats);
         } else if self.free.len() < seats
             && self.taken >= 2 * self.window
-            && self.most_live > self.before.0
+            && self.most_live > self.most_live_before
             && self.window < self.worker.slots()
         {
             let wider = self.worker.usage().map_or(usize::MAX, |usage| self.affordable_window(usage, limits));
@@ -68,9 +73,9 @@ impl Link {
     }
 
     fn affordable_window(&mut self, usage: Usage, limits: &Limits) -> usize {
-        let (fewer, memory_then) = self.before;
         let by_time = BATCH_SECONDS * usage.calls as f64 / usage.seconds;
-        let per_seat = usage.memory.saturating_sub(memory_then) as f64 / (self.most_live - fewer) as f64;
+        let per_seat = usage.memory.saturating_sub(self.memory_before) as f64
+            / (self.most_live - self.most_live_before) as f64;
         // Batching takes at most a third of the memory that one game leaves.
         let alone = *self.memory_alone.get_or_insert(usage.memory) as f64;
         let room = alone + (limits.memory_bytes() as f64 - alone) / 3.0 - usage.memory as f64;
@@ -79,7 +84,8 @@ impl Link {
         // A division by zero gives infinity or NaN, and `min` passes over both.
         let wider = (4.0 * self.window as f64).min(by_time).min(by_memory) as usize;
         if wider > self.window {
-            self.before = (self.most_live, usage.memory);
+            self.most_live_before = self.most_live;
+            self.memory_before = usage.memory;
         }
         wider
     }
@@ -87,10 +93,11 @@ impl Link {
     fn widen_to(&mut self, window: usize) {
         let window = window.clamp(self.window, self.worker.slots());
         self.free.extend((self.window..window).rev().map(|slot| slot as u16));
-        (self.window, self.taken) = (window, 0);
+        self.window = window;
+        self.taken = 0;
     }
 
-    /// Moves so many free slots to `taken`. `room` must have been asked first.
+    /// Moves `count` free slots to `taken`. `room` must have been asked first.
     pub fn take_slots(&mut self, count: usize, taken: &mut Vec<u16>) {
         let left = self.free.len() - count;
         self.taken += count;

@@ -1,13 +1,22 @@
-//! Keeps thousands of games in flight, batches their questions, and survives faults.
-//! It knows no game's rules, and not why the games are played.
+//! Keeps thousands of games in flight, batches their questions, and survives faults. It knows no game's rules, and
+//! not why the games are played. Only `referee` knows a game's type; all else has an `AnyGame`.
 
 mod chance;
+mod client;
+mod conditions;
+mod contest;
 mod job;
 mod link;
 mod referee;
-mod stage;
 
 pub use chance::{CHANCE_VERSION, Seed};
-pub use job::{Client, Fault, GameId, GameRef, Job, Lineup};
-pub use referee::{Referee, Spare, Until};
-pub use stage::{Conditions, Halt, Stage, Verdict};
+pub(crate) use client::{AnyClient, AnyState};
+pub use conditions::{Conditions, Halt, Until, Verdict};
+pub(crate) use contest::{AnyGame, AnyReferee, Contest};
+pub(crate) use job::lineup_of;
+pub use job::{Fault, GameId, GameRef, Job, Lineup};
+pub use link::Spare;
+pub(crate) use referee::configure;
+pub use referee::{Client, Referee, add_game};
+
+pub use crate::compat::engine::*;

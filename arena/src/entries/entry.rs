@@ -1,3 +1,6 @@
+//! An entry is a named strategy that can take a seat: a built-in, a plugin or a guest.
+//! It reads a plugin's snapshot, and uses the disk only to compare paths.
+
 use std::ffi::OsString;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
@@ -5,31 +8,26 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
-
-use super::BUILTIN_PREFIX;
+use super::names::{BUILTIN_PREFIX, RENAME};
 use crate::games::{self, Builtin, Info};
+use crate::text::quoted;
 use crate::worker::{Answerer, Code, Guest, Prints};
 
-/// A strategy that can take a seat.
 #[derive(Clone, Debug)]
 pub struct Entry {
-    /// Safe to show, and unique in a roster. It also keys the entry's dice.
+    /// Safe to show, and unique in a tournament. The entry's dice are derived from it.
     pub name: String,
-    /// Safe to show, and only a claim.
+    /// The author that the code declares, which may be untrue. It is safe to show.
     pub author: String,
-    /// Where its code comes from.
     pub source: Source,
-    /// What it has printed.
+    /// What its code has printed.
     pub prints: Prints,
 }
 
 /// Where an entry's code comes from.
 #[derive(Clone, Debug)]
 pub enum Source {
-    /// The arena itself.
     Builtin(&'static Builtin),
-    /// A plugin.
     File(Arc<PluginFile>),
     /// A person, or a remote client.
     Guest(Arc<Guest>),
@@ -38,30 +36,30 @@ pub enum Source {
 /// A plugin's file, as it was when it was read.
 #[derive(Debug)]
 pub struct PluginFile {
-    /// Where it was found.
     pub path: PathBuf,
     /// Its name within its folder, safe to show.
     pub label: String,
-    /// The name that it has unless another file wants the same.
+    /// The name that its entry has unless another entry has the same.
     pub natural_name: String,
     /// The game that it declares.
     pub game: String,
     /// Whether it was built without optimisation.
     pub debug: bool,
-    /// The account that owns it.
+    /// The uid that owns it. The arena asks the file's submission instead.
+    #[deprecated(note = "kept for programs written against 1.0")]
     pub owner: u32,
-    /// Its ctime, which can't be set back.
+    /// Its ctime. The arena asks the file's submission instead.
+    #[deprecated(note = "kept for programs written against 1.0")]
     pub arrived: SystemTime,
     /// Its SHA-256, in hexadecimal.
     pub hash: String,
     /// The shipped strategy that it is, if the folder's owner or the user put it there.
     pub shipped: Option<&'static Builtin>,
-    /// A sealed copy of its bytes.
+    /// A copy of its bytes in memory, which nobody can change.
     pub snapshot: Arc<File>,
 }
 
 impl PluginFile {
-    /// Its bytes, from the snapshot.
     pub fn bytes(&self) -> std::io::Result<Vec<u8>> {
         let mut bytes = vec![0; self.snapshot.metadata()?.len() as usize];
         self.snapshot.read_exact_at(&mut bytes, 0)?;
@@ -70,30 +68,31 @@ impl PluginFile {
 }
 
 impl Entry {
-    /// A shipped strategy, under its own name.
+    pub(crate) fn new(name: &str, author: &str, source: Source) -> Self {
+        Self { name: name.to_owned(), author: author.to_owned(), source, prints: Prints::default() }
+    }
+
     pub fn builtin(builtin: &'static Builtin) -> Self {
-        let (name, author) = (builtin.name.into(), strategies::AUTHOR.into());
-        Self { name, author, source: Source::Builtin(builtin), prints: Prints::default() }
+        Self::new(builtin.name, strategies::AUTHOR, Source::Builtin(builtin))
     }
 
-    /// A seat whose answers come from outside.
     pub fn guest(name: &str, answerer: Answerer) -> Self {
-        let source = Source::Guest(Arc::new(Guest::new(answerer)));
-        Self { name: name.to_owned(), author: String::new(), source, prints: Prints::default() }
+        Self::new(name, "", Source::Guest(Arc::new(Guest::new(answerer))))
     }
 
-    /// At least `count` built-ins to try an entry against, sorted by name. No two share a name, nor have `taken`.
+    /// A copy that can sit beside `earlier` others of its name: `hero`, then `hero#2`, and so on.
+    pub(crate) fn numbered(&self, earlier: usize) -> Self {
+        let name = if earlier == 0 { self.name.clone() } else { format!("{}#{}", self.name, earlier + 1) };
+        Self { name, ..self.clone() }
+    }
+
+    /// At least `count` built-ins to try an entry against, sorted by name. Their names differ, and none is `taken`.
     pub fn sparring_partners(game: &Info, taken: &str, count: usize) -> Vec<Self> {
         let builtins = game.builtins.iter().filter(|builtin| builtin.name != taken);
         let kinds = builtins.clone().count();
-        let partners =
-            builtins.cycle().take(count.max(kinds)).enumerate().map(|(index, builtin)| match index / kinds {
-                0 => Self::builtin(builtin),
-                earlier => {
-                    Self { name: format!("{}#{}", builtin.name, earlier + 1), ..Self::builtin(builtin) }
-                }
-            });
-        let mut partners: Vec<Self> = partners.collect();
+        let repeated = builtins.cycle().take(count.max(kinds)).enumerate();
+        let mut partners: Vec<Self> =
+            repeated.map(|(index, builtin)| Self::builtin(builtin).numbered(index / kinds)).collect();
         partners.sort_by(|a, b| a.name.cmp(&b.name));
         partners
     }
@@ -102,11 +101,21 @@ impl Entry {
     pub fn game(&self) -> Option<&'static Info> {
         match &self.source {
             Source::File(file) => games::by_name(&file.game),
-            Source::Builtin(own) => games::ALL.iter().copied().find(|game| {
+            Source::Builtin(own) => games::all().into_iter().find(|game| {
                 game.every_builtin().any(|builtin| (builtin.name, builtin.about) == (own.name, own.about))
             }),
             Source::Guest(_) => None,
         }
+    }
+
+    /// Why it can't play `game`, if it can't.
+    pub fn unfit_for(&self, game: &Info) -> Option<String> {
+        let theirs = &self.file().filter(|file| file.game != game.name)?.game;
+        let detail = match games::by_name(theirs) {
+            Some(_) => format!("{theirs}; play it with --game {theirs}"),
+            None => format!("{}, which this arena lacks; update the arena", quoted(theirs)),
+        };
+        Some(format!("a strategy for another game, {detail}"))
     }
 
     /// Whether both were read from one file, perhaps at different times.
@@ -116,7 +125,6 @@ impl Entry {
         })
     }
 
-    /// Its file, if it is a plugin.
     pub fn file(&self) -> Option<&PluginFile> {
         match &self.source {
             Source::File(file) => Some(file),
@@ -128,12 +136,11 @@ impl Entry {
     pub fn shipped(&self) -> Option<&'static Builtin> {
         match &self.source {
             Source::Builtin(builtin) => Some(builtin),
-            Source::File(file) => file.shipped,
-            Source::Guest(_) => None,
+            _ => self.file()?.shipped,
         }
     }
 
-    /// How to refer to it among files.
+    /// Its file's name, or its own name if it has no file.
     pub fn label(&self) -> &str {
         self.file().map_or(&self.name, |file| &file.label)
     }
@@ -152,20 +159,18 @@ impl Entry {
         let (natural_name, place): (&str, OsString) = match &self.source {
             Source::Builtin(builtin) => (builtin.name, format!("{BUILTIN_PREFIX}{}", builtin.name).into()),
             Source::Guest(_) => (&self.name, self.name.clone().into()),
+            // A path that starts with a dash would be taken for a flag.
             Source::File(file) if file.path.as_os_str().as_encoded_bytes().starts_with(b"-") => {
                 (&file.natural_name, PathBuf::from(".").join(&file.path).into())
             }
             Source::File(file) => (&file.natural_name, file.path.clone().into()),
         };
-        if natural_name == self.name {
-            return place;
-        }
-        self.renamed(place)
+        if natural_name == self.name { place } else { self.renamed(place) }
     }
 
-    /// The argument that gives what is at `place` this entry's name.
+    /// The command-line argument that plays whatever is at `place` under this entry's name.
     pub fn renamed(&self, mut place: OsString) -> OsString {
-        place.push(format!("{}{}", super::names::RENAME, self.name));
+        place.push(format!("{RENAME}{}", self.name));
         place
     }
 
@@ -178,38 +183,4 @@ impl Entry {
             _ => false,
         }
     }
-}
-
-/// A file that doesn't play.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct LeftOut {
-    /// Its name within its folder, safe to show.
-    pub file: String,
-    /// The cause and the cure, safe to show.
-    pub reason: String,
-    /// At which stage.
-    #[serde(default)]
-    pub kind: LeftOutKind,
-}
-
-impl LeftOut {
-    /// Whether it is what a copy looks like before it is done.
-    pub fn is_unfinished(&self) -> bool {
-        super::inspect::UNFINISHED.contains(&&*self.reason)
-    }
-}
-
-/// At which stage a file was left out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum LeftOutKind {
-    /// It is no plugin, or doesn't load.
-    #[default]
-    Refused,
-    /// The settings keep it out.
-    Excluded,
-    /// It arrived after the deadline.
-    Late,
-    /// It played, and broke the limits.
-    Disqualified,
 }

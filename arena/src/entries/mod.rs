@@ -1,21 +1,19 @@
-//! Files become a roster: names, authors, snapshots, and reasons for refusal.
-//! Nothing here runs a file's code.
+//! Turns bytes into something that can play, or into a reason why it can't.
+//! Nothing here runs a file's code, or looks at accounts or deadlines.
 
-mod deadline;
+mod entrants;
 mod entry;
-mod glance;
-mod inspect;
-mod intake;
+mod left_out;
 mod names;
 mod origin;
-mod pool;
-mod roster;
+mod reader;
 
-pub use deadline::{Deadline, Deadlines};
-pub use entry::{Entry, LeftOut, LeftOutKind, PluginFile, Source};
-pub use glance::Glance;
-pub use intake::{MAX_FILE_BYTES, ctime, digest};
-pub use names::{BUILTIN_PREFIX, HUMAN, account_name, is_class_file, shown};
+pub use crate::compat::entries::*;
+pub use entrants::Entrants;
+pub(crate) use entrants::make_names_unique;
+pub use entry::{Entry, PluginFile, Source};
+pub use left_out::{LeftOut, LeftOutKind};
+pub use names::{BUILTIN_PREFIX, HUMAN, split_rename};
 pub use origin::{Origin, timestamp};
-pub use pool::{Pool, PoolError, SETTINGS_FILE, SPARRING_FOLDER, holds_plugins, split_rename, trusted_in};
-pub use roster::{Admission, Recorded, Roster};
+pub use reader::{MAX_FILE_BYTES, digest};
+pub(crate) use reader::{PluginReader, unreadable};

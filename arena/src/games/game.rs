@@ -1,36 +1,40 @@
+//! The trait that a game's rules implement. Only the referee is generic over it; all else uses `engine::AnyGame`.
+
 use plugin_api::Rng;
 
+use super::info::as_numbers;
 use super::{BadOption, Blunder, Format, Info, Options, Purpose, SeatSet};
+use crate::text::listed;
 
 /// A game under chosen options.
 ///
 /// A game goes in steps. In each, some seats are shown a [`view`](Game::view) and either
 /// [`answer`](Game::answer) or [`forfeit`](Game::forfeit), in any order. Then
-/// [`advance`](Game::advance) says what comes next. The first step asks call 0 of every seat, and there are
-/// fewer than 65,536.
+/// [`advance`](Game::advance) says what comes next. The first step asks call 0 of every seat, and a game
+/// has fewer than 65,536 steps.
 ///
 /// A seat's view may be written after others have answered, so those answers must not show in it
 /// until the step is over.
+///
+/// The methods that have defaults add a story, advice for `check`, figures for the report, or speed.
 pub trait Game: Sized + Send + Sync + 'static {
-    /// What holds under any options.
     const INFO: &'static Info;
 
     /// An array with room for the game's most seats.
     type PerSeat<T: Copy + Default + Send>: AsRef<[T]> + AsMut<[T]> + Copy + Default + Send;
-    /// The variant and the public draws, which all seatings of a block share.
+    /// The variant and the public luck, which all seatings of a lineup share.
     type Deal: Send;
     /// A game in progress.
     type State: Send;
-    /// Something that happened, for the story of a game.
+    /// Something that happened, for the story of a game. It is `()` in a game without a story.
     type Event: Send;
 
     /// Reads the options, and takes the purpose's default for those that are missing.
     fn configure(options: &Options, purpose: Purpose) -> Result<Self, BadOption>;
 
-    /// What follows from the options.
     fn format(&self) -> &Format;
 
-    /// [`Format::seats`]. A game in which it never varies is faster if it says so here.
+    /// The same as [`Format::seats`]. A game whose number of seats never varies is faster if it returns a constant.
     #[inline]
     fn seats(&self) -> usize {
         self.format().seats
@@ -42,7 +46,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The bytes of an answer, a multiple of 8.
     fn answer_size(&self) -> usize;
 
-    /// Makes a block's public draws.
+    /// Draws what every seat may know, such as a board.
     fn deal(&self, variant: usize, public: Rng) -> Self::Deal;
 
     /// Sets up one game. No view may reveal `hidden`'s numbers.
@@ -61,8 +65,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Plays out the answers of a step.
     fn advance(&self, state: &mut Self::State, log: &mut impl FnMut(Self::Event)) -> Step;
 
-    /// The same for at most [`CHUNK`] `ready` games, whose step asked `call`, where nobody wants the events. A game
-    /// may have a faster form of it.
+    /// Advances the games at the indices `ready`, of which there are at most [`CHUNK`], and drops their events. All
+    /// their steps asked `call`. A game may override it with a faster form.
     #[inline]
     fn advance_all<T: AsMut<Self::State>>(
         &self,
@@ -96,7 +100,7 @@ pub trait Game: Sized + Send + Sync + 'static {
         unreachable!("a game that takes turns has this method too")
     }
 
-    /// What `check` should say of an answer that this state is about to take.
+    /// Whether `check` should warn of an answer that this state is about to take.
     fn review(&self, _state: &Self::State, _call: usize, _seat: usize, _answer: &[u8]) -> Option<Blunder> {
         None
     }
@@ -117,36 +121,41 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
-    /// Which of [`Info::handicaps`] a seat starts with.
+    /// Which range of [`Info::handicaps`] a seat starts in.
     fn handicap(&self, _state: &Self::State, _seat: usize) -> Option<usize> {
         None
     }
 
     /// All that a page needs to draw the game, after these events.
-    fn scene(&self, state: &Self::State, events: &[Self::Event]) -> serde_json::Value;
+    fn scene(&self, _state: &Self::State, _events: &[Self::Event]) -> serde_json::Value {
+        serde_json::Value::Null
+    }
 
     /// The lines that open a game's story.
-    fn introduce(&self, state: &Self::State, audience: &Audience) -> Vec<String>;
+    fn introduce(&self, _state: &Self::State, audience: &Audience) -> Vec<String> {
+        vec![format!("{}, among {}.", Self::INFO.title, listed(&audience.names, "and"))]
+    }
 
-    /// One event of the story, in words.
-    fn tell(&self, event: &Self::Event, audience: &Audience) -> String;
+    /// One event of the story, in words. Where no event has any words, the story lists the answers as numbers.
+    fn tell(&self, _event: &Self::Event, _audience: &Audience) -> String {
+        String::new()
+    }
 }
 
-/// So many games are played out at a time, which all stay in the nearest cache.
+/// How many games are advanced at a time. That many fit in the processor's first-level cache.
 pub const CHUNK: usize = 128;
 
-/// Takes what holds a game, its index, and its next step.
+/// Is called for each game that has advanced, with the value that holds its state, its index, and its next step.
 pub trait Then<T>: FnMut(&mut T, u16, Step) {}
 
 impl<T, F: FnMut(&mut T, u16, Step)> Then<T> for F {}
 
-/// Who waits for a question's answer.
+/// The game and the seat that wait for a question's answer.
 #[derive(Clone, Copy, Default)]
 #[repr(align(4))]
 pub struct Asker {
     /// The game's index among those in flight.
     pub table: u16,
-    /// The seat in that game.
     pub seat: u16,
 }
 
@@ -160,14 +169,29 @@ pub struct Audience {
     pub needs_pictures: bool,
 }
 
+impl Audience {
+    /// An answer in a game that has no story of its own.
+    pub(crate) fn tell_answer(&self, seat: usize, answer: &[u8]) -> Option<String> {
+        self.confides.has(seat).then(|| format!("{} answers {}.", self.names[seat], as_numbers(answer)))
+    }
+
+    /// The last sentence of a game that has no story of its own.
+    pub(crate) fn tell_winners(&self, outcome: Outcome) -> String {
+        match &outcome.winners.map(|seat| &self.names[seat]).collect::<Vec<_>>()[..] {
+            [] => "Nobody wins.".to_owned(),
+            [winner] => format!("{winner} wins."),
+            winners => format!("{} win.", listed(winners, "and")),
+        }
+    }
+}
+
 /// What a game needs next: answers from some seats, or from none if it is over.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
     /// An index into [`Info::calls`].
     pub call: u8,
-    /// Who is asked.
     pub seats: SeatSet,
-    /// It means nothing until the game is over.
+    /// This has a meaning only once the game is over.
     pub outcome: Outcome,
 }
 
@@ -177,7 +201,6 @@ impl Step {
         Self { call: call as u8, seats, outcome: Outcome::default() }
     }
 
-    /// Ends the game.
     pub fn over(winners: SeatSet, ending: u8) -> Self {
         Self { call: 0, seats: SeatSet::default(), outcome: Outcome { winners, ending } }
     }

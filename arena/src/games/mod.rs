@@ -1,48 +1,22 @@
-//! The rules of each game, as pure state machines. The engine and the tournament name none of them.
+//! The rules of each game, as pure state machines with no files, threads or clocks.
 
 pub mod duel;
+mod format;
 mod game;
 mod info;
+mod inlined;
 pub mod maze;
 pub mod peter;
+mod registry;
 mod seats;
 pub mod truel;
 
+use format::whole_option;
+pub use format::{BadOption, Format, GameOption, Options, PLAYERS, Purpose, Variant};
 pub use game::{Asker, Audience, CHUNK, Game, Outcome, Step, Then};
-pub use info::PLAYERS;
-pub use info::{
-    BadOption, Blunder, Builtin, Edge, Format, GameOption, Info, Keyboard, Options, Purpose, Question,
-    Starter, Variant,
-};
-use info::{builtin, starter, whole_option};
+pub use info::{Blunder, Builtin, Edge, Info, Keyboard, Question, Starter};
+use info::{builtin, starter};
+pub(crate) use inlined::{side_by_side, write_value};
+pub use registry::{ALL, Visitor, by_name, visit};
+pub(crate) use registry::{add, all, default_game};
 pub use seats::{MAX_SEATS, SeatSet, Seating};
-
-/// Code that works for any game, to be run for one that is known only by name.
-pub trait Visitor {
-    /// What the work gives.
-    type Output;
-    /// Does the work for `G`.
-    fn visit<G: Game>(self) -> Self::Output;
-}
-
-macro_rules! register {
-    ($($game:ty),+) => {
-        /// Every game. The first is the default.
-        pub const ALL: &[&Info] = &[$(<$game>::INFO),+];
-
-        /// Runs `visitor` for the game that `info` describes.
-        pub fn visit<V: Visitor>(info: &Info, visitor: V) -> V::Output {
-            $(if info.name == <$game>::INFO.name {
-                return visitor.visit::<$game>();
-            })+
-            unreachable!("every Info belongs to a registered game")
-        }
-    };
-}
-
-register!(truel::Truel, maze::Maze, duel::Duel, peter::Peter);
-
-/// The game with this name.
-pub fn by_name(name: &str) -> Option<&'static Info> {
-    ALL.iter().copied().find(|info| info.name == name)
-}

@@ -1,3 +1,5 @@
+//! Sets of seats, and the orders in which a lineup can be seated. It is plain data.
+
 /// The most seats that any game has.
 pub const MAX_SEATS: usize = 6;
 
@@ -14,7 +16,6 @@ impl SeatSet {
         Self((1 << count) - 1)
     }
 
-    /// One seat.
     pub const fn only(seat: usize) -> Self {
         Self(1 << seat)
     }
@@ -24,12 +25,10 @@ impl SeatSet {
         (self.0 >> seat) & 1 == 1
     }
 
-    /// These seats, less `seat`.
     pub const fn without(self, seat: usize) -> Self {
         Self(self.0 & !(1 << seat))
     }
 
-    /// Whether there are none.
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -57,8 +56,8 @@ pub(super) fn every_seating(seats: usize) -> Vec<Seating> {
     let mut seatings = vec![[0; MAX_SEATS]];
     for seat in 0..seats {
         let extend = |seating: Seating| {
-            let standing = (0..seats as u8).filter(move |member| !seating[..seat].contains(member));
-            standing.map(move |member| {
+            let unseated = (0..seats as u8).filter(move |member| !seating[..seat].contains(member));
+            unseated.map(move |member| {
                 let mut longer = seating;
                 longer[seat] = member;
                 longer
@@ -69,7 +68,7 @@ pub(super) fn every_seating(seats: usize) -> Vec<Seating> {
     seatings
 }
 
-/// The lineup in its own order, turned to start with each member.
+/// The lineup in its own order, rotated so that each member in turn has the first seat.
 pub(super) fn rotations(seats: usize) -> Vec<Seating> {
     (0..seats)
         .map(|turn| std::array::from_fn(|seat| if seat < seats { ((seat + turn) % seats) as u8 } else { 0 }))

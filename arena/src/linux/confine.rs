@@ -1,4 +1,5 @@
-//! How a worker shuts itself in before it loads a plugin.
+//! How a worker gives up its access to files, the network and other processes before it loads a plugin.
+//! It changes only the calling process, and for good.
 
 use std::error::Error;
 
@@ -35,7 +36,7 @@ pub struct Layers {
 }
 
 impl Layers {
-    /// The layers that this kernel offers.
+    /// Asks the kernel which layers it offers.
     pub fn available() -> Self {
         const LANDLOCK_ASK_VERSION: libc::c_uint = 1;
         let nothing = std::ptr::null::<u8>();
@@ -50,7 +51,7 @@ impl Layers {
         Self { landlock: version >= 1, seccomp: has_filters && known_processor }
     }
 
-    /// What the missing layers leave open, if any is missing.
+    /// A warning that says what plugins can do for lack of a layer, if one is missing.
     pub fn gap(self) -> Option<&'static str> {
         match (self.landlock, self.seccomp) {
             (true, true) => None,
@@ -80,7 +81,7 @@ pub fn limit_memory(bytes: u64) -> std::io::Result<()> {
         let value = Some(getrlimit(resource).maximum.map_or(value, |most| most.min(value)));
         setrlimit(resource, Rlimit { current: value, maximum: value })
     };
-    // A limit of 1 stops cores that are piped to a handler too, which 0 doesn't.
+    // A limit of 1 also stops core dumps that are piped to a handler, which a limit of 0 doesn't.
     lower(Resource::Core, 1)?;
     lower(Resource::Stack, STACK_BYTES)?;
     let mapped = super::process::memory_of(std::process::id())?.mapped;
@@ -92,7 +93,7 @@ pub fn apply(layers: Layers) -> Result<(), Box<dyn Error>> {
     if layers == Layers::default() {
         return Ok(());
     }
-    // Root's capabilities would reach past the other layers.
+    // Root's capabilities would let a plugin get round the other layers.
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
     if layers.landlock {
@@ -105,7 +106,7 @@ pub fn apply(layers: Layers) -> Result<(), Box<dyn Error>> {
             return Err("the kernel didn't enforce Landlock".into());
         }
     } else {
-        // Landlock also keeps workers out of each other's memory.
+        // Landlock would have kept workers out of each other's memory, so something else must.
         hide_memory();
     }
     if layers.seccomp {

@@ -1,5 +1,5 @@
-//! A dying worker's last words. To the host, a stack overflow and a failed allocation look like
-//! any other signal, so a handler tells them apart.
+//! A signal handler through which a crashing worker tells the host why it crashed. From outside, a stack
+//! overflow and a failed allocation look like any other signal.
 
 use std::ffi::c_void;
 use std::ops::Range;
@@ -8,37 +8,38 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::confine::STACK_BYTES;
 
-/// The stack ran out.
 pub const STACK_OVERFLOW: u32 = 1;
 /// An allocation failed shortly before.
 pub const OUT_OF_MEMORY: u32 = 2;
-/// It wrote to its questions.
+/// The plugin wrote to its questions, which are read-only.
 pub const WROTE_TO_QUESTIONS: u32 = 3;
 
-struct Scene {
+/// What the handler needs to know about the process.
+struct Watched {
     note: &'static AtomicU32,
     questions: Range<usize>,
     stack_top: usize,
 }
 
-static SCENE: OnceLock<Scene> = OnceLock::new();
+static WATCHED: OnceLock<Watched> = OnceLock::new();
 
-/// From now on, a fatal signal first stores one of the constants above in `note`, if one applies.
+/// Makes a fatal signal first store one of the constants above in `note`, if one applies. `questions` is a
+/// range of addresses, which are compared and never read.
 pub fn watch(note: &'static AtomicU32, questions: Range<usize>) {
     let stack_top = &raw const note as usize;
-    SCENE.get_or_init(|| Scene { note, questions, stack_top });
+    WATCHED.get_or_init(|| Watched { note, questions, stack_top });
     // SAFETY: all zeros is a valid `sigaction`.
     let mut action: libc::sigaction = unsafe { std::mem::zeroed() };
     action.sa_sigaction = on_signal as *const () as usize;
     // `std` has given the main thread an alternate stack.
     action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESETHAND;
     for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT] {
-        // SAFETY: the handler does only what is safe in one.
+        // SAFETY: the handler neither locks nor allocates, and never resumes the code that failed.
         unsafe { libc::sigaction(signal, &action, std::ptr::null_mut()) };
     }
 }
 
-/// Forgets an allocation that failed earlier, and that the plugin got over.
+/// Clears `errno`, so that a later crash isn't blamed on a failed allocation that the plugin survived.
 pub fn forget_errors() {
     // SAFETY: this is the thread's own `errno`.
     unsafe { *libc::__errno_location() = 0 };
@@ -49,23 +50,25 @@ pub fn unbuffer_c_output() {
     unsafe extern "C" {
         static stdout: *mut libc::FILE;
     }
-    // SAFETY: `stdout` is a valid stream, and the mode needs no buffer.
+    // SAFETY: `stdout` is a valid stream, which glibc locks and flushes, and the mode needs no buffer.
     unsafe { libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IONBF, 0) };
 }
 
 extern "C" fn on_signal(signal: libc::c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
     let out_of_memory = std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM);
-    // SAFETY: with `SA_SIGINFO` the kernel passes a valid `siginfo_t` and `ucontext_t`.
-    let (address, context) = unsafe { ((*info).si_addr() as usize, &*context.cast::<libc::ucontext_t>()) };
-    if let Some(scene) = SCENE.get() {
-        let depth = stack_pointer(context).map_or(0, |pointer| scene.stack_top.saturating_sub(pointer));
+    // SAFETY: with `SA_SIGINFO` the kernel passes a valid `siginfo_t`.
+    let address = unsafe { (*info).si_addr() } as usize;
+    // SAFETY: with `SA_SIGINFO` the kernel passes a valid `ucontext_t`.
+    let context = unsafe { &*context.cast::<libc::ucontext_t>() };
+    if let Some(watched) = WATCHED.get() {
+        let depth = stack_pointer(context).map_or(0, |pointer| watched.stack_top.saturating_sub(pointer));
         let note = match signal {
             libc::SIGSEGV if depth as u64 > STACK_BYTES - (256 << 10) => STACK_OVERFLOW,
-            libc::SIGSEGV if scene.questions.contains(&address) => WROTE_TO_QUESTIONS,
+            libc::SIGSEGV if watched.questions.contains(&address) => WROTE_TO_QUESTIONS,
             _ if out_of_memory => OUT_OF_MEMORY,
             _ => 0,
         };
-        scene.note.store(note, Ordering::Relaxed);
+        watched.note.store(note, Ordering::Relaxed);
     }
     // SAFETY: `raise` is safe in a handler. The default action is back, and ends the process.
     unsafe { libc::raise(signal) };

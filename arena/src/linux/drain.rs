@@ -26,11 +26,11 @@ static POLL: LazyLock<io::Result<OwnedFd>> = LazyLock::new(|| {
     Ok(poll)
 });
 
-/// A pipe that is being emptied. Dropping it reads what is left.
+/// A pipe that the thread keeps empty. Dropping it reads what is left.
 pub struct Drain(u64);
 
 impl Drain {
-    /// Returns the pipe's writing end too. All that is written there goes to `sink`.
+    /// Makes a pipe, and also returns its writing end. All that is written there goes to `sink`.
     pub fn open(sink: impl FnMut(&[u8]) + Send + 'static) -> io::Result<(Self, OwnedFd)> {
         let poll = POLL.as_ref().map_err(|error| io::Error::from(error.kind()))?;
         let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
@@ -45,7 +45,8 @@ impl Drain {
 
 impl Drop for Drain {
     fn drop(&mut self) {
-        if let (Some(mut pipe), Ok(poll)) = (pipes().remove(&self.0), &*POLL) {
+        let Ok(poll) = &*POLL else { return };
+        if let Some(mut pipe) = pipes().remove(&self.0) {
             pipe.empty();
             let _ = epoll::delete(poll, &pipe.reader);
         }
@@ -53,7 +54,7 @@ impl Drop for Drain {
 }
 
 impl Pipe {
-    /// Reads one pipeful. False once the writer has gone.
+    /// Reads as much as a pipe can hold. Returns false once the writer has gone.
     fn empty(&mut self) -> bool {
         let mut buffer = [MaybeUninit::uninit(); 1 << 16];
         let Ok((bytes, _)) = rustix::io::read(&self.reader, &mut buffer) else { return true };

@@ -1,4 +1,4 @@
-//! Memory files, and the bell that two processes ring through one.
+//! Files that exist only in memory, waiting for a word that two processes share, and hints that make memory faster.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -9,6 +9,8 @@ use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::thread::futex;
+
+pub use crate::compat::linux::memory::*;
 
 fn create(name: &str) -> io::Result<File> {
     Ok(memfd_create(name, MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
@@ -30,10 +32,13 @@ pub fn shared(len: usize) -> io::Result<File> {
     Ok(file)
 }
 
-/// Leaves the existing mappings as the only way to write. Before Linux 5.1 this does nothing, and
-/// a plugin that goes out of its way can then garble its own questions.
-pub fn forbid_new_writers(file: &File) {
-    let _ = fcntl_add_seals(file, SealFlags::FUTURE_WRITE);
+/// Turns a [`shared`] file into one through which another process can only read. Existing mappings stay writable.
+pub(crate) fn for_readers(file: File) -> io::Result<File> {
+    match fcntl_add_seals(&file, SealFlags::FUTURE_WRITE) {
+        Ok(()) => Ok(file),
+        // Linux has that seal only since 5.1.
+        Err(_) => File::open(path_of(&file)),
+    }
 }
 
 /// A path that opens `file` while it stays open. It avoids `/proc/self`, on which gdb hangs.
@@ -41,16 +46,16 @@ pub fn path_of(file: &File) -> PathBuf {
     format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd()).into()
 }
 
-/// Sleeps while `bell` holds `seen`, but it may return early.
-pub fn wait(bell: &AtomicU32, seen: u32, timeout: Option<Duration>) {
+/// Sleeps while `word` holds `seen`, but it may return early.
+pub fn wait(word: &AtomicU32, seen: u32, timeout: Option<Duration>) {
     let timeout = timeout.and_then(|timeout| futex::Timespec::try_from(timeout).ok());
-    // Every error means "look again".
-    let _ = futex::wait(bell, futex::Flags::empty(), seen, timeout.as_ref());
+    // An error means that the word changed, the time ran out or a signal came. The caller looks again anyway.
+    let _ = futex::wait(word, futex::Flags::empty(), seen, timeout.as_ref());
 }
 
-/// Wakes the process that waits for `bell`.
-pub fn wake(bell: &AtomicU32) {
-    let _ = futex::wake(bell, futex::Flags::empty(), 1);
+/// Wakes the process that waits for `word`.
+pub fn wake(word: &AtomicU32) {
+    let _ = futex::wake(word, futex::Flags::empty(), 1);
 }
 
 /// Room for `count` values that are visited in no order. After each switch of process, every page
@@ -58,17 +63,13 @@ pub fn wake(bell: &AtomicU32) {
 pub fn on_large_pages<T>(count: usize) -> Vec<T> {
     const LARGE_PAGE: usize = 2 << 20;
     let mut values: Vec<T> = Vec::with_capacity(count);
-    let (start, bytes) = (values.as_mut_ptr().cast::<u8>(), count * size_of::<T>());
+    let start = values.as_mut_ptr().cast::<u8>();
+    let bytes = count * size_of::<T>();
     let skipped = start.align_offset(LARGE_PAGE);
     if bytes > skipped {
-        // SAFETY: the range lies in the vector's own room, and this advice changes none of its bytes.
-        unsafe {
-            libc::madvise(
-                start.add(skipped).cast(),
-                (bytes - skipped) / LARGE_PAGE * LARGE_PAGE,
-                libc::MADV_HUGEPAGE,
-            )
-        };
+        let whole_pages = (bytes - skipped) / LARGE_PAGE * LARGE_PAGE;
+        // SAFETY: the range lies in the vector's own allocation, and this advice changes none of its bytes.
+        unsafe { libc::madvise(start.add(skipped).cast(), whole_pages, libc::MADV_HUGEPAGE) };
     }
     values
 }

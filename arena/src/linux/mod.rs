@@ -1,5 +1,6 @@
-//! All that only Linux has. A port to another system replaces this module.
+//! The system calls that only Linux has. A port to another system replaces this module.
 
+pub(crate) mod accounts;
 #[allow(unsafe_code)]
 pub mod confine;
 #[allow(unsafe_code)]

@@ -1,33 +1,33 @@
-//! Opening a port.
+//! Opens a TCP port for a server, or explains why it can't.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, TcpListener};
 
 use rustix::net::{AddressFamily, SocketFlags, SocketType, sockopt};
 
-use crate::text::plain;
+use crate::text::io_reason;
 
-/// Why a port can't be had, and the cure.
+/// Why a port can't be opened, and how to fix it.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct ListenError(String);
 
-/// Listens on one address, or else on every interface.
+/// Listens on one address, or else on every interface. The listener doesn't block.
 pub fn listen(address: Option<IpAddr>, port: u16) -> Result<TcpListener, ListenError> {
     let listener = match address {
         Some(address) => TcpListener::bind((address, port)),
-        None => on_both_families(port).or_else(|_| TcpListener::bind((Ipv4Addr::UNSPECIFIED, port))),
+        None => listen_on_ipv4_and_ipv6(port).or_else(|_| TcpListener::bind((Ipv4Addr::UNSPECIFIED, port))),
     };
     listener.and_then(|listener| listener.set_nonblocking(true).map(|()| listener)).map_err(|error| {
-        let cure = match error.kind() {
+        let fix = match error.kind() {
             std::io::ErrorKind::AddrNotAvailable => "give --bind an address of this machine",
             std::io::ErrorKind::PermissionDenied => "choose a port from 1024",
             _ => "choose another port, or stop the program that has it",
         };
-        ListenError(format!("can't listen on port {port} ({}); {cure}", plain(&error)))
+        ListenError(format!("can't listen on port {port} ({}); {fix}", io_reason(&error)))
     })
 }
 
-fn on_both_families(port: u16) -> std::io::Result<TcpListener> {
+fn listen_on_ipv4_and_ipv6(port: u16) -> std::io::Result<TcpListener> {
     let socket =
         rustix::net::socket_with(AddressFamily::INET6, SocketType::STREAM, SocketFlags::CLOEXEC, None)?;
     sockopt::set_ipv6_v6only(&socket, false)?;

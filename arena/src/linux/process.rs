@@ -1,4 +1,5 @@
-//! Starting a worker process, handing it its files, and watching it from outside.
+//! Starts a worker process, hands it its files, and measures it through `/proc`. It also sets this process's own
+//! cores, limits and allocator.
 
 use std::fs::{self, File};
 use std::io::{self, IoSlice, IoSliceMut};
@@ -15,18 +16,21 @@ use rustix::net::{
     SendFlags,
 };
 use rustix::process::{Resource, Rlimit, Signal};
-use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use rustix::thread::{CpuSet, UnshareFlags, sched_getaffinity, sched_setaffinity, unshare_unsafe};
+
+pub use crate::compat::linux::process::*;
 
 /// The running program, even if its file has since been replaced.
 pub const THIS_PROGRAM: &str = "/proc/self/exe";
 
 const MAX_FILES: usize = 3;
+const MAX_MESSAGE_BYTES: usize = 4096;
 
-type Order = (Command, mpsc::Sender<io::Result<Child>>);
+type SpawnRequest = (Command, mpsc::Sender<io::Result<Child>>);
 
 /// A worker dies with the *thread* that started it, so one thread that never ends starts them all.
-static SPAWNER: LazyLock<io::Result<mpsc::Sender<Order>>> = LazyLock::new(|| {
-    let (orders, queue) = mpsc::channel::<Order>();
+static SPAWNER: LazyLock<io::Result<mpsc::Sender<SpawnRequest>>> = LazyLock::new(|| {
+    let (requests, queue) = mpsc::channel::<SpawnRequest>();
     std::thread::Builder::new().name("spawner".into()).spawn(move || {
         for (mut command, reply) in queue {
             let child = command.spawn();
@@ -34,12 +38,15 @@ static SPAWNER: LazyLock<io::Result<mpsc::Sender<Order>>> = LazyLock::new(|| {
             let _ = reply.send(child);
         }
     })?;
-    Ok(orders)
+    Ok(requests)
 });
 
 /// Runs `command` with no environment, out of Ctrl-C's reach. It gets `message` and `files` from
 /// [`receive`], and its standard input is empty after that.
 pub fn spawn(mut command: Command, message: &[u8], files: &[BorrowedFd<'_>]) -> io::Result<Child> {
+    if files.len() > MAX_FILES || message.len() > MAX_MESSAGE_BYTES {
+        return Err(io::ErrorKind::InvalidInput.into());
+    }
     let (ours, theirs) = UnixStream::pair()?;
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
     let mut attachments = SendAncillaryBuffer::new(&mut space);
@@ -56,18 +63,31 @@ pub fn spawn(mut command: Command, message: &[u8], files: &[BorrowedFd<'_>]) -> 
     child.recv().map_err(|_| io::ErrorKind::BrokenPipe)?
 }
 
-/// The other end of [`spawn`]. Call it first: it closes whatever else the process inherited.
-pub fn receive() -> io::Result<(Vec<u8>, Vec<File>)> {
+/// Closes every descriptor above 2 and empties the environment, so that a plugin inherits neither.
+///
+/// # Safety
+/// From here on, this thread must never use or drop anything that already owns a descriptor.
+pub(crate) unsafe fn drop_inheritance() -> io::Result<()> {
+    let has_one_thread = fs::read_dir("/proc/self/task")?.count() == 1;
     let names = fs::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name());
-    let inherited: Vec<i32> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
-    for descriptor in inherited.into_iter().filter(|&descriptor| descriptor > 2) {
-        // SAFETY: the process has just started, and nothing in it owns a descriptor above 2.
+    let open: Vec<i32> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    if has_one_thread {
+        // SAFETY: there is no other thread that could be reading the environment.
+        unsafe { libc::clearenv() };
+    } else {
+        // SAFETY: this thread gets a copy of the descriptors, so closing them can't affect the other threads.
+        unsafe { unshare_unsafe(UnshareFlags::FILES) }?;
+    }
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: the caller won't use it again, and no other thread shares it.
         unsafe { libc::close(descriptor) };
     }
-    // SAFETY: the process has one thread.
-    unsafe { libc::clearenv() };
+    Ok(())
+}
 
-    let mut message = vec![0; 4096];
+/// Reads the message and the files that [`spawn`] sent to this process. It closes nothing.
+pub fn receive() -> io::Result<(Vec<u8>, Vec<File>)> {
+    let mut message = vec![0; MAX_MESSAGE_BYTES];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
     let mut attachments = RecvAncillaryBuffer::new(&mut space);
     let buffers = &mut [IoSliceMut::new(&mut message)];
@@ -110,9 +130,9 @@ pub fn die_with(host: u32) -> io::Result<()> {
 }
 
 /// Ends this process at once, without running a plugin's exit handlers.
-pub fn exit_now() -> ! {
+pub(crate) fn exit_with(status: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.
-    unsafe { libc::_exit(0) }
+    unsafe { libc::_exit(status) }
 }
 
 /// Raises the limit on open files as far as is allowed, and returns it.
@@ -155,7 +175,6 @@ pub struct Memory {
     pub peak_data: u64,
 }
 
-/// The memory of a process.
 pub fn memory_of(pid: u32) -> io::Result<Memory> {
     let status = fs::read(format!("/proc/{pid}/status"))?;
     let status = String::from_utf8_lossy(&status);
@@ -175,7 +194,7 @@ pub fn memory_of(pid: u32) -> io::Result<Memory> {
 /// Stops glibc from raising, up to 64 MiB, how much freed memory it keeps at the end of each thread's heap.
 /// Call it before starting threads.
 pub fn keep_heaps_short() {
-    // SAFETY: it sets a number that only the allocator reads. Any value is valid, and this is the default.
+    // SAFETY: it sets one word, which glibc itself changes while other threads allocate. The value is the default.
     unsafe { libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 10) };
 }
 
@@ -183,4 +202,26 @@ pub fn keep_heaps_short() {
 pub fn return_free_memory() {
     // SAFETY: `malloc_trim` has no preconditions, and takes the allocator's locks.
     unsafe { libc::malloc_trim(0) };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_child_keeps_the_files_that_other_code_owns() {
+        if std::env::current_dir().unwrap() == std::path::Path::new("/") {
+            let own = File::open(THIS_PROGRAM).unwrap();
+            assert_eq!(receive().unwrap().0, b"once");
+            assert_eq!(receive().unwrap().0, b"");
+            // SAFETY: the new thread does nothing else.
+            std::thread::spawn(|| unsafe { drop_inheritance() }.ok()).join().unwrap();
+            assert!(own.metadata().is_ok());
+            return;
+        }
+        // The test runs itself as the child, which it recognises by the working directory that `spawn` gives.
+        let mut command = Command::new(THIS_PROGRAM);
+        command.arg("a_child_keeps_the_files").stdout(std::process::Stdio::null());
+        assert!(spawn(command, b"once", &[]).unwrap().wait().unwrap().success());
+    }
 }

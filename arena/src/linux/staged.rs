@@ -1,4 +1,4 @@
-//! A file that appears whole or not at all.
+//! Writes a file to the disk so that it appears whole or not at all.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
@@ -24,8 +24,10 @@ impl Staged {
         let (mut file, name) = match File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder) {
             Ok(file) => (file, None),
             Err(_) => {
-                let (file, name) =
-                    hidden().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?.into_parts();
+                let (file, name) = hidden_name()
+                    .permissions(Permissions::from_mode(0o666))
+                    .tempfile_in(folder)?
+                    .into_parts();
                 (file, Some(name))
             }
         };
@@ -45,7 +47,7 @@ impl Staged {
         let link = |path: &Path| link(&self.file, path);
         let name = match self.name {
             Some(name) => name,
-            None => hidden().make_in(folder_of(&self.target), link)?.into_temp_path(),
+            None => hidden_name().make_in(folder_of(&self.target), link)?.into_temp_path(),
         };
         fs::rename(&name, &self.target)
     }
@@ -63,13 +65,13 @@ fn link(nameless: &File, path: &Path) -> io::Result<()> {
     Ok(linkat(CWD, format!("/proc/self/fd/{}", nameless.as_raw_fd()), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
 }
 
-fn hidden() -> Builder<'static, 'static> {
+fn hidden_name() -> Builder<'static, 'static> {
     let mut builder = Builder::new();
     builder.prefix(".arena-");
     builder
 }
 
-/// The folder that holds `path`.
+/// The folder that holds `path`, which is `.` for a bare name.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -1,4 +1,4 @@
-//! The system calls that a plugin may make. Any other fails with `EPERM`.
+//! Builds the seccomp filter: the system calls that a plugin may make. Any other fails with `EPERM`.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use seccompiler::{
 };
 
 /// These touch only the process itself, or descriptors that it already has.
-const ALWAYS: &[i64] = &[
+const ALWAYS_ALLOWED: &[i64] = &[
     // Memory
     libc::SYS_brk,
     libc::SYS_madvise,
@@ -64,7 +64,7 @@ pub(super) fn filter() -> Result<BpfProgram, BackendError> {
     let beyond_reading = libc::O_ACCMODE | libc::O_CREAT | libc::O_TRUNC | libc::O_PATH | libc::O_DIRECTORY;
     let read_only = SeccompCmpOp::MaskedEq(beyond_reading as u64);
 
-    let mut rules: BTreeMap<_, _> = ALWAYS.iter().map(|&call| (call, Vec::new())).collect();
+    let mut rules: BTreeMap<_, _> = ALWAYS_ALLOWED.iter().map(|&call| (call, Vec::new())).collect();
     rules.insert(libc::SYS_openat, only_if(2, read_only.clone(), 0)?);
     #[cfg(target_arch = "x86_64")]
     rules.insert(libc::SYS_open, only_if(1, read_only, 0)?);

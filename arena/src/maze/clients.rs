@@ -1,4 +1,5 @@
-//! A client for each specification, each on a thread of its own.
+//! `xclients`: connects a client for each specification to a Maze server over TCP, and plays each on a thread of
+//! its own.
 
 use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
 use std::thread;
@@ -7,14 +8,14 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::MazeError;
-use super::harness::state_with_a_player;
-use super::json::{self, Field};
+use super::connection::Connection;
+use super::json::Field;
+use super::output;
 use super::players::{Contestant, Failure};
 use super::referee::Request;
 use super::server::is_name;
-use super::wire::{Broken, Connection};
 use crate::engine::Conditions;
-use crate::text::{plain, quoted};
+use crate::text::{io_reason, quoted};
 
 /// The largest board, pretty-printed, has under a tenth of this.
 const MAX_CALL_BYTES: usize = 16 << 20;
@@ -31,14 +32,13 @@ pub struct Waits {
     pub idle: Duration,
 }
 
-/// How a client's game ended.
 enum End {
     /// It was told whether it had won.
-    Told(bool),
+    Finished(bool),
     /// It misbehaved, as specified, or its strategy failed.
     Failed(String),
     /// The server is at fault, or has dropped it.
-    Cut(String),
+    Disconnected(String),
 }
 
 /// Plays until every client is done, and tells `report` how each one fared.
@@ -49,12 +49,13 @@ pub fn run(
     conditions: &Conditions,
     report: &mut dyn FnMut(String),
 ) -> Result<(), MazeError> {
-    let (contestants, server) =
-        (Contestant::all(specifications, conditions)?, format!("{} port {port}", quoted(host)));
+    let contestants = Contestant::all(specifications, conditions)?;
+    let server = format!("{} port {port}", quoted(host));
     let addresses = (host, port)
         .to_socket_addrs()
         .map_err(|_| MazeError(format!("{} is no address; give one such as 127.0.0.1", quoted(host))))?;
-    let (addresses, mut clients) = (addresses.collect::<Vec<_>>(), Vec::new());
+    let addresses: Vec<_> = addresses.collect();
+    let mut clients = Vec::new();
     for contestant in contestants {
         // Once the server has been up, a refusal means that its sign-up is over.
         let patience = if clients.is_empty() { waits.connect } else { Duration::ZERO };
@@ -63,7 +64,8 @@ pub fn run(
         let mut connection = match connect(&addresses, patience) {
             Ok(stream) => Connection::new(stream, MAX_CALL_BYTES),
             Err(error) if clients.is_empty() => {
-                let (cause, seconds) = (plain(&error), waits.connect.as_secs_f64());
+                let cause = io_reason(&error);
+                let seconds = waits.connect.as_secs_f64();
                 return Err(MazeError(format!(
                     "no server came up at {server} in {seconds} s ({cause}); start xserver there, or check the address"
                 )));
@@ -73,36 +75,35 @@ pub fn run(
                 continue;
             }
         };
-        // Sent from here, so that the order of signing up is the order given.
-        let named = connection.send(Value::from(&*name).to_string(), Instant::now() + waits.idle);
-        let client = thread::Builder::new().spawn(move || {
-            named.map_or_else(
-                |broken| End::Cut(broken.to_string()),
-                |()| play(contestant, connection, waits.idle),
-            )
+        // The name is sent from this thread, so that the clients sign up in the order given.
+        let sent = connection.send(Value::from(&*name).to_string(), Instant::now() + waits.idle);
+        let client = thread::Builder::new().spawn(move || match sent {
+            Ok(()) => play(contestant, connection, waits.idle),
+            Err(error) => End::Disconnected(error.to_string()),
         });
-        clients.push((
-            name,
-            client.map_err(|error| {
-                MazeError(format!("can't start a client ({}); give fewer", plain(&error)))
-            })?,
-        ));
+        let client = client.map_err(|error| {
+            MazeError(format!("can't start a client ({}); give fewer", io_reason(&error)))
+        })?;
+        clients.push((name, client));
     }
 
-    let (mut saw_the_end, mut first_cut) = (false, None);
+    let mut saw_the_end = false;
+    let mut server_fault = None;
     for (name, client) in clients {
-        let fate = match client.join().expect("a panic ends the program") {
-            End::Told(won) => {
+        let outcome = match client.join().expect("a panic ends the program") {
+            End::Finished(won) => {
                 saw_the_end = true;
                 if won { "won" } else { "lost" }.to_owned()
             }
             End::Failed(cause) => cause,
-            End::Cut(_) if !is_name(&name) => "was dropped: a name has 1 to 20 letters and digits".to_owned(),
-            End::Cut(cause) => format!("got no result: the server {}", first_cut.insert(cause)),
+            End::Disconnected(_) if !is_name(&name) => {
+                "was dropped: a name has 1 to 20 letters and digits".to_owned()
+            }
+            End::Disconnected(cause) => format!("got no result: the server {}", server_fault.insert(cause)),
         };
-        report(format!("{} {fate}", quoted(&name)));
+        report(format!("{} {outcome}", quoted(&name)));
     }
-    match first_cut.filter(|_| !saw_the_end) {
+    match server_fault.filter(|_| !saw_the_end) {
         Some(cause) => Err(MazeError(format!(
             "the server at {server} {cause}: it went away, had too few players, or ejected these; see its output"
         ))),
@@ -128,44 +129,44 @@ fn connect(addresses: &[SocketAddr], patience: Duration) -> std::io::Result<TcpS
 
 fn play(mut contestant: Contestant, mut connection: Connection, idle: Duration) -> End {
     loop {
-        let request =
-            match connection.receive(Instant::now() + idle).map(|call| request(Field::new("call", &call))) {
-                Ok(Ok(request)) => request,
-                Ok(Err(wrong)) => return End::Cut(format!("sent a call that means nothing ({wrong})")),
-                Err(broken) => return End::Cut(broken.to_string()),
-            };
-        let (is_turn, result) = (
-            matches!(request, Request::TakeTurn(_)),
-            if let Request::Win(won) = request { Some(won) } else { None },
-        );
+        let call = match connection.receive(Instant::now() + idle) {
+            Ok(call) => call,
+            Err(error) => return End::Disconnected(error.to_string()),
+        };
+        let request = match read_request(Field::new("call", &call)) {
+            Ok(request) => request,
+            Err(error) => return End::Disconnected(format!("sent a call that means nothing ({error})")),
+        };
+        let is_turn = matches!(request, Request::TakeTurn(_));
+        let result = if let Request::Win(won) = request { Some(won) } else { None };
         let reply = match contestant.call(request) {
-            Ok(choice) if is_turn => json::choice(choice),
+            Ok(choice) if is_turn => output::choice(choice),
             Ok(_) => "void".into(),
             Err(Failure::Raises) => return End::Failed("raised an error, as specified".into()),
             Err(Failure::Fault(cause)) => return End::Failed(format!("failed: {cause}")),
             Err(Failure::Hangs) => {
                 // It says nothing more until the server gives up on it.
-                let _: Result<_, Broken> = connection.receive(Instant::now() + idle);
+                let _ = connection.receive(Instant::now() + idle);
                 return End::Failed("never returned, as specified".into());
             }
         };
         match (connection.send(reply.to_string(), Instant::now() + idle), result) {
-            (_, Some(won)) => return End::Told(won),
-            (Err(broken), None) => return End::Cut(broken.to_string()),
+            (_, Some(won)) => return End::Finished(won),
+            (Err(error), None) => return End::Disconnected(error.to_string()),
             (Ok(()), None) => {}
         }
     }
 }
 
-fn request(call: Field<'_>) -> Result<Request, MazeError> {
-    let (method, arguments) =
-        (call.items(2..=2).and_then(|_| call.at(0).word(&["setup", "take-turn", "win"]))?, call.at(1));
+fn read_request(call: Field<'_>) -> Result<Request, MazeError> {
+    let method = call.items(2..=2).and_then(|_| call.at(0).word(&["setup", "take-turn", "win"]))?;
+    let arguments = call.at(1);
     let count = if method == 0 { 2 } else { 1 };
     let first = arguments.items(count..=count).map(|_| arguments.at(0))?;
     Ok(match method {
         0 if first.value == false => Request::Setup(None, arguments.at(1).coordinate()?),
         0 => Request::Setup(Some(first.state()?.0), arguments.at(1).coordinate()?),
-        1 => Request::TakeTurn(state_with_a_player(first)?),
-        _ => Request::Win(first.value.as_bool().ok_or_else(|| first.wrong("true or false"))?),
+        1 => Request::TakeTurn(first.state_with_a_player()?),
+        _ => Request::Win(first.value.as_bool().ok_or_else(|| first.must_be("true or false"))?),
     })
 }

@@ -1,4 +1,4 @@
-//! The gems that a treasure may name. They have no effect on play.
+//! The list of gems that a treasure may name in Maze's JSON. They have no effect on play.
 
 /// Sorted, for a binary search.
 #[rustfmt::skip]

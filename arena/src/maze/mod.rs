@@ -2,16 +2,17 @@
 //! `docs/maze-protocol.md` describes them. The rules are [`crate::games::maze`]'s.
 
 pub mod clients;
+mod connection;
 mod gems;
 pub mod harness;
 pub mod json;
+mod output;
 mod players;
-mod plugin;
 mod referee;
 pub mod server;
-mod wire;
+mod strategy;
 
-/// The cause and the cure.
+/// What went wrong, and how to fix it.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct MazeError(String);

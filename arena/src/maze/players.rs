@@ -1,4 +1,5 @@
-//! Players from their specifications: a strategy, and perhaps a call in which it misbehaves.
+//! Makes Maze's players from their JSON specifications: a name, a strategy, and perhaps a call in which to
+//! misbehave. It reads plugins from the disk, and starts threads.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
@@ -8,16 +9,19 @@ use plugin_api::maze::Choice;
 use rand::Rng as _;
 
 use super::MazeError;
-use super::json::{Field, MAX_PLAYERS, Scenery};
-use super::plugin::Strategy;
+use super::json::{Field, MAX_PLAYERS};
+use super::output::Appearance;
 use super::referee::{Request, Seat};
+use super::strategy::Strategy;
+use crate::classroom::lookup::LookupError;
+use crate::classroom::pool::Pool;
 use crate::engine::Conditions;
-use crate::entries::{Entry, Pool};
+use crate::entries::Entry;
 use crate::games::Game;
 use crate::games::maze::Maze;
 use crate::text::printable;
 
-/// As specifications spell them.
+/// A player's methods, as specifications spell them.
 const METHODS: [&str; 3] = ["setUp", "takeTurn", "win"];
 
 /// A strategy that may be made to misbehave.
@@ -25,11 +29,11 @@ pub(super) struct Contestant {
     pub name: String,
     strategy: Strategy,
     /// An index into [`METHODS`], and how many of its calls are left until the bad one.
-    mischief: Option<(usize, usize)>,
+    bad_call: Option<(usize, usize)>,
+    /// Whether the bad call never returns, instead of raising an error.
     hangs: bool,
 }
 
-/// Why a contestant gave no answer.
 pub(super) enum Failure {
     /// Its specification says that this call never returns.
     Hangs,
@@ -40,30 +44,21 @@ pub(super) enum Failure {
 }
 
 impl Contestant {
-    /// From an array of specifications.
+    /// Reads an array of specifications, and loads each one's strategy.
     pub fn all(specifications: Field<'_>, conditions: &Conditions) -> Result<Vec<Self>, MazeError> {
-        let (mut pool, mut luck) = (Pool::default(), conditions.seed.generator("players"));
+        let mut pool = Pool::default();
+        let mut seeds = conditions.seed.generator("players");
         let read = |specification: Field<'_>| {
             let length = specification.items(2..=4)?.count();
-            let (name, count) = (specification.at(0), specification.at(3));
-            let calls = if length == 4 {
-                count.index().ok().filter(|&calls| calls > 0).ok_or_else(|| count.wrong("a count from 1"))?
-            } else {
-                1
-            };
-            Ok(Self {
-                name: name.value.as_str().ok_or_else(|| name.wrong("a name"))?.to_owned(),
-                mischief: (length > 2)
-                    .then(|| specification.at(2).word(&METHODS))
-                    .transpose()?
-                    .map(|method| (method, calls)),
-                hangs: length == 4,
-                strategy: Strategy::load(
-                    &entry(specification.at(1), &mut pool)?,
-                    conditions,
-                    Rng::new(luck.next_u64()),
-                )?,
-            })
+            let [name, strategy, method, count] = [0, 1, 2, 3].map(|index| specification.at(index));
+            let hangs = length == 4;
+            let calls = if hangs { count.index().ok().filter(|&calls| calls > 0) } else { Some(1) };
+            let calls = calls.ok_or_else(|| count.must_be("a count from 1"))?;
+            let name = name.value.as_str().ok_or_else(|| name.must_be("a name"))?.to_owned();
+            let bad_call = if length > 2 { Some((method.word(&METHODS)?, calls)) } else { None };
+            let strategy =
+                Strategy::load(&entry(strategy, &mut pool)?, conditions, Rng::new(seeds.next_u64()))?;
+            Ok(Self { name, strategy, bad_call, hangs })
         };
         specifications.items(0..=MAX_PLAYERS)?.map(read).collect()
     }
@@ -74,7 +69,7 @@ impl Contestant {
             Request::TakeTurn(_) => 1,
             Request::Win(_) => 2,
         };
-        match &mut self.mischief {
+        match &mut self.bad_call {
             Some((bad, 1)) if *bad == method => {
                 return Err(if self.hangs { Failure::Hangs } else { Failure::Raises });
             }
@@ -85,30 +80,33 @@ impl Contestant {
     }
 }
 
-/// A built-in's name, or else a plugin's path.
+/// Finds the entry that `strategy` names: a built-in, or else the plugin at that path.
 pub(super) fn entry(strategy: Field<'_>, pool: &mut Pool) -> Result<Entry, MazeError> {
-    let unknown = || strategy.wrong("Riemann, Euclid, Scout, or the path of a plugin");
+    let unknown = || strategy.must_be("Riemann, Euclid, Scout, or the path of a plugin");
     let text = strategy.value.as_str().ok_or_else(unknown)?;
     if let Some(builtin) = Maze::INFO.builtins.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(text))
     {
         return Ok(Entry::builtin(builtin));
     }
     let refused = |reason| MazeError(format!("{strategy}: {} can't play: {reason}", printable(text, 200)));
-    let entry =
-        pool.find_plugin(text.as_ref(), &[]).ok_or_else(unknown)?.map_err(|out| refused(out.reason))?;
+    let entry = pool.look_up(text.as_ref(), &[]).map_err(|error| match error {
+        LookupError::NoSuchFile => unknown(),
+        LookupError::Refused(left_out) => refused(left_out.reason),
+    })?;
     entry.unfit_for(Maze::INFO).map_or(Ok(entry), |reason| Err(refused(reason)))
 }
 
 /// A contestant on a thread of its own, so that the referee can give up on it.
-pub(super) struct Timed {
+pub(super) struct LocalSeat {
     requests: Sender<Request>,
     answers: Receiver<Result<Choice, String>>,
     timeout: Duration,
 }
 
-impl Timed {
+impl LocalSeat {
     pub fn start(mut contestant: Contestant, timeout: Duration) -> std::io::Result<Self> {
-        let ((requests, inbox), (outbox, answers)) = (mpsc::channel(), mpsc::channel());
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, answers) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
             for request in inbox {
                 let answer = match contestant.call(request) {
@@ -125,8 +123,8 @@ impl Timed {
     }
 }
 
-impl Seat for Timed {
-    fn call(&mut self, request: Request, _scenery: &Scenery) -> Result<Choice, String> {
+impl Seat for LocalSeat {
+    fn call(&mut self, request: Request, _: &Appearance) -> Result<Choice, String> {
         let answer =
             self.requests.send(request).ok().and_then(|()| self.answers.recv_timeout(self.timeout).ok());
         answer.unwrap_or_else(|| Err("gave no answer in time".into()))

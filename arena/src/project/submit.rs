@@ -1,66 +1,67 @@
-//! Putting a plugin in the class folder, and taking it back.
+//! Copies the user's plugin into a class folder, and takes it out again. It never changes anybody else's file.
 
 use std::fs::{self, Permissions};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::ProjectError;
-use crate::entries::{Entry, PluginFile, Pool, SPARRING_FOLDER, account_name, ctime, shown};
+use super::error::ProjectError;
+use crate::classroom::layout::{SPARRING_FOLDER, paths_in};
+use crate::classroom::pool::Pool;
+use crate::classroom::submission::{arrival, other_owner};
+use crate::entries::{Entry, PluginFile};
 use crate::linux::staged::Staged;
+use crate::runtimes;
+use crate::text::shown;
 
-/// The proof of a submission.
 pub struct Receipt {
-    /// Where the file is now.
     pub path: PathBuf,
-    /// Its ctime, which is what a deadline goes by.
+    /// The time that a deadline goes by.
     pub arrived: SystemTime,
     /// Whether it took the place of the author's earlier file.
     pub replaced: bool,
 }
 
-/// The name, without `.so`, under which an author's strategy is submitted.
+/// The file name, without its extension, under which an author's strategy is submitted.
 pub fn submitted_name(author: &str, name: &str) -> String {
-    let words = |text: &str, is_kept: fn(char) -> bool| {
-        let words: Vec<&str> =
-            text.split(|character| !is_kept(character)).filter(|word| !word.is_empty()).collect();
-        let joined = words.join("-");
-        joined
-            .char_indices()
-            .take_while(|&(index, _)| index < 100)
-            .map(|(_, character)| character)
-            .collect::<String>()
-    };
-    let author = words(&author.to_lowercase(), |character| character.is_alphanumeric() || character == '_');
-    let author = if author.is_empty() { "anonymous".to_owned() } else { author };
-    let name = words(name, |character| character.is_alphanumeric() || character == '_');
-    if name.to_lowercase().starts_with(&format!("{author}-")) { name } else { format!("{author}-{name}") }
+    let author = hyphenated(&author.to_lowercase());
+    let prefix = if author.is_empty() { "anonymous-".to_owned() } else { format!("{author}-") };
+    let name = hyphenated(name);
+    if name.to_lowercase().starts_with(&prefix) { name } else { prefix + &name }
 }
 
-/// The part of a class folder that takes submissions: the folder itself, or its `sparring/`.
+fn hyphenated(text: &str) -> String {
+    let words = text.split(|character: char| !character.is_alphanumeric() && character != '_');
+    shortened(&words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-"), 100)
+}
+
+/// The characters that start within the first `bytes` bytes. A file's name can have only 255 bytes.
+pub(super) fn shortened(text: &str, bytes: usize) -> String {
+    text.char_indices().take_while(|&(index, _)| index < bytes).map(|(_, character)| character).collect()
+}
+
+/// Where submissions go: the class folder itself, or its `sparring/` if they are for practice only.
 #[derive(Clone, Copy)]
-pub struct Shelf<'a> {
-    /// The class folder.
+pub struct SubmissionFolder<'a> {
     pub class: &'a Path,
-    /// Whether it is for practice only.
     pub sparring: bool,
 }
 
-impl Shelf<'_> {
-    /// Where its files lie.
+impl SubmissionFolder<'_> {
     pub fn folder(&self) -> PathBuf {
         if self.sparring { self.class.join(SPARRING_FOLDER) } else { self.class.to_owned() }
     }
 
-    fn place(&self, author: &str, name: &str) -> PathBuf {
-        self.folder().join(format!("{}.so", submitted_name(author, name)))
+    fn path_for(&self, file: &PluginFile, author: &str, name: &str) -> PathBuf {
+        self.folder().join(runtimes::file_name(&submitted_name(author, name), &file.snapshot))
     }
 
     /// Puts `file` here, whole and readable by all. It replaces only the same author's own.
     pub fn submit(&self, file: &PluginFile, author: &str, name: &str) -> Result<Receipt, ProjectError> {
-        let (folder, path) = (self.folder(), self.place(author, name));
-        let failed = |error: std::io::Error| match error.kind() {
+        let folder = self.folder();
+        let path = self.path_for(file, author, name);
+        let failed = |error: io::Error| match error.kind() {
             ErrorKind::PermissionDenied => ProjectError(format!(
                 "you may not write to {}; ask your teacher to let you in",
                 shown(&folder)
@@ -77,57 +78,56 @@ impl Shelf<'_> {
         // A classmate's link in its place could lead into the user's own files.
         if self.sparring && !fs::symlink_metadata(&folder).map_err(failed)?.is_dir() {
             return Err(ProjectError(format!(
-                "{} is no folder; ask your teacher to mend that",
+                "{} is no folder; ask your teacher to fix that",
                 shown(&folder)
             )));
         }
         let replaced = fs::symlink_metadata(&path).is_ok();
         if let Some(holder) = other_holder(&path, author) {
-            let path = shown(&path);
-            return Err(ProjectError(format!(
-                "{path} belongs to {holder}, and was left as it is; choose another name with --name"
-            )));
+            let problem = format!("{} belongs to {holder}, and was left as it is", shown(&path));
+            return Err(ProjectError(format!("{problem}; choose another name with --name")));
         }
         let staged =
             file.bytes().and_then(|bytes| Staged::new(&path, &bytes)?.with_mode(0o644)).map_err(failed)?;
         if replaced { staged.commit() } else { staged.commit_new() }.map_err(failed)?;
-        Ok(Receipt { arrived: ctime(&fs::metadata(&path).map_err(failed)?), path, replaced })
+        Ok(Receipt { arrived: arrival(&path).map_err(failed)?, path, replaced })
     }
 
-    /// The user's own files that were submitted under `name`: by `author`, or else by any.
+    /// The user's own files that were submitted under `name`. Without an `author`, those of any author count.
     pub fn find(&self, author: Option<&str>, name: &str) -> Vec<Entry> {
         let mut pool = Pool::default();
-        let paths = fs::read_dir(self.folder()).into_iter().flatten().flatten().map(|found| found.path());
-        let own = paths.filter(|path| {
-            fs::symlink_metadata(path).is_ok_and(|found| found.uid() == uzers::get_effective_uid())
-        });
-        let entries = own.filter_map(|path| {
-            let entry = pool.find_plugin(path.as_os_str(), &[])?.ok()?;
+        let is_own =
+            |path: &PathBuf| fs::symlink_metadata(path).is_ok_and(|found| other_owner(&found).is_none());
+        let entries = paths_in(&self.folder()).into_iter().filter(is_own).filter_map(|path| {
+            let entry = pool.look_up(path.as_os_str(), &[]).ok()?;
             let author = author.unwrap_or(&entry.author);
-            (self.place(author, name) == path && other_holder(&path, author).is_none()).then_some(entry)
+            let is_match = self.path_for(entry.file()?, author, name) == path && is_by(&entry, author);
+            is_match.then_some(entry)
         });
         entries.collect()
     }
 
-    /// Removes what [`Shelf::find`] finds, and returns the paths.
+    /// Removes what [`Self::find`] finds, and returns the paths.
     pub fn withdraw(&self, author: Option<&str>, name: &str) -> Result<Vec<PathBuf>, ProjectError> {
-        let paths: Vec<_> =
-            self.find(author, name).iter().filter_map(Entry::file).map(|file| file.path.clone()).collect();
-        paths.iter().try_for_each(|path| {
-            fs::remove_file(path).map_err(|error| ProjectError::io("remove", path, &error))
-        })?;
-        Ok(paths)
+        let remove = |PluginFile { path, .. }: &PluginFile| match fs::remove_file(path) {
+            Ok(()) => Ok(path.clone()),
+            Err(error) => Err(ProjectError::io("remove", path, &error)),
+        };
+        self.find(author, name).iter().filter_map(Entry::file).map(remove).collect()
     }
 }
 
-/// Whose the file at `path` is, unless it is missing or is this user's and this author's.
+fn is_by(entry: &Entry, author: &str) -> bool {
+    entry.author.to_lowercase() == author.to_lowercase()
+}
+
+/// Whose the file at `path` is, unless it is missing or is both this user's and this author's.
 fn other_holder(path: &Path, author: &str) -> Option<String> {
-    let owner = fs::symlink_metadata(path).ok()?.uid();
-    if owner != uzers::get_effective_uid() {
-        return Some(format!("another account ({})", account_name(owner)));
+    if let Some(owner) = other_owner(&fs::symlink_metadata(path).ok()?) {
+        return Some(format!("another account ({owner})"));
     }
-    let theirs = Pool::default().find_plugin(path.as_os_str(), &[])?.ok()?.author;
-    (theirs.to_lowercase() != author.to_lowercase()).then(|| format!("another author ({theirs})"))
+    let theirs = Pool::default().look_up(path.as_os_str(), &[]).ok()?;
+    (!is_by(&theirs, author)).then(|| format!("another author ({})", theirs.author))
 }
 
 #[cfg(test)]

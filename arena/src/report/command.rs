@@ -1,11 +1,12 @@
-//! Commands that a reader can paste into a shell.
+//! Commands that a reader can paste into a shell. It only writes their text.
 
 use std::ffi::OsString;
 use std::fmt;
 
-use crate::engine::{Conditions, GameId};
+use crate::engine::{AnyGame, Conditions, GameId};
 use crate::entries::Entry;
-use crate::games::{Game, Options, Purpose};
+use crate::games::{Info, Options, Purpose};
+use crate::store::checkpoint::RosterFile;
 use crate::text::shell_word;
 use crate::worker::Limits;
 
@@ -14,7 +15,6 @@ use crate::worker::Limits;
 pub struct CommandLine(Vec<OsString>);
 
 impl CommandLine {
-    /// With these words added.
     pub fn with(mut self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         self.0.extend(words.into_iter().map(Into::into));
         self
@@ -37,6 +37,18 @@ impl fmt::Display for CommandLine {
     }
 }
 
+impl RosterFile {
+    /// `command`, with the flags that give this roster.
+    pub fn added_to(&self, command: CommandLine) -> CommandLine {
+        let columns = [("login-column", &self.login), ("deadline-column", &self.deadline)]
+            .into_iter()
+            .filter_map(|(flag, name)| Some((flag, name.as_ref()?)));
+        columns.fold(command.with(["--roster"]).with([&self.path]), |command, (flag, name)| {
+            command.flag(flag, name)
+        })
+    }
+}
+
 /// Writes the `play` commands that show a run's games again.
 #[derive(Default)]
 pub struct Replays {
@@ -45,17 +57,31 @@ pub struct Replays {
 
 impl Replays {
     /// The commands name every setting that differs from `play`'s own, since it reads no `arena.toml`.
-    pub fn new<G: Game>(options: &Options, conditions: &Conditions) -> Self {
-        let usual = G::configure(&Options::new(), Purpose::Play).map(|game| game.format().options.clone());
-        let usual = usual.unwrap_or_default();
-        let options = options.iter();
-        let options = options
-            .filter(|&(name, value)| !G::INFO.facets.contains(&&**name) && usual.get(name) != Some(value));
-        let usual_limits = Limits::of(G::INFO).flags();
+    pub(crate) fn for_game(game: &dyn AnyGame, conditions: &Conditions) -> Self {
+        Self::for_options(game, &game.format().options, conditions)
+    }
+
+    /// As [`Replays::for_game`], for games that were played under other options than `game` has.
+    pub(crate) fn for_options(game: &dyn AnyGame, options: &Options, conditions: &Conditions) -> Self {
+        let usual =
+            game.with_options(&Options::new(), Purpose::Play).map(|game| game.format().options.clone());
+        Self::differing(game.info(), &usual.unwrap_or_default(), options, conditions)
+    }
+
+    pub(crate) fn differing(
+        game: &Info,
+        usual: &Options,
+        options: &Options,
+        conditions: &Conditions,
+    ) -> Self {
+        let mut flags = CommandLine::default();
+        for (name, value) in options {
+            if !game.facets.contains(&&**name) && usual.get(name) != Some(value) {
+                flags = flags.with([format!("--{name}")]).with(value.split(' '));
+            }
+        }
+        let usual_limits = Limits::of(game).flags();
         let limits = conditions.limits.flags().into_iter().filter(|flag| !usual_limits.contains(flag));
-        let flags = options.fold(CommandLine::default(), |flags, (name, value)| {
-            flags.with([format!("--{name}")]).with(value.split(' '))
-        });
         let flags = limits.fold(flags, |flags, (name, value)| flags.flag(name, value));
         Self { flags: flags.flag("seed", conditions.seed) }
     }

@@ -1,4 +1,4 @@
-//! CSV that a spreadsheet opens as plain text and numbers.
+//! CSV that a spreadsheet opens as plain text and numbers, and the standings in that form. It touches nothing.
 
 use crate::games::Info;
 use crate::tournament::{Estimate, Results};
@@ -38,7 +38,9 @@ pub fn share(share: f64) -> String {
 pub fn sheet(names: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
     for row in [names.iter().map(|name| name.to_string()).collect()].into_iter().chain(rows) {
-        writer.write_record(row.iter().map(|cell| inert(cell))).expect("writing to memory can't fail");
+        writer
+            .write_record(row.iter().map(|cell| without_formula(cell)))
+            .expect("writing to memory can't fail");
     }
     writer.into_inner().expect("writing to memory can't fail")
 }
@@ -49,7 +51,7 @@ pub fn as_file(sheet: Vec<u8>) -> Vec<u8> {
 }
 
 /// Puts an apostrophe before a formula. In many countries a spreadsheet also splits at semicolons.
-fn inert(cell: &str) -> String {
+fn without_formula(cell: &str) -> String {
     let guard = |part: &str| {
         let is_formula =
             part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(FORMULA_STARTS);

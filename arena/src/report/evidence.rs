@@ -1,24 +1,22 @@
-//! What `explain` shows: the evidence behind one author's mark.
+//! The lines that `explain` prints: the evidence behind one author's mark. It touches nothing.
 
 use super::command::CommandLine;
 use super::listing::local_time;
-use super::marks::Work;
-use super::saved::Saved;
 use super::standings::rank;
 use super::student::points;
 use super::table::{STRONG, aligned, score, styled};
 use crate::analysis::details::Details;
 use crate::analysis::sampling::Difference;
+use crate::classroom::marks::Work;
 use crate::entries::Origin;
 use crate::games::Format;
+use crate::store::saved::Saved;
 use crate::text::{counted, grouped};
 use crate::tournament::Standing;
 
 /// A run, and how to tell its games again.
 pub struct Evidence<'a> {
-    /// The run.
     pub saved: &'a Saved,
-    /// Its game's.
     pub format: &'a Format,
     /// Empty if the run kept none.
     pub details: &'a Details,
@@ -26,53 +24,44 @@ pub struct Evidence<'a> {
     pub replay: CommandLine,
 }
 
-type Rows = Vec<(String, String)>;
+/// Each row is a label and its text.
+type Rows = Vec<Vec<String>>;
 
 impl Evidence<'_> {
     /// Each of an author's files.
     pub fn of_author(&self, login: &str, work: &Work<'_>) -> Vec<String> {
         let mut lines = vec![styled(STRONG, &format!("{login}: {}", work.status()))];
-        work.ranked
-            .iter()
-            .for_each(|&(standing, origin)| lines.extend(self.of_entry(standing, Some(origin))));
+        for &(standing, origin) in &work.ranked {
+            lines.extend(self.of_entry(standing, Some(origin)));
+        }
         for (out, origin) in &work.left_out {
-            let replay =
-                self.saved.run.culprits.get(&out.file).map(|command| ("see it".to_owned(), command.clone()));
-            lines.extend(section(
-                &format!("{} was left out", out.file),
-                [vec![("why".into(), out.reason.clone())], on_file(origin), replay.into_iter().collect()]
-                    .concat(),
-            ));
+            let mut rows = vec![vec!["why".into(), out.reason.clone()]];
+            rows.extend(on_file(origin));
+            rows.extend(
+                self.saved.run.culprits.get(&out.file).map(|replay| vec!["see it".into(), replay.clone()]),
+            );
+            lines.extend(section(&format!("{} was left out", out.file), rows));
         }
         lines
     }
 
-    /// One ranked entry.
     pub fn of_entry(&self, standing: &Standing, origin: Option<&Origin>) -> Vec<String> {
-        let (results, name) = (&self.saved.results, &standing.name);
+        let results = &self.saved.results;
+        let name = &standing.name;
         let mut rows = origin.map(on_file).unwrap_or_default();
-        let mut row = |label: &str, text: String| rows.push((label.to_owned(), text));
-        row(
-            "score",
-            format!("{} in {}", score(&standing.estimate).trim(), counted(standing.games, "game", "games")),
-        );
+        let mut row = |label: &str, text: String| rows.push(vec![label.to_owned(), text]);
+        let games = counted(standing.games, "game", "games");
+        row("score", format!("{} in {games}", score(&standing.estimate).trim()));
         for (facet, scores) in &standing.score_by {
             let scores: Vec<String> =
                 scores.iter().map(|(value, score)| format!("{value}: {:.2}%", 100.0 * score)).collect();
             row(&format!("by {facet}"), scores.join("   "));
         }
         let details = self.details.entries.get(name);
-        if let Some(panel) = details.and_then(|details| details.panel) {
+        if let Some(reference) = details.and_then(|details| details.panel) {
             let first = self.saved.game.builtins[0].name;
-            row(
-                "panel",
-                format!(
-                    "{}; beats {first}: {}, by {}",
-                    score(&panel.estimate).trim(),
-                    panel.verdict(),
-                    points(&panel.lead)
-                ),
-            );
+            let beats = format!("beats {first}: {}, by {}", reference.verdict(), points(&reference.lead));
+            row("reference opponents", format!("{}; {beats}", score(&reference.estimate).trim()));
         }
         match results.faults.iter().find(|faults| faults.name == *name) {
             None => row("faults", "none".into()),
@@ -86,20 +75,15 @@ impl Evidence<'_> {
         }
         let place = results.standings.iter().position(|other| other.name == *name).unwrap_or(0);
         for (label, neighbour) in [("above it", place.wrapping_sub(1)), ("below it", place + 1)] {
-            results
-                .standings
-                .get(neighbour)
-                .and_then(|other| self.gap(standing, other))
-                .into_iter()
-                .for_each(|gap| row(label, gap));
+            if let Some(gap) = results.standings.get(neighbour).and_then(|other| self.gap(standing, other)) {
+                row(label, gap);
+            }
         }
         for (index, id) in details.iter().flat_map(|details| &details.lost).enumerate() {
             row(if index == 0 { "lost games" } else { "" }, self.replay.clone().with([id]).to_string());
         }
-        section(
-            &format!("{name}: rank {} of {}", rank(results, standing).trim(), results.standings.len()),
-            rows,
-        )
+        let rank = rank(results, standing);
+        section(&format!("{name}: rank {} of {}", rank.trim(), results.standings.len()), rows)
     }
 
     fn gap(&self, own: &Standing, other: &Standing) -> Option<String> {
@@ -121,12 +105,9 @@ fn on_file(origin: &Origin) -> Rows {
         ("arrived", Some(local_time(origin.arrived))),
         ("sha256", origin.sha256.clone()),
     ];
-    rows.into_iter().filter_map(|(label, text)| Some((label.to_owned(), text?))).collect()
+    rows.into_iter().filter_map(|(label, text)| Some(vec![label.to_owned(), text?])).collect()
 }
 
 fn section(heading: &str, rows: Rows) -> Vec<String> {
-    [String::new(), styled(STRONG, heading)]
-        .into_iter()
-        .chain(aligned("<", rows.into_iter().map(|(label, text)| vec![label, text])))
-        .collect()
+    [String::new(), styled(STRONG, heading)].into_iter().chain(aligned("<", rows)).collect()
 }

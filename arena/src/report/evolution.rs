@@ -1,4 +1,4 @@
-//! A population's shares over the generations.
+//! The table and the sheet of `evolve`: each entry's share of a population over the generations. It touches nothing.
 
 use super::table::{STRONG, clipped, headed, styled};
 use super::{csv, notes};
@@ -6,12 +6,17 @@ use crate::analysis::evolve::Evolution;
 use crate::games::Info;
 use crate::text::{counted, grouped, listed};
 
-const SHOWN: [u32; 6] = [0, 10, 30, 100, 300, 1000];
+const GENERATIONS_SHOWN: [u32; 6] = [0, 10, 30, 100, 300, 1000];
 
 /// A line for each entry, and the outcome in words.
 pub fn table(game: &Info, evolution: &Evolution) -> Vec<String> {
-    let columns =
-        || evolution.generations.iter().enumerate().filter(|(_, generation)| SHOWN.contains(generation));
+    let columns = || {
+        evolution
+            .generations
+            .iter()
+            .enumerate()
+            .filter(|(_, generation)| GENERATIONS_SHOWN.contains(generation))
+    };
     let names: Vec<String> = ["generation".to_owned()]
         .into_iter()
         .chain(columns().map(|(_, &generation)| grouped(generation.into())))
@@ -37,16 +42,14 @@ pub fn table(game: &Info, evolution: &Evolution) -> Vec<String> {
         .filter(|entry| entry.shares.last() >= Some(&0.01))
         .map(|entry| entry.name.as_str())
         .collect();
-    lines.extend([
-        String::new(),
-        match left[..] {
-            [only] => format!("{only} takes over."),
-            _ => format!(
-                "{} share the population at the end. Between entries that play alike, luck decides.",
-                listed(&left, "and")
-            ),
-        },
-    ]);
+    lines.push(String::new());
+    lines.push(match left[..] {
+        [only] => format!("{only} takes over."),
+        _ => format!(
+            "{} share the population at the end. Between entries that play alike, luck decides.",
+            listed(&left, "and")
+        ),
+    });
     lines.extend(notes::on_left_out(&evolution.left_out, 10));
     lines
 }

@@ -1,4 +1,4 @@
-//! How the seats did in `play`.
+//! The table, the sheet and the notes of `play`: how each seat did. It touches nothing.
 
 use super::command::Replays;
 use super::csv;
@@ -12,7 +12,8 @@ use crate::tournament::Exhibition;
 pub fn table(game: &Info, exhibition: &Exhibition) -> Vec<String> {
     let heading = format!("{}: {}", game.title, counted(exhibition.games, "game", "games"));
     let seats = exhibition.seats.iter().enumerate();
-    let rows = seats.map(|(seat, did)| vec![seat.to_string(), clipped(&did.name, 36), score(&did.estimate)]);
+    let rows = seats
+        .map(|(seat, result)| vec![seat.to_string(), clipped(&result.name, 36), score(&result.estimate)]);
     let mut lines = vec![styled(STRONG, &heading), String::new()];
     lines.extend(headed("><", &["seat", "entry", &format!(" {}", game.wins)], rows));
     lines
@@ -20,22 +21,23 @@ pub fn table(game: &Info, exhibition: &Exhibition) -> Vec<String> {
 
 /// A row for each seat.
 pub fn sheet(exhibition: &Exhibition) -> Vec<u8> {
-    let rows = exhibition.seats.iter().enumerate().map(|(seat, did)| {
-        let start = [seat.to_string(), did.name.clone(), exhibition.games.to_string()];
-        start.into_iter().chain(csv::estimate(&did.estimate)).chain([did.faults.to_string()]).collect()
+    let rows = exhibition.seats.iter().enumerate().map(|(seat, result)| {
+        let start = [seat.to_string(), result.name.clone(), exhibition.games.to_string()];
+        start.into_iter().chain(csv::estimate(&result.estimate)).chain([result.faults.to_string()]).collect()
     });
     csv::sheet(&["seat", "name", "games", "score", "low", "high", "faults"], rows)
 }
 
 /// A line for each seat that forfeited. `players` are in seat order.
 pub fn faults(exhibition: &Exhibition, players: &[Entry], replays: &Replays) -> Vec<String> {
-    let lines = exhibition.seats.iter().enumerate().filter_map(|(seat, did)| {
-        let (first, name) = (did.first_fault.as_ref()?, &did.name);
+    let lines = exhibition.seats.iter().enumerate().filter_map(|(seat, result)| {
+        let first = result.first_fault.as_ref()?;
+        let name = &result.name;
         Some(match exhibition.games {
             1 => format!("{name}, in seat {seat}, forfeited: {}", first.cause),
             _ => format!(
                 "{name}, in seat {seat}, forfeited {}: {}; see it with: {}",
-                counted(did.faults, "game", "games"),
+                counted(result.faults, "game", "games"),
                 first.cause,
                 replays.of(&first.game_id, players)
             ),

@@ -1,4 +1,4 @@
-//! JSON that people can read too: a line for each field, and for each item of a field's list.
+//! JSON that people can read too: a line for each field, and for each item of a field's list. It touches nothing.
 
 use std::io::{self, Write};
 
@@ -30,7 +30,8 @@ struct Lines {
 
 impl Lines {
     fn open(&mut self, out: &mut (impl Write + ?Sized), bracket: &str) -> io::Result<()> {
-        (self.depth, self.has_items) = (self.depth + 1, false);
+        self.depth += 1;
+        self.has_items = false;
         write!(out, "{bracket}")
     }
 
@@ -47,7 +48,8 @@ impl Lines {
         if self.has_items && self.depth <= DEEPEST_BREAK {
             write!(out, "\n{}", "  ".repeat(self.depth - 1))?;
         }
-        (self.depth, self.has_items) = (self.depth - 1, true);
+        self.depth -= 1;
+        self.has_items = true;
         write!(out, "{bracket}")
     }
 }

@@ -1,14 +1,15 @@
-//! Who is in a folder.
+//! What `arena list` prints: a folder's entries, and the files that are left out.
+//! It looks up who handed each file in, and the local time zone.
 
 use serde::Serialize;
 
 use super::table::{STRONG, clipped, headed, styled};
 use super::{csv, notes};
-use crate::entries::{Entry, LeftOut, Roster, account_name, timestamp};
+use crate::classroom::submission::Submission;
+use crate::entries::{Entrants, Entry, LeftOut, timestamp};
 use crate::games::Info;
 use crate::text::counted;
 
-/// The output of `arena list`.
 #[derive(Serialize)]
 pub struct Listing {
     game: &'static str,
@@ -20,17 +21,14 @@ pub struct Listing {
 /// An entry, and where it came from. A built-in has no file.
 #[derive(Clone, Debug, Serialize)]
 pub struct Listed {
-    /// Its name as an entry.
     pub name: String,
     /// The author that it declares.
     pub author: String,
-    /// Its file's name.
     pub file: Option<String>,
-    /// The account that owns its file.
+    /// Who handed its file in.
     pub owner: Option<String>,
-    /// Its file's ctime.
+    /// When its file was handed in.
     pub arrived: Option<jiff::Timestamp>,
-    /// Its file's hash.
     pub sha256: Option<String>,
     /// Whether it was built without optimisation.
     pub debug: bool,
@@ -39,12 +37,13 @@ pub struct Listed {
 impl From<&Entry> for Listed {
     fn from(entry: &Entry) -> Self {
         let file = entry.file();
+        let delivery = file.map(|file| Submission::of(file).delivery);
         Self {
             name: entry.name.clone(),
             author: entry.author.clone(),
             file: file.map(|file| file.label.clone()),
-            owner: file.map(|file| account_name(file.owner)),
-            arrived: file.map(|file| timestamp(file.arrived)),
+            owner: delivery.as_ref().map(|delivery| delivery.login.clone()),
+            arrived: delivery.map(|delivery| timestamp(delivery.arrived)),
             sha256: file.map(|file| file.hash.clone()),
             debug: file.is_some_and(|file| file.debug),
         }
@@ -57,18 +56,17 @@ pub fn local_time(time: jiff::Timestamp) -> String {
 }
 
 impl Listing {
-    /// The roster's own entries, without the built-ins that would fill its table.
-    pub fn new(game: &Info, roster: Roster) -> Self {
-        let entries = roster.entries.iter().filter(|entry| !roster.fillers.contains(&entry.name));
+    /// It leaves out the built-ins that would take empty seats.
+    pub fn new(game: &Info, entrants: Entrants) -> Self {
+        let entries = entrants.entries.iter().filter(|entry| !entrants.fillers.contains(&entry.name));
         Self {
             game: game.name,
             entries: entries.map(Listed::from).collect(),
-            copies: roster.copies(),
-            left_out: roster.left_out,
+            copies: entrants.copies(),
+            left_out: entrants.left_out,
         }
     }
 
-    /// For a terminal.
     pub fn table(&self, game: &Info) -> Vec<String> {
         let heading = format!("{}: {}", game.title, counted(self.entries.len() as u64, "entry", "entries"));
         let rows = self.entries.iter().map(|entry| {

@@ -1,4 +1,4 @@
-//! What stands under the standings: how far to trust them, and what went wrong.
+//! The notes under the standings: how far to trust them, and what went wrong. It touches nothing.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -11,10 +11,9 @@ use crate::worker::Usage;
 
 /// More of an entry's prints would push the results off the screen.
 pub const PRINTED_LINES: usize = 20;
-/// `arena list` shows the rest.
-const MOST_REFUSALS: usize = 50;
+/// How many left-out files are named. `arena list` shows the rest.
+const MAX_REFUSALS: usize = 50;
 
-/// All the notes on a run.
 pub fn on_run(run: &Run, jobs: usize, replays: &Replays) -> Vec<String> {
     let mut lines = on_games(&run.results, run.ending);
     lines.extend(on_fair_play(&run.results));
@@ -34,7 +33,7 @@ pub fn on_run(run: &Run, jobs: usize, replays: &Replays) -> Vec<String> {
             out.reason = on_culprit(culprit, replays);
         }
     }
-    lines.extend(on_left_out(&left_out, MOST_REFUSALS));
+    lines.extend(on_left_out(&left_out, MAX_REFUSALS));
     lines
 }
 
@@ -85,12 +84,12 @@ pub fn on_games(results: &Results, ending: Ending) -> Vec<String> {
             grouped(sampling.lineups_per_pass)
         ));
     }
-    let fillers: Vec<&str> =
+    let builtins: Vec<&str> =
         results.entries.iter().filter(|entry| entry.filler).map(|entry| &*entry.name).collect();
-    if !fillers.is_empty() {
+    if !builtins.is_empty() {
         lines.push(format!(
-            "There were too few entries, so built-ins filled the table: {}.",
-            listed(&fillers, "and")
+            "There were too few entries, so built-ins took the empty seats: {}.",
+            listed(&builtins, "and")
         ));
     }
     lines
@@ -120,7 +119,7 @@ pub fn on_fair_play(results: &Results) -> impl Iterator<Item = String> {
     }))
 }
 
-/// Its cause, and the command that shows it.
+/// Why an entry was disqualified, and the command that shows it.
 pub fn on_culprit(culprit: &Culprit, replays: &Replays) -> String {
     match &culprit.game {
         Some((id, players)) => format!("{}; see it with: {}", culprit.reason, replays.of(id, players)),

@@ -1,4 +1,4 @@
-//! What `solve` and `coach` tell a student.
+//! The words in which `solve` and `coach` answer a student. It touches nothing.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,8 @@ use crate::text::{counted, grouped, listed};
 
 /// A longer fraction is only in the JSON and the CSV.
 const FRACTION_COLUMNS: usize = 60;
-const MOST_OTHERS: usize = 3;
+/// How many other equilibria are named.
+const MAX_OTHERS: usize = 3;
 
 /// The rule and the bullets, as in `fixed order, 3 bullets each`.
 pub fn rules(puzzle: &Puzzle) -> String {
@@ -49,102 +50,79 @@ pub fn table(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
     });
     let mut lines = vec![styled(STRONG, &heading), String::new()];
     let has_fractions = solution.seats[0].exact.is_some();
-    lines.extend(headed(
-        "><><",
-        &[
-            "seat",
-            if is_optimal { "" } else { "entry" },
-            "survives",
-            if has_fractions { "exactly" } else { "" },
-        ],
-        rows,
-    ));
+    let entry = if is_optimal { "" } else { "entry" };
+    let exactly = if has_fractions { "exactly" } else { "" };
+    lines.extend(headed("><><", &["seat", entry, "survives", exactly], rows));
     lines.push(String::new());
     if is_optimal {
         lines.extend(aligned(
             "<",
             play(puzzle, solution).into_iter().chain([vec!["two left:".into(), "aim at the other".into()]]),
         ));
-        let has_exceptions = lines.iter().any(|line| line.ends_with('*'));
-        lines.extend(
-            has_exceptions.then(|| {
-                "  * It also depends on the others' bullets. --format json has each case.".to_owned()
-            }),
-        );
+        if lines.iter().any(|line| line.ends_with('*')) {
+            lines.push("  * It also depends on the others' bullets. --format json has each case.".into());
+        }
         lines.push(String::new());
         lines.extend(caveats(puzzle, solution));
     }
-    lines.extend(solution.error.map(|error| {
-        format!(
-            "These are means over the marksmanship, integrated to about ±{:.4} points.",
-            (1e6 * error).ceil().max(1.0) / 1e4
-        )
-    }));
+    if let Some(error) = solution.error {
+        let points = (1e6 * error).ceil().max(1.0) / 1e4;
+        lines
+            .push(format!("These are means over the marksmanship, integrated to about ±{points:.4} points."));
+    }
     if !solution.assumed.is_empty() {
         let how = if solution.error.is_some() { "True" } else { "Exact" };
-        lines.push(format!(
-            "{how}, if {} from the status alone.",
-            match &solution.assumed[..] {
-                [one] => format!("{one} decides"),
-                all => format!("{} decide", listed(all, "and")),
-            }
-        ));
+        let decide = if solution.assumed.len() == 1 { "decides" } else { "decide" };
+        lines.push(format!("{how}, if {} {decide} from the status alone.", listed(&solution.assumed, "and")));
     }
     lines.truncate(lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
     lines
 }
 
-fn deed(seat: usize, aim: &Mix) -> String {
+fn action(seat: usize, aim: &Mix) -> String {
     let words = |target: usize| {
         if target == seat { "fire in the air".to_owned() } else { format!("aim at seat {target}") }
     };
-    match aim.iter().position(|&chance| chance == 1.0) {
-        Some(target) => words(target),
-        None => listed(
-            &(0..3)
-                .filter(|&target| aim[target] > 0.0)
-                .map(|target| format!("{} with chance {:.4}", words(target), aim[target]))
-                .collect::<Vec<_>>(),
-            "or",
-        ),
+    if let Some(target) = aim.iter().position(|&chance| chance == 1.0) {
+        return words(target);
     }
+    let targets = (0..3).filter(|&target| aim[target] > 0.0);
+    let choices = targets.map(|target| format!("{} with chance {:.4}", words(target), aim[target]));
+    listed(&choices.collect::<Vec<_>>(), "or")
 }
 
 fn play(puzzle: &Puzzle, solution: &Solution) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     for (rank, shares) in ["best", "middle", "worst"].iter().zip(solution.play_by_rank.iter().flatten()) {
-        let deeds = ["aim at the better opponent", "aim at the worse opponent", "fire in the air"]
+        let actions = ["aim at the better opponent", "aim at the worse opponent", "fire in the air"]
             .iter()
             .zip(shares)
             .filter(|&(_, &share)| share >= 0.005);
-        let deeds: Vec<String> =
-            deeds.map(|(deed, share)| format!("{deed} ({:.0}% of set-ups)", 100.0 * share)).collect();
-        rows.push(vec![format!("all three alive, the {rank} shot's first turn:"), deeds.join(", or ")]);
+        let actions: Vec<String> =
+            actions.map(|(action, share)| format!("{action} ({:.0}% of set-ups)", 100.0 * share)).collect();
+        rows.push(vec![format!("all three alive, the {rank} shot's first turn:"), actions.join(", or ")]);
     }
     let is_opening = |choice: &&Move| {
         puzzle.rule == Rule::Random && puzzle.bullets.is_some_and(|count| choice.bullets == Some([count; 3]))
     };
     rows.extend(solution.play.iter().filter(is_opening).map(|choice| {
-        vec![format!("the first shot, if it is seat {}'s:", choice.seat), deed(choice.seat, &choice.aim)]
+        vec![format!("the first shot, if it is seat {}'s:", choice.seat), action(choice.seat, &choice.aim)]
     }));
     for seat in 0..3 {
-        // By its own bullets: how many states call for each deed.
-        let mut deeds: BTreeMap<u32, BTreeMap<String, usize>> = BTreeMap::new();
+        // By its own bullets: how many states call for each action.
+        let mut actions: BTreeMap<u32, BTreeMap<String, usize>> = BTreeMap::new();
         for Move { bullets, aim, .. } in solution.play.iter().filter(|choice| choice.seat == seat) {
-            *deeds
-                .entry(bullets.map_or(0, |bullets| bullets[seat]))
-                .or_default()
-                .entry(deed(seat, aim))
-                .or_default() += 1;
+            let own_bullets = bullets.map_or(0, |bullets| bullets[seat]);
+            *actions.entry(own_bullets).or_default().entry(action(seat, aim)).or_default() += 1;
         }
-        let summary = |deeds: &BTreeMap<String, usize>| {
-            let mut deeds: Vec<_> = deeds.iter().collect();
-            deeds.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-            let deeds: Vec<&String> = deeds.into_iter().map(|(deed, _)| deed).collect();
-            if deeds.len() == 1 { deeds[0].clone() } else { format!("mostly {}*", deeds[0]) }
+        let summary = |actions: &BTreeMap<String, usize>| {
+            let mut actions: Vec<_> = actions.iter().collect();
+            actions.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            let actions: Vec<&String> = actions.into_iter().map(|(action, _)| action).collect();
+            if actions.len() == 1 { actions[0].clone() } else { format!("mostly {}*", actions[0]) }
         };
         let summaries: Vec<(u32, String)> =
-            deeds.iter().rev().map(|(&left, deeds)| (left, summary(deeds))).collect();
+            actions.iter().rev().map(|(&left, actions)| (left, summary(actions))).collect();
         for run in summaries.chunk_by(|a, b| a.1 == b.1) {
             let left = match (run[0].0, run[run.len() - 1].0) {
                 _ if puzzle.bullets.is_none() || run.len() == summaries.len() => String::new(),
@@ -162,17 +140,13 @@ fn play(puzzle: &Puzzle, solution: &Solution) -> Vec<Vec<String>> {
 fn caveats(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
     let is_peace =
         !solution.play.is_empty() && solution.play.iter().all(|choice| choice.aim[choice.seat] == 1.0);
-    let mut lines = match (puzzle.has_air, is_peace) {
-        (true, true) => vec![
-            "No equilibrium with a fight was found, so this is the one in which everyone holds fire."
-                .to_owned(),
-        ],
-        (true, false) => vec![
+    let choice = match is_peace {
+        true => "No equilibrium with a fight was found, so this is the one in which everyone holds fire.",
+        false => {
             "There are several equilibria: if everyone holds fire, all survive. This is one with a fight."
-                .to_owned(),
-        ],
-        (false, _) => Vec::new(),
+        }
     };
+    let mut lines = Vec::from_iter(puzzle.has_air.then(|| choice.to_owned()));
     let assumption = match puzzle.bullets {
         None => {
             "It assumes that two survivors fight, and that each seat keeps to one choice while three live."
@@ -186,11 +160,11 @@ fn caveats(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
     if solution.play.iter().any(|choice| !choice.aim.contains(&1.0)) {
         lines.push("No pure equilibrium has a fight here, so the seats mix.".into());
     }
-    for other in solution.others.iter().take(MOST_OTHERS) {
-        let deeds: Vec<String> = other
+    for other in solution.others.iter().take(MAX_OTHERS) {
+        let actions: Vec<String> = other
             .play
             .iter()
-            .map(|choice| format!("seat {}: {}", choice.seat, deed(choice.seat, &choice.aim)))
+            .map(|choice| format!("seat {}: {}", choice.seat, action(choice.seat, &choice.aim)))
             .collect();
         let chances: Vec<String> = other
             .seats
@@ -199,24 +173,19 @@ fn caveats(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
                 seat.exact.clone().filter(|exact| exact.len() < 20).unwrap_or(format!("{:.4}", seat.score))
             })
             .collect();
-        lines.push(format!("Another equilibrium gives {} ({}).", chances.join(", "), deeds.join("; ")));
+        lines.push(format!("Another equilibrium gives {} ({}).", chances.join(", "), actions.join("; ")));
     }
-    lines.extend(
-        (solution.others.len() > MOST_OTHERS)
-            .then(|| format!("--format json has {} more.", solution.others.len() - MOST_OTHERS)),
-    );
+    if solution.others.len() > MAX_OTHERS {
+        lines.push(format!("--format json has {} more.", solution.others.len() - MAX_OTHERS));
+    }
     lines
 }
 
 /// A row for each seat.
 pub fn sheet(solution: &Solution) -> Vec<u8> {
     let rows = solution.seats.iter().enumerate().map(|(seat, chance)| {
-        vec![
-            seat.to_string(),
-            chance.name.clone(),
-            csv::share(chance.score),
-            chance.exact.clone().unwrap_or_default(),
-        ]
+        let exact = chance.exact.clone().unwrap_or_default();
+        vec![seat.to_string(), chance.name.clone(), csv::share(chance.score), exact]
     });
     csv::sheet(&["seat", "name", "score", "exact"], rows)
 }
@@ -234,22 +203,14 @@ pub fn advice(name: &str, coaching: &Coaching) -> Vec<String> {
     );
     let mut lines = vec![styled(STRONG, &heading), String::new()];
     for (number, finding) in (1..).zip(&coaching.findings) {
-        lines.push(format!(
-            "{number}. {}. {}",
-            finding.situation,
-            styled(STRONG, &format!("{}: {}.", finding.advice, points(finding.gain, finding.interval)))
-        ));
+        let advice = format!("{}: {}.", finding.advice, points(finding.gain, finding.interval));
+        lines.push(format!("{number}. {}. {}", finding.situation, styled(STRONG, &advice)));
         let starts = ["when:  "].into_iter().chain(std::iter::repeat("    && "));
         lines.extend(
             starts.zip(&finding.test).map(|(start, test)| styled(FAINT, &format!("   {start} {test}"))),
         );
-        lines.extend(
-            finding
-                .replay
-                .iter()
-                .map(|replay| styled(FAINT, &format!("   see it: {replay}")))
-                .chain([String::new()]),
-        );
+        lines.extend(finding.replay.iter().map(|replay| styled(FAINT, &format!("   see it: {replay}"))));
+        lines.push(String::new());
     }
     lines.push(match coaching.findings.len() {
         0 => format!(
@@ -265,4 +226,13 @@ pub fn advice(name: &str, coaching: &Coaching) -> Vec<String> {
         ),
     });
     lines
+}
+
+/// A row for each of the coach's findings.
+pub(crate) fn advice_sheet(coaching: &Coaching) -> Vec<u8> {
+    let rows = coaching.findings.iter().map(|finding| {
+        let figures = [finding.gain, finding.interval[0], finding.interval[1]].map(csv::share);
+        [finding.situation.clone(), finding.advice.clone()].into_iter().chain(figures).collect()
+    });
+    csv::sheet(&["situation", "advice", "gain", "low", "high"], rows)
 }

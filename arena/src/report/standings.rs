@@ -1,4 +1,4 @@
-//! A tournament's first screen.
+//! The table of a tournament's standings, as lines for a terminal. It touches nothing.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use crate::games::Info;
 use crate::text::counted;
 use crate::tournament::{Results, Standing};
 
-/// The heading, an empty line and the names of the columns come before it.
+/// The line of the best entry, after the heading, an empty line and the names of the columns.
 const FIRST_ROW: usize = 3;
 
 /// The heading, the standings and their legend.

@@ -1,9 +1,10 @@
-//! What `test`, `check` and `compare` tell a student.
+//! The words in which `test`, `check` and `compare` answer a student. It touches nothing.
 
 use anstyle::AnsiColor;
 use serde_json::{Value, json};
 
 use super::command::Replays;
+use super::csv;
 use super::table::{STRONG, aligned, styled};
 use crate::analysis::check::{Checked, Example, Finding};
 use crate::analysis::compare::{Comparison, Verdict};
@@ -19,7 +20,8 @@ pub fn placing(placing: &Placing<'_>) -> Vec<String> {
         first += &format!(" From {} to {}, it is too close to call.", ordinal(best), ordinal(worst));
     }
     let weakest = placing.weakest.iter().map(|weak| {
-        let (place, own, best) = (ordinal(weak.place), 100.0 * weak.score, 100.0 * weak.best_score);
+        let place = ordinal(weak.place);
+        let [own, best] = [weak.score, weak.best_score].map(|score| 100.0 * score);
         format!(
             "Your weakest {} is {}: {place} there, with {own:.1}% against the best entry's {best:.1}%.",
             weak.facet, weak.value
@@ -35,7 +37,7 @@ fn replay(finding: &Finding, replays: ReplaysFor<'_>) -> Option<String> {
     finding.replay.as_ref().map(|example| replays(example).of(&example.id, &example.players).to_string())
 }
 
-/// A verdict, and each finding with its example and its cure.
+/// A verdict, and each finding with its example and how to fix it.
 pub fn findings(file: &str, checked: &Checked, replays: ReplaysFor<'_>) -> Vec<String> {
     let games = counted(checked.games as u64, "game", "games");
     let verdict = match (checked.passes(), checked.findings.len() as u64) {
@@ -52,14 +54,12 @@ pub fn findings(file: &str, checked: &Checked, replays: ReplaysFor<'_>) -> Vec<S
         let count = finding
             .games
             .map_or(String::new(), |games| format!(", in {}", counted(games as u64, "game", "games")));
-        lines.extend([
-            String::new(),
-            format!("  {} {}{count}", styled(colour.on_default().bold(), kind), finding.what),
-        ]);
+        lines.push(String::new());
+        lines.push(format!("  {} {}{count}", styled(colour.on_default().bold(), kind), finding.what));
         let details = [
             ("example:", finding.example.clone()),
             ("see it: ", replay(finding, replays).unwrap_or_default()),
-            ("cure:   ", finding.cure.to_owned()),
+            ("fix:    ", finding.cure.to_owned()),
         ];
         for (label, text) in details {
             let labels = [label].into_iter().chain(std::iter::repeat("        "));
@@ -72,14 +72,13 @@ pub fn findings(file: &str, checked: &Checked, replays: ReplaysFor<'_>) -> Vec<S
 /// The same, for programs.
 pub fn findings_json(file: &str, checked: &Checked, replays: ReplaysFor<'_>) -> Value {
     let findings = checked.findings.iter().map(|finding| {
-        let Finding { is_fault, what, games, example, cure, .. } = finding;
         json!({
-            "fault": is_fault,
-            "what": what,
-            "games": games,
-            "example": example,
+            "fault": finding.is_fault,
+            "what": finding.what,
+            "games": finding.games,
+            "example": finding.example,
             "replay": replay(finding, replays),
-            "cure": cure,
+            "cure": finding.cure,
         })
     });
     let findings: Vec<Value> = findings.collect();
@@ -94,9 +93,10 @@ pub fn points(difference: &Difference) -> String {
 
 /// The answer in plain words, and then the figures.
 pub fn comparison(names: [&str; 2], compared: &Comparison) -> Vec<String> {
-    let ([first, second], [low, high]) = (names, compared.overall.interval.map(|end| 100.0 * end));
-    let (size, threshold) =
-        (100.0 * compared.overall.difference.abs(), (1e5 * compared.threshold).round() / 1e3);
+    let [first, second] = names;
+    let [low, high] = compared.overall.interval.map(|end| 100.0 * end);
+    let size = 100.0 * compared.overall.difference.abs();
+    let threshold = (1e5 * compared.threshold).round() / 1e3;
     let answer = match compared.verdict {
         Verdict::Better => {
             format!("{first} is better than {second}, by {size:.2} points ({low:.2} to {high:.2}).")
@@ -138,12 +138,18 @@ pub fn comparison(names: [&str; 2], compared: &Comparison) -> Vec<String> {
         scores.chain(parts.map(|(value, part)| vec![value.clone(), format!("{} for {first}", points(part))])),
     ));
     let opponents = counted(compared.opponents as u64, "opponent", "opponents");
-    lines.extend([
-        String::new(),
-        format!(
-            "Each played {} games against the same {opponents}, on the same dice.",
-            grouped(compared.games)
-        ),
-    ]);
+    let games = grouped(compared.games);
+    lines.push(String::new());
+    lines.push(format!("Each played {games} games against the same {opponents}, on the same dice."));
     lines
+}
+
+/// A row for all the games, and one for each variant.
+pub(crate) fn comparison_sheet(comparison: &Comparison) -> Vec<u8> {
+    let variants = comparison.by_variant.iter().map(|(variant, part)| (variant.as_str(), part));
+    let rows = [("all", &comparison.overall)].into_iter().chain(variants).map(|(games, part)| {
+        let figures = [part.difference, part.interval[0], part.interval[1]].map(csv::share);
+        [games.to_owned()].into_iter().chain(figures).collect()
+    });
+    csv::sheet(&["games", "difference", "low", "high"], rows)
 }

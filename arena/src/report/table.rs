@@ -1,4 +1,4 @@
-//! Columns that line up in any script.
+//! Printed tables, whose columns line up in any alphabet, and their styles. It touches nothing.
 
 use anstyle::Style;
 use comfy_table::{CellAlignment, presets};
@@ -11,7 +11,6 @@ pub const STRONG: Style = Style::new().bold();
 /// For column names and legends.
 pub const FAINT: Style = Style::new().dimmed();
 
-/// `text` in a style.
 pub fn styled(style: Style, text: &str) -> String {
     format!("{style}{text}{style:#}")
 }

@@ -1,82 +1,79 @@
-//! One roster's games, in steps, after each of which the standings are whole.
-
-use std::sync::atomic::AtomicBool;
+//! Plays a tournament among one set of entrants. It runs referee threads, and gives checkpoints to its [`Keeper`].
+//!
+//! The run is cut up by the clock, which changes no result. From the largest piece to the smallest:
+//!
+//! - A *step* ends with every started game counted, and only then do the standings change.
+//! - A *part* is a stretch of the schedule in which all entries play equally often. A step has one or more.
+//! - A *slice* is those of a part's jobs that the referees get at once. A checkpoint can follow each slice.
 
 use super::checkpoint::{Checkpoint, Keeper, Step};
-use super::crew::{Crew, Work};
 use super::intervals::{Estimate, Scores};
 use super::pace::Pace;
 use super::schedule::{Extent, Schedule};
-use super::slices::Listing;
-use super::{Culprit, Ending, Plan, Progress, RunError, Sampling, Tally, Watcher};
-use crate::engine::{Halt, Stage, Until};
+use super::slices::JobList;
+use super::{Ending, Progress, Referees, RunError, RunPlan, Sampling, Stopped, Tally, Watcher, Work};
+use crate::engine::{Contest, Halt, Until};
 use crate::entries::Entry;
-use crate::games::Game;
 use crate::worker::Usage;
 
-/// One roster, played to the end or until someone must leave it.
-pub(super) struct Attempt<'a, G> {
-    pub plan: &'a Plan<'a, G>,
+/// One set of entrants, played to the end or until one of them is disqualified.
+pub(super) struct Attempt<'a> {
+    pub plan: &'a RunPlan<'a>,
     pub entries: &'a [Entry],
     pub schedule: Schedule,
     pub pace: Pace,
-    pub at: Checkpoint,
+    pub checkpoint: Checkpoint,
     pub keeper: &'a mut dyn Keeper,
 }
 
-impl<G: Game> Attempt<'_, G> {
-    pub fn play(&mut self, watcher: Watcher<'_>) -> Result<Result<(Vec<Usage>, Ending), Culprit>, RunError> {
-        let (plan, cancel) = (self.plan, AtomicBool::new(false));
-        let stage = Stage::new(plan.game, self.entries, plan.conditions, &cancel);
-        for (entry, counts) in self.at.results.tallies.entries.iter().enumerate() {
-            stage.carry_over(
-                entry,
-                counts.crashes + self.at.step.as_ref().map_or(0, |step| step.tally.entries[entry].crashes),
-            );
+impl Attempt<'_> {
+    pub fn play(&mut self, watcher: Watcher<'_>) -> Result<(Vec<Usage>, Ending), Stopped> {
+        let RunPlan { game, conditions, jobs, .. } = *self.plan;
+        let contest = Contest::new(game, self.entries, conditions);
+        for (entry, counts) in self.checkpoint.results.tallies.entries.iter().enumerate() {
+            let in_step = self.checkpoint.step.as_ref().map_or(0, |step| step.tally.entries[entry].crashes);
+            contest.carry_over(entry, counts.crashes + in_step);
         }
-        let mut crew = Crew::new(&stage, plan.jobs, &cancel);
-        let empty = Tally::new(plan.game.format(), self.entries.len(), G::INFO.endings.len());
-        self.pace.target = self.at.target;
-        self.keep(true)?;
-        crew.warm_up(&mut || watcher(Progress::Screening(self.entries.len(), self.entries.len())));
+        let mut referees = Referees::new(&contest, jobs);
+        let empty = Tally::new(game.format(), self.entries.len(), game.info().endings.len());
+        self.pace.target = self.checkpoint.target;
+        self.save_milestone()?;
+        referees.warm_up(&mut || watcher(Progress::Screening(self.entries.len(), self.entries.len())));
         let ending = loop {
-            let step = match self.at.step.clone() {
+            let step = match self.checkpoint.step.clone() {
                 Some(step) => step,
-                None if self.has_met_its_goal() => break Ending::Complete,
-                None => match self.pace.next_part(&mut self.schedule, self.at.reached) {
-                    Some(end) => Step { part: self.at.reached..end, jobs: 0, tally: empty.clone() },
+                None if self.finish_or_extend_target() => break Ending::Complete,
+                None => match self.pace.next_part(&mut self.schedule, self.checkpoint.reached) {
+                    Some(end) => Step { part: self.checkpoint.reached..end, jobs: 0, tally: empty.clone() },
                     None => break Ending::OutOfTime,
                 },
             };
-            match self.play_step(step, &mut crew, &empty, watcher)? {
-                Ok(()) => {}
-                Err(Halt::Cancelled) => break Ending::Interrupted,
-                Err(Halt::Verdict(verdict)) => {
-                    return Ok(Err(Culprit::new(verdict, self.entries, plan.game.format())));
-                }
-                Err(Halt::System(error)) => return Err(error.into()),
+            match self.play_step(step, &mut referees, &empty, watcher) {
+                Err(Stopped::Error(RunError::Interrupted)) => break Ending::Interrupted,
+                played => played?,
             }
         };
-        self.at.is_complete = ending != Ending::Interrupted;
-        self.keep(true)?;
-        if self.at.reached == Extent::Rounds(0) {
-            return Err(RunError::Interrupted);
+        self.checkpoint.is_complete = ending != Ending::Interrupted;
+        self.save_milestone()?;
+        if self.checkpoint.reached == Extent::Rounds(0) {
+            return Err(RunError::Interrupted.into());
         }
-        Ok(Ok((crew.usage(), ending)))
+        Ok((referees.usage(), ending))
     }
 
-    /// If it hasn't, and stands at its target, the target moves on.
-    fn has_met_its_goal(&mut self) -> bool {
+    /// Returns whether the run is over. If it has reached its target but isn't precise enough, the target moves on.
+    fn finish_or_extend_target(&mut self) -> bool {
         let lineups = self.schedule.lineups_per_pass();
         let widest = || {
-            Scores::new(&self.at.results.tallies, self.plan.game.format(), lineups)
+            Scores::new(&self.checkpoint.results.tallies, self.plan.game.format(), lineups)
                 .estimates
                 .iter()
                 .map(Estimate::margin)
                 .fold(0.0, f64::max)
         };
-        let has_met = self.at.reached == self.pace.target && !self.pace.goes_on(&mut self.schedule, widest);
-        self.at.target = self.pace.target;
+        let has_met = self.checkpoint.reached == self.pace.target
+            && !self.pace.extend_if_imprecise(&mut self.schedule, widest);
+        self.checkpoint.target = self.pace.target;
         has_met
     }
 
@@ -85,22 +82,24 @@ impl<G: Game> Attempt<'_, G> {
     fn play_step(
         &mut self,
         mut step: Step,
-        crew: &mut Crew<'_, G>,
+        referees: &mut Referees<'_>,
         empty: &Tally,
         watcher: Watcher<'_>,
-    ) -> Result<Result<(), Halt>, RunError> {
-        let (format, shard) = (self.plan.game.format(), self.plan.shard);
-        let (size, earlier) = (format.match_size() as u64, self.at.results.tallies.matches);
+    ) -> Result<(), Stopped> {
+        let format = self.plan.game.format();
+        let shard = self.plan.shard;
+        let size = format.match_size() as u64;
+        let earlier = self.checkpoint.results.tallies.matches;
         let planned = self.schedule.matches(self.pace.target) * size / shard.map_or(1, |shard| shard.of);
         let mut is_settled = true;
         loop {
-            while let Some(listing) = Listing::new(&mut self.schedule, format, step.part.clone(), step.jobs) {
-                while let Some(slice) = listing.slice(step.jobs, self.pace.stretch(), empty, shard) {
+            while let Some(list) = JobList::new(&mut self.schedule, format, step.part.clone(), step.jobs) {
+                while let Some(slice) = list.slice(step.jobs, self.pace.matches_per_slice(), empty, shard) {
                     let mut play = |until, jobs| {
                         let before = (earlier + step.tally.matches) * size;
                         let mut go_on = |games| watcher(Progress::Playing(before + games, planned));
                         let sums = if go_on(0) {
-                            crew.play_until(until, &slice, jobs, &mut go_on)
+                            referees.play_until(until, &slice, jobs, &mut go_on)
                         } else {
                             Err(Halt::Cancelled)
                         };
@@ -111,33 +110,35 @@ impl<G: Game> Attempt<'_, G> {
                         is_settled = self.pace.must_settle(slice.ends_its_part().then_some(step.part.end));
                         if is_settled { self.pace.settle(|| play(Until::Over, 0..0)) } else { Ok(()) }
                     });
-                    if played.is_err() {
-                        return Ok(played);
-                    }
+                    played.map_err(|halt| Stopped::new(halt, referees.contest))?;
                     step.jobs = slice.numbers.end;
                     if is_settled && !slice.ends_its_part() {
-                        self.at.step = Some(step.clone());
-                        self.keeper.keep(&self.at, self.entries, false).map_err(RunError::Unsaved)?;
+                        self.checkpoint.step = Some(step.clone());
+                        self.keeper.keep(&self.checkpoint, self.entries, false).map_err(RunError::Unsaved)?;
                     }
                 }
             }
             if is_settled {
                 self.end_step(step);
-                return self.keep(false).map(Ok);
+                return Ok(self.save()?);
             }
-            let end =
-                self.pace.next_part(&mut self.schedule, step.part.end).expect("a quick look always settles");
-            (step.part, step.jobs) = (step.part.end..end, 0);
+            let end = self
+                .pace
+                .next_part(&mut self.schedule, step.part.end)
+                .expect("only a run with a time limit has no next part, and it settles after each");
+            step.part = step.part.end..end;
+            step.jobs = 0;
         }
     }
 
-    /// Adds a step that is whole to the standings.
+    /// Adds a finished step to the standings.
     fn end_step(&mut self, step: Step) {
-        self.at.results.tallies.add(&step.tally);
-        (self.at.reached, self.at.step) = (step.part.end, None);
-        let (matches, lineups_per_pass) =
-            (self.schedule.matches(step.part.end), self.schedule.lineups_per_pass());
-        self.at.results.sampling = Sampling {
+        self.checkpoint.results.tallies.add(&step.tally);
+        self.checkpoint.reached = step.part.end;
+        self.checkpoint.step = None;
+        let matches = self.schedule.matches(step.part.end);
+        let lineups_per_pass = self.schedule.lineups_per_pass();
+        self.checkpoint.results.sampling = Sampling {
             passes: matches / lineups_per_pass,
             lineups: matches.min(lineups_per_pass),
             lineups_per_pass,
@@ -145,7 +146,12 @@ impl<G: Game> Attempt<'_, G> {
         };
     }
 
-    fn keep(&mut self, is_milestone: bool) -> Result<(), RunError> {
-        self.keeper.keep(&self.at, self.entries, is_milestone).map_err(RunError::Unsaved)
+    fn save(&mut self) -> Result<(), RunError> {
+        self.keeper.keep(&self.checkpoint, self.entries, false).map_err(RunError::Unsaved)
+    }
+
+    /// The first and the last checkpoint of a run are its milestones.
+    fn save_milestone(&mut self) -> Result<(), RunError> {
+        self.keeper.keep(&self.checkpoint, self.entries, true).map_err(RunError::Unsaved)
     }
 }

@@ -1,20 +1,19 @@
-//! How far a run has got, in a form that can be stored and played on from.
+//! How far a run has got, in a form that can be stored and played on from. It touches no file itself.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Extent;
-use super::{Goal, Results, Tally};
-use crate::entries::{Entry, LeftOut, Pool};
+use super::{Candidates, Culprit, Goal, Results, Tally};
+use crate::entries::{Entry, LeftOut};
 use crate::games::Format;
 
-/// A run between two stretches of games.
+/// The state of a run at a moment when no game is in flight.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
     /// Its set-up, and the counts of its finished steps.
     pub results: Results,
-    /// How long it is to go on.
     pub goal: Goal,
     /// Who was struck out on the way.
     pub struck: Vec<Struck>,
@@ -27,7 +26,7 @@ pub struct Checkpoint {
     pub is_complete: bool,
 }
 
-/// A step that has begun. Its counts join the standings only when it is whole.
+/// A step that has begun. Its counts join the standings only when it is finished.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Step {
     /// Its latest part.
@@ -37,7 +36,7 @@ pub(super) struct Step {
     pub tally: Tally,
 }
 
-/// Is shown a run's checkpoints: the first before any game, and the last when it stops.
+/// Saves or shows a run's checkpoints: the first before any game, and the last when it stops.
 pub trait Keeper {
     /// The checkpoint to go on from.
     fn resumed(&mut self) -> Option<Checkpoint> {
@@ -58,27 +57,30 @@ pub trait Keeper {
 /// Keeps nothing.
 impl Keeper for () {}
 
-/// An entry that failed to load or was disqualified, in a form that outlasts its pool.
+/// An entry that failed to load or was disqualified, in a form that can be stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Struck {
     /// Its file, and why.
     pub out: LeftOut,
-    /// That file's hash.
     pub sha256: Option<String>,
 }
 
 impl Struck {
-    /// Takes the same file out of another pool. False if it isn't there.
-    pub fn strike(&self, pool: &mut Pool) -> bool {
+    pub(super) fn of(Culprit { entry, kind, reason, .. }: &Culprit) -> Self {
+        Self {
+            out: LeftOut { file: entry.label().to_owned(), reason: reason.clone(), kind: *kind },
+            sha256: entry.file().map(|file| file.hash.clone()),
+        }
+    }
+
+    /// Strikes the same file from another run's candidates. Returns whether it was among them.
+    pub(crate) fn strike_from(&self, candidates: &mut dyn Candidates) -> bool {
         let is_it = |entry: &&Entry| {
             entry.label() == self.out.file && entry.file().map(|file| &file.hash) == self.sha256.as_ref()
         };
-        pool.entries()
-            .iter()
-            .find(is_it)
-            .cloned()
-            .map(|entry| pool.strike(&entry, self.out.kind, self.out.reason.clone()))
-            .is_some()
+        let Some(entry) = candidates.entries().iter().find(is_it).cloned() else { return false };
+        candidates.strike(&entry, self.out.kind, self.out.reason.clone());
+        true
     }
 }
 

@@ -1,11 +1,13 @@
-//! Finds entries that their author's other entries seem to help.
+//! Finds entries that their author's other entries seem to help. It is pure.
 //!
-//! A strong entry does well beside anyone, so what counts is its *gain* beside the mate, over its
-//! other games. Everyone gains beside a weak entry, so that gain must clearly beat its rivals'. And
+//! A strong entry does well beside anyone, so what counts is its *gain*: its score beside its author's other entry, the
+//! *mate*, less its score in its other games.
+//!
+//! Everyone gains beside a weak entry, so that gain must clearly beat its rivals'. And
 //! where one rival does as well in both score and gain, the mate favours a style and not an author.
 
 use super::intervals::critical;
-use super::tally::Tally;
+use super::{Collusion, Results};
 use crate::games::Format;
 
 /// A lead below one point is not worth a warning.
@@ -15,34 +17,26 @@ const LEAST_GAIN: f64 = 0.04;
 /// The chance of a false warning in a whole run.
 const ERROR_RATE: f64 = 0.01;
 
-/// An entry that does clearly better beside `mate` than its rivals do.
-pub(super) struct Suspicion {
-    pub entry: usize,
-    pub mate: usize,
-    pub gain: f64,
-    pub rivals_gain: f64,
-}
-
 /// How an entry does in its games with another.
 struct Beside {
     score: f64,
-    /// Over its other games.
+    /// That score, less its score in its other games.
     gain: f64,
     variance: f64,
 }
 
-pub(super) fn suspicions(
-    tally: &Tally,
-    format: &Format,
-    groups: &[usize],
-    is_sampled: bool,
-) -> Vec<Suspicion> {
+pub(super) fn find(results: &Results, format: &Format) -> Vec<Collusion> {
+    let tally = &results.tallies;
+    let groups: &Vec<usize> = &results.entries.iter().map(|entry| entry.group).collect();
+    let is_sampled = results.sampling.passes == 0;
+    let size = format.match_size() as f64;
     let beside = |entry: usize, other: usize| {
-        let (pair, own, size) = (tally.pair(entry, other), &tally.entries[entry], format.match_size() as f64);
+        let pair = tally.pair(entry, other);
+        let own = &tally.entries[entry];
         let elsewhere = own.matches - pair.matches;
         let score = pair.wins[0] as f64 / (pair.matches as f64 * size);
         let gain = score - (own.total() - pair.wins[0]) as f64 / (elsewhere as f64 * size);
-        // The most that it can be, given what is surely independent.
+        // The variance is an upper bound, which counts only the games that are surely independent.
         let units = pair.matches as f64 * if is_sampled { 1.0 } else { format.variants.len() as f64 };
         (pair.matches > 0 && elsewhere > 0).then(|| Beside { score, gain, variance: 0.25 / units })
     };
@@ -58,7 +52,8 @@ pub(super) fn suspicions(
         let rivals: Vec<Beside> = rivals.filter_map(|rival| beside(rival, mate)).collect();
         let count = rivals.len() as f64;
         let mean = |of: fn(&Beside) -> f64| rivals.iter().map(of).sum::<f64>() / count;
-        let (rivals_gain, rivals_variance) = (mean(|rival| rival.gain), mean(|rival| rival.variance) / count);
+        let rivals_gain = mean(|rival| rival.gain);
+        let rivals_variance = mean(|rival| rival.variance) / count;
         for (entry, own) in mates_of(mate).filter_map(|entry| Some((entry, beside(entry, mate)?))) {
             let clear = |variance: f64| sure * (own.variance + variance).sqrt();
             let stands_out = own.gain - rivals_gain.max(0.0) > LEAST_GAIN.max(clear(rivals_variance));
@@ -66,10 +61,11 @@ pub(super) fn suspicions(
                 (own.score - rival.score).max(own.gain - rival.gain) > LEAST_LEAD.max(clear(rival.variance))
             };
             if !rivals.is_empty() && stands_out && rivals.iter().all(outdoes) {
-                found.push(Suspicion { entry, mate, gain: own.gain, rivals_gain });
+                let [name, beside] = [entry, mate].map(|entry| results.entries[entry].name.clone());
+                found.push(Collusion { name, beside, gain: own.gain, rivals_gain });
             }
         }
     }
-    found.sort_by_key(|suspicion| (suspicion.entry, suspicion.mate));
+    found.sort_by(|a, b| (&a.name, &a.beside).cmp(&(&b.name, &b.beside)));
     found
 }

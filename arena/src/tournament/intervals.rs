@@ -1,7 +1,7 @@
-//! Scores, and how sure they are.
+//! Works out scores and their confidence intervals from a tally. It is pure.
 //!
-//! A score is uncertain for two reasons. The luck of the games is measured between twins. Where
-//! only a share `f` of the lineups was played, the choice of lineups adds to it, and is measured
+//! A score is uncertain for two reasons. The luck of the games is measured between repeats of a lineup.
+//! Where only a share `f` of the lineups was played, the choice of lineups adds to it, and is measured
 //! across matches. A match then has the variance `(1 − f) × across + f × luck`.
 
 use serde::{Deserialize, Serialize};
@@ -71,7 +71,7 @@ impl Spread {
     }
 }
 
-/// A tally, ready to be asked about.
+/// Each entry's score and its variance.
 pub(super) struct Scores<'a> {
     tally: &'a Tally,
     format: &'a Format,
@@ -98,21 +98,22 @@ impl<'a> Scores<'a> {
         self.tally.entries[entry].total() as f64 / self.games(entry).max(1) as f64
     }
 
-    /// The share of the variance that is taken from twins.
+    /// The share of the variance that is taken from repeats.
     fn luck_weight(&self, entry: usize) -> f64 {
         if self.tally.entries[entry].twins > 0 { self.share } else { 0.0 }
     }
 
     fn spread(&self, entry: usize) -> Spread {
         let counts = &self.tally.entries[entry];
-        let (matches, twins, size) =
-            (counts.matches as f64, counts.twins as f64, self.format.match_size() as f64);
+        let matches = counts.matches as f64;
+        let repeats = counts.twins as f64;
+        let size = self.format.match_size() as f64;
         // One made-up observation of independent games keeps a few equal ones from claiming certainty.
         let softened = (counts.total() as f64 + 1.0) / (matches * size + 2.0);
         let made_up = size * softened * (1.0 - softened);
 
         let seen = self.format.variants.len() as f64 * counts.twin_squares as f64 / 2.0;
-        let luck = Spread { variance: (seen + made_up) / (twins + 1.0), freedom: twins + 1.0 };
+        let luck = Spread { variance: (seen + made_up) / (repeats + 1.0), freedom: repeats + 1.0 };
         let across = if counts.matches < 2 {
             Spread { variance: size * size / 4.0, freedom: 1.0 }
         } else {
@@ -125,7 +126,8 @@ impl<'a> Scores<'a> {
 
     /// Wilson's interval, for as many independent games as would give the measured variance.
     fn estimate(&self, entry: usize) -> Estimate {
-        let (score, spread) = (self.score(entry), self.spreads[entry]);
+        let score = self.score(entry);
+        let spread = self.spreads[entry];
         let trials = if score > 0.0 && score < 1.0 {
             let caution = critical(0.05, f64::INFINITY) / critical(0.05, spread.freedom);
             score * (1.0 - score) / spread.variance * caution * caution
@@ -142,7 +144,8 @@ impl<'a> Scores<'a> {
         let pair = self.tally.pair(first, second);
         let size = self.format.match_size() as f64;
         let (mean_first, mean_second) = (self.score(first) * size, self.score(second) * size);
-        let (shared, weight) = (pair.matches as f64, self.luck_weight(first).min(self.luck_weight(second)));
+        let shared = pair.matches as f64;
+        let weight = self.luck_weight(first).min(self.luck_weight(second));
         let luck =
             self.format.variants.len() as f64 * pair.twin_products as f64 / 2.0 / (pair.twins as f64 + 1.0);
         let across =
@@ -153,7 +156,7 @@ impl<'a> Scores<'a> {
         let apart = self.spreads[first].plus(self.spreads[second]);
         // Few games can give a covariance that no real one could have.
         let variance = (apart.variance - 2.0 * covariance).clamp(apart.variance / 4.0, apart.variance * 2.0);
-        // Both variances may come from the same few games, so their freedom doesn't add up.
+        // Both variances may come from the same few games, so their degrees of freedom don't add up.
         Spread { variance, freedom: self.spreads[first].freedom.min(self.spreads[second].freedom) }
     }
 }

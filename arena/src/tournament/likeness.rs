@@ -1,4 +1,4 @@
-//! Which entries behave alike. Recompiling changes a file's hash, but not how it plays.
+//! Finds the entries that behave alike, since recompiling changes a file's hash but not how it plays. It starts workers.
 //!
 //! Each entry plays the same few games, whatever its name and the run's seed. Two are alike if every
 //! seat saw the same at every turn.
@@ -6,111 +6,83 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 
-use serde::{Deserialize, Serialize};
-
-use super::EntryRecord;
-use crate::engine::{Client, Conditions, Fault, GameRef, Job, Referee, Seed, Spare, Stage};
+use super::{Alike, EntryRecord};
+use crate::engine::{
+    AnyClient, AnyGame, AnyState, Conditions, Contest, Fault, GameRef, Job, Seed, Spare, Until, lineup_of,
+};
 use crate::entries::Entry;
-use crate::games::{Game, Outcome};
+use crate::games::Outcome;
 use crate::worker::Limits;
 
 /// How many of the built-ins take turns as the opponents.
 const OPPONENTS: usize = 4;
 
-/// Entries that played a fixed set of games in the same way.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Alike {
-    /// At least one. Shipped strategies are left out.
-    pub names: Vec<String>,
-    /// The shipped strategy that plays so too.
-    pub plays: Option<String>,
-}
-
 /// A digest of how an entry plays. `None` if it had a fault.
-pub(super) fn behaviour<G: Game>(
-    game: &G,
+pub(super) fn behaviour(
+    game: &dyn AnyGame,
     entry: &Entry,
     worker: Option<Spare>,
     conditions: &Conditions,
     cancel: &AtomicBool,
 ) -> Option<String> {
     let format = game.format();
-    let opponents = G::INFO
-        .builtins
-        .iter()
-        .take(OPPONENTS)
-        .cycle()
-        .take(OPPONENTS.max(format.seats - 1))
-        .map(Entry::builtin);
-    let cast: Vec<Entry> = [entry.clone()]
-        .into_iter()
-        .chain(opponents)
-        .enumerate()
-        .map(|(index, entry)| Entry { name: index.to_string(), prints: Default::default(), ..entry })
-        .collect();
-    let conditions = Conditions {
-        seed: Seed(0),
-        limits: Limits { max_crashes: 0, ..conditions.limits },
-        isolation: conditions.isolation.clone(),
+    let opponents = game.info().builtins.iter().take(OPPONENTS).cycle().take(OPPONENTS.max(format.seats - 1));
+    let players = [entry.clone()].into_iter().chain(opponents.map(Entry::builtin));
+    // Dice depend on names, so the players are numbered.
+    let numbered = |(index, entry): (usize, Entry)| Entry {
+        name: index.to_string(),
+        prints: Default::default(),
+        ..entry
     };
+    let players: Vec<Entry> = players.enumerate().map(numbered).collect();
+    let limits = Limits { max_crashes: 0, ..conditions.limits };
+    let conditions = Conditions { seed: Seed(0), limits, isolation: conditions.isolation.clone() };
     let matches = (format.in_flight / 8 / format.match_size()).max(1);
     let job = |number: usize| {
-        let opponent = |place: usize| 1 + (number + place) % (cast.len() - 1);
-        let lineup =
-            std::array::from_fn(
-                |place| if (1..format.seats).contains(&place) { opponent(place) as u16 } else { 0 },
-            );
-        Job::matches(format, lineup, number as u64..number as u64 + 1)
+        let opponents = (1..format.seats).map(|place| 1 + (number + place) % (players.len() - 1));
+        Job::matches(format, lineup_of([0].into_iter().chain(opponents)), number as u64..number as u64 + 1)
     };
-    let mut probe = Probe {
-        game,
-        jobs: (0..matches).map(job).collect(),
-        view: vec![0; game.view_size()],
-        digest: 0,
-        has_faults: false,
-    };
-    let stage = Stage::new(game, &cast, &conditions, cancel);
-    let mut referee = Referee::new(&stage, cast.len());
+    let mut digest = ViewDigest { jobs: (0..matches).map(job).collect(), sum: 0, has_faults: false };
+    let contest = Contest::new(game, &players, &conditions).cancelled_by(cancel);
+    let mut referee = contest.referee(players.len());
     worker.into_iter().for_each(|worker| referee.adopt(0, worker));
-    referee.play(&mut probe).ok()?;
-    (!probe.has_faults).then(|| format!("{:016x}", probe.digest))
+    referee.play(Until::Over, &mut digest).ok()?;
+    (!digest.has_faults).then(|| format!("{:016x}", digest.sum))
 }
 
-/// Groups the entries. `shipped` gives each shipped strategy's name and behaviour.
-pub(super) fn alike(entries: &[EntryRecord], shipped: &[(&str, Option<String>)]) -> Vec<Alike> {
-    let mut groups: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+/// The groups of entries that behave like each other, or like a shipped strategy.
+pub(super) fn alike(game: &dyn AnyGame, conditions: &Conditions, entries: &[EntryRecord]) -> Vec<Alike> {
+    let mut groups: BTreeMap<&str, Alike> = BTreeMap::new();
     for entry in entries.iter().filter(|entry| !entry.shipped) {
-        entry
-            .behaviour
-            .iter()
-            .for_each(|behaviour| groups.entry(behaviour).or_default().push(entry.name.clone()));
+        if let Some(behaviour) = &entry.behaviour {
+            let group = groups.entry(behaviour).or_insert(Alike { names: Vec::new(), plays: None });
+            group.names.push(entry.name.clone());
+        }
     }
-    let groups = groups.into_iter().map(|(behaviour, names)| {
-        let plays = shipped.iter().find(|(_, own)| own.as_deref() == Some(behaviour));
-        Alike { names, plays: plays.map(|(name, _)| name.to_string()) }
-    });
+    if groups.is_empty() {
+        return Vec::new();
+    }
+    for builtin in game.info().every_builtin() {
+        let own = behaviour(game, &Entry::builtin(builtin), None, conditions, &AtomicBool::new(false));
+        if let Some(group) = own.and_then(|own| groups.get_mut(own.as_str())) {
+            group.plays.get_or_insert(builtin.name.to_owned());
+        }
+    }
     let mut groups: Vec<Alike> =
-        groups.filter(|group| group.names.len() > 1 || group.plays.is_some()).collect();
+        groups.into_values().filter(|group| group.names.len() > 1 || group.plays.is_some()).collect();
     groups.sort_by(|a, b| a.names.cmp(&b.names));
     groups
 }
 
-struct Probe<'a, G> {
-    game: &'a G,
+/// Plays jobs, and hashes every view and outcome.
+struct ViewDigest {
     jobs: Vec<Job>,
-    view: Vec<u8>,
-    digest: u64,
+    /// The hashes are added up, since games finish in any order.
+    sum: u64,
     has_faults: bool,
 }
 
-impl<G> Probe<'_, G> {
-    /// A sum, since games finish in any order.
-    fn note(&mut self, game: GameRef, words: impl IntoIterator<Item = u64>) {
-        self.digest = self.digest.wrapping_add(game.digest(words));
-    }
-}
-
-impl<G: Game> Client<G> for Probe<'_, G> {
+impl AnyClient for ViewDigest {
     fn watches(&self) -> bool {
         true
     }
@@ -121,21 +93,15 @@ impl<G: Game> Client<G> for Probe<'_, G> {
 
     fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
         self.has_faults |= !faults.is_empty();
-        outcomes.iter().enumerate().for_each(|(game, outcome)| {
-            self.note(job.game(game), [outcome.winners.0.into(), outcome.ending.into()])
-        });
+        for (game, outcome) in outcomes.iter().enumerate() {
+            let hash = job.game(game).digest([outcome.winners.0.into(), outcome.ending.into()]);
+            self.sum = self.sum.wrapping_add(hash);
+        }
     }
 
-    fn answered(&mut self, game: GameRef, state: &G::State, call: usize, seat: usize, _answer: &[u8]) {
-        if G::INFO.is_answered(call) {
-            let mut view = std::mem::take(&mut self.view);
-            view.fill(0);
-            self.game.view(state, call, seat, &mut view);
-            self.note(
-                game,
-                view.chunks_exact(8).map(|word| u64::from_le(bytemuck::pod_read_unaligned(word))),
-            );
-            self.view = view;
-        }
+    fn answered(&mut self, game: GameRef, state: &dyn AnyState, call: usize, seat: usize, _answer: &[u8]) {
+        let view = state.view(call, seat);
+        let words = view.chunks_exact(8).map(|word| u64::from_le(bytemuck::pod_read_unaligned(word)));
+        self.sum = self.sum.wrapping_add(game.digest(words));
     }
 }

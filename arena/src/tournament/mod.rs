@@ -1,32 +1,47 @@
-//! Who meets whom, the tallies, the intervals and the results. Nothing here prints.
+//! Who meets whom, the tallies, the intervals and the results. Nothing here prints, or knows of students.
 
 mod attempt;
 mod checkpoint;
 mod collusion;
-mod crew;
-mod exhibition;
+mod fixed_seats;
 mod intervals;
 mod likeness;
+mod merge;
 mod pace;
+mod plan;
 mod ranks;
+mod referees;
 mod results;
 mod run;
 mod schedule;
-mod screening;
-mod shards;
+mod scoring;
+mod shard;
 mod slices;
+mod stopped;
 mod tally;
+mod trials;
 
 pub use checkpoint::{Checkpoint, Keeper, Struck};
-pub(crate) use crew::{Crew, Work, worker_budget};
-pub use exhibition::{Exhibition, SeatFault, SeatScore, Seated};
+pub(crate) use fixed_seats::FixedSeats;
+pub use fixed_seats::{Exhibition, SeatFault, SeatScore};
 pub use intervals::Estimate;
 pub(crate) use intervals::critical;
-pub use likeness::Alike;
+pub use merge::{Merger, Unmergeable};
 pub use pace::Goal;
-pub use results::{Collusion, EntryRecord, Faults, RESULTS_FORMAT, Results, Sampling, Settings, Standing};
-pub use run::{Culprit, Ending, Plan, Progress, Run, RunError, Watcher, run, snapshot};
-pub(crate) use schedule::Tiles;
-pub use screening::{Screening, Trial};
-pub use shards::{Merger, Shard, Unmergeable};
+pub(crate) use plan::{Candidates, RunPlan};
+pub use plan::{Ending, Progress, Watcher};
+pub(crate) use referees::{Referees, Work, worker_budget};
+pub use results::{
+    Alike, Collusion, EntryRecord, Faults, RESULTS_FORMAT, Results, Sampling, Settings, Standing,
+};
+pub use run::Run;
+pub(crate) use run::{play, take_snapshot};
+pub(crate) use schedule::ZOrder;
+pub use shard::Shard;
+pub(crate) use stopped::Stopped;
+pub use stopped::{Culprit, RunError};
 pub use tally::{EntryTally, FIRST_SCORED, PairTally, Tally};
+pub use trials::Trial;
+pub(crate) use trials::Trials;
+
+pub use crate::compat::tournament::*;

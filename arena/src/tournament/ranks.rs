@@ -1,4 +1,4 @@
-//! Which entries share a rank.
+//! Decides which entries share a rank. It is pure.
 //!
 //! "Too close to call" is not transitive, so two rules draw the lines. Neighbours that clearly
 //! differ never share a rank. And a run of close neighbours whose ends clearly differ is cut at
@@ -20,7 +20,7 @@ pub(super) fn places(scores: &Scores<'_>) -> Vec<Place> {
     let score = |entry: usize| scores.estimates[entry].score;
     let mut order: Vec<usize> = (0..scores.estimates.len()).collect();
     order.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
-    // Above 1, the interval of the difference leaves out zero.
+    // The gap between two places' scores, as a multiple of its margin. Above 1, they clearly differ.
     let clarity = |upper: usize, lower: usize, error_rate: f64| {
         let (upper, lower) = (order[upper], order[lower]);
         let spread = scores.spread_between(upper, lower);

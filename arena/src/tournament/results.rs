@@ -1,17 +1,15 @@
-//! `results.json`. It depends only on the seed, the settings and the entries.
-//! `docs/results.md` describes each field. A reader accepts it with any later section missing.
+//! The contents of `results.json`, which depend only on the seed, the settings and the entries. It is plain data.
+//! `docs/results.md` describes each field. A reader accepts the file with any later section missing.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::intervals::{Estimate, Scores, critical};
-use super::schedule::{Schedule, Tiles};
-use super::tally::Tally;
-use super::{Alike, Plan, Shard, collusion, ranks};
-use crate::engine::{CHANCE_VERSION, Lineup};
-use crate::entries::{LeftOut, Roster};
-use crate::games::{Format, Game, Info, Options, Variant};
+use super::schedule::{Schedule, ZOrder};
+use super::{Estimate, Shard, Tally};
+use crate::engine::Lineup;
+use crate::entries::LeftOut;
+use crate::games::{Info, Options, Variant};
 use crate::worker::Limits;
 
 /// The version of the format. Fields may be added without changing it.
@@ -22,7 +20,6 @@ pub const RESULTS_FORMAT: u32 = 1;
 pub struct Results {
     /// [`RESULTS_FORMAT`].
     pub format: u32,
-    /// The game's name.
     pub game: String,
     /// As `--seed` takes it.
     pub seed: String,
@@ -48,10 +45,8 @@ pub struct Results {
     /// Games, by the way in which they ended.
     #[serde(default)]
     pub endings: BTreeMap<String, u64>,
-    /// What was asked for.
     #[serde(default)]
     pub settings: Settings,
-    /// How much of the round robin was played.
     #[serde(default)]
     pub sampling: Sampling,
     /// Which part of a run this is. A part has counts, and no standings.
@@ -70,11 +65,8 @@ pub struct Results {
 pub struct Standing {
     /// From 1. Entries that are too close to call share one.
     pub rank: usize,
-    /// The entry's name.
     pub name: String,
-    /// The author that it declares.
     pub author: String,
-    /// The games that it played.
     pub games: u64,
     /// The share that it won.
     #[serde(flatten)]
@@ -99,16 +91,24 @@ impl Standing {
     }
 }
 
+/// Entries that played a fixed set of games in the same way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Alike {
+    /// There is at least one. Shipped strategies are left out.
+    pub names: Vec<String>,
+    /// The shipped strategy that plays in that way too.
+    pub plays: Option<String>,
+}
+
 /// An entry's forfeits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Faults {
-    /// The entry's name.
     pub name: String,
     /// How many games it forfeited.
     pub games: u64,
-    /// The cause of the first.
+    /// The cause of the first forfeit.
     pub cause: String,
-    /// The first one's id.
+    /// The id of the first such game.
     pub game_id: String,
 }
 
@@ -129,11 +129,9 @@ pub struct Collusion {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// The game's own options.
     pub options: Options,
     /// Whether an author's entries were kept apart.
     pub separate_authors: bool,
-    /// What plugins could use.
     pub limits: Option<Limits>,
     /// The version of the mapping from the seed to each game's luck.
     pub chance: u32,
@@ -159,13 +157,10 @@ pub struct Sampling {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct EntryRecord {
-    /// The entry's name.
     pub name: String,
-    /// The author that it declares.
     pub author: String,
     /// Its file's name, unless it is a built-in.
     pub file: Option<String>,
-    /// Its file's hash.
     pub sha256: Option<String>,
     /// The built-in that it is.
     pub builtin: Option<String>,
@@ -173,7 +168,7 @@ pub struct EntryRecord {
     pub shipped: bool,
     /// A digest of how it plays a fixed set of games.
     pub behaviour: Option<String>,
-    /// Whether it was added only to fill the table.
+    /// Whether it is a built-in that only took an empty seat.
     pub filler: bool,
     /// The same for all of an author's entries, and for no others.
     pub group: usize,
@@ -187,50 +182,6 @@ impl Results {
             values.filter_map(|value| Some((*game.facets.first()?, value.as_str()))).collect();
         columns.dedup();
         columns
-    }
-
-    /// All that is known before the first game. `behaviours` are by entry.
-    pub(super) fn unplayed<G: Game>(
-        plan: &Plan<'_, G>,
-        roster: &Roster,
-        behaviours: Vec<Option<String>>,
-    ) -> Self {
-        let format = plan.game.format();
-        let entries =
-            roster.entries.iter().zip(&roster.groups).zip(behaviours).map(|((entry, &group), behaviour)| {
-                EntryRecord {
-                    name: entry.name.clone(),
-                    author: entry.author.clone(),
-                    file: entry.file().map(|file| file.label.clone()),
-                    sha256: entry.file().map(|file| file.hash.clone()),
-                    builtin: entry
-                        .shipped()
-                        .filter(|_| entry.file().is_none())
-                        .map(|builtin| builtin.name.into()),
-                    shipped: entry.shipped().is_some(),
-                    behaviour,
-                    filler: roster.fillers.contains(&entry.name),
-                    group,
-                }
-            });
-        Self {
-            format: RESULTS_FORMAT,
-            game: G::INFO.name.to_owned(),
-            seed: plan.conditions.seed.to_string(),
-            left_out: roster.left_out.clone(),
-            copies: roster.copies(),
-            settings: Settings {
-                options: format.options.clone(),
-                separate_authors: plan.separate_authors,
-                limits: Some(plan.conditions.limits),
-                chance: CHANCE_VERSION,
-                variants: format.variants.clone(),
-            },
-            entries: entries.collect(),
-            shard: plan.shard,
-            tallies: Tally::new(format, roster.entries.len(), G::INFO.endings.len()),
-            ..Default::default()
-        }
     }
 
     /// Who meets whom. `None` if the seed was damaged.
@@ -252,71 +203,14 @@ impl Results {
             }
             lineups.extend(schedule.lineups(round).map(|(_, lineup)| lineup));
         }
-        let tiles = Tiles::new(self.entries.len(), seats);
-        lineups.sort_by_key(|lineup| tiles.key(lineup));
+        let order = ZOrder::new(self.entries.len(), seats);
+        lineups.sort_by_key(|lineup| order.key(lineup));
         lineups
     }
 
     /// The index in `entries` of the one with this name.
     pub fn index_of(&self, name: &str) -> Option<usize> {
         self.entries.binary_search_by(|entry| entry.name.as_str().cmp(name)).ok()
-    }
-
-    /// One entry's score less another's, with its 95% interval. The tallies must fit.
-    pub fn lead(&self, format: &Format, first: usize, second: usize) -> (f64, [f64; 2]) {
-        let scores = Scores::new(&self.tallies, format, self.sampling.lineups_per_pass);
-        let (lead, spread) = (
-            scores.estimates[first].score - scores.estimates[second].score,
-            scores.spread_between(first, second),
-        );
-        let margin = critical(0.05, spread.freedom) * spread.variance.sqrt();
-        (lead, [lead - margin, lead + margin])
-    }
-
-    /// With all that follows from its tallies.
-    pub fn scored(self, game: &Info, format: &Format) -> Self {
-        let (tally, name) = (&self.tallies, |entry: usize| self.entries[entry].name.clone());
-        let games = tally.matches * format.match_size() as u64;
-        if self.shard.is_some() || games == 0 {
-            return Self { games, ..self };
-        }
-        let scores = Scores::new(tally, format, self.sampling.lineups_per_pass);
-        let groups: Vec<usize> = self.entries.iter().map(|entry| entry.group).collect();
-        let standings =
-            ranks::places(&scores).into_iter().map(|ranks::Place { entry, rank, close_to_above }| Standing {
-                rank,
-                name: name(entry),
-                author: self.entries[entry].author.clone(),
-                games: scores.games(entry),
-                estimate: scores.estimates[entry],
-                faults: tally.entries[entry].faults,
-                close_to_above,
-                score_by: score_by(game, format, &tally.entries[entry].wins, scores.games(entry)),
-                effort: Some(tally.entries[entry].effort)
-                    .filter(|&[_, needed]| needed > 0)
-                    .map(|[spent, needed]| spent as f64 / needed as f64),
-            });
-        let faults = tally.entries.iter().enumerate().filter_map(|(entry, counts)| {
-            let (game, cause) = counts.first_fault.clone()?;
-            Some(Faults {
-                name: name(entry),
-                games: counts.faults,
-                cause,
-                game_id: game.id(format).to_string(),
-            })
-        });
-        let collusion = collusion::suspicions(tally, format, &groups, self.sampling.passes == 0)
-            .into_iter()
-            .map(|found| Collusion {
-                name: name(found.entry),
-                beside: name(found.mate),
-                gain: found.gain,
-                rivals_gain: found.rivals_gain,
-            });
-        let endings = game.endings.iter().map(|ending| ending.to_string()).zip(tally.endings.iter().copied());
-        let (standings, faults, collusion, endings) =
-            (standings.collect(), faults.collect(), collusion.collect(), endings.collect());
-        Self { games, standings, faults, collusion, endings, ..self }
     }
 
     /// The first thing in which this run's set-up differs from an earlier one's.
@@ -360,26 +254,4 @@ impl Results {
         let seed = (self.seed != earlier.seed).then(|| "the seed is another".to_owned());
         seed.or(gone.map(|entry| format!("{} doesn't play", entry.name))).or(changed)
     }
-}
-
-/// `wins` is by variant and then by seat, and each such cell has an equal share of the games.
-fn score_by(
-    game: &Info,
-    format: &Format,
-    wins: &[u64],
-    games: u64,
-) -> BTreeMap<String, BTreeMap<String, f64>> {
-    let by = |value_of: &dyn Fn(usize) -> String| {
-        let mut sums: BTreeMap<String, (u64, u64)> = BTreeMap::new();
-        for (cell, wins) in wins.iter().enumerate() {
-            let (won, played) = sums.entry(value_of(cell)).or_default();
-            (*won, *played) = (*won + wins, *played + games / (format.variants.len() * format.seats) as u64);
-        }
-        sums.into_iter().map(|(value, (won, played))| (value, won as f64 / played.max(1) as f64)).collect()
-    };
-    let facets = game.facets.iter().enumerate();
-    let facets = facets.map(|(facet, name)| {
-        (name.to_string(), by(&|cell| format.variants[cell / format.seats].0[facet].clone()))
-    });
-    facets.chain([("seat".to_owned(), by(&|cell| (cell % format.seats).to_string()))]).collect()
 }

@@ -1,86 +1,18 @@
-//! A tournament from start to end: screen the entries, play in steps, and start again without
-//! whoever is disqualified.
+//! A tournament from start to end: it tries each entry, plays in steps, and starts again without whoever is
+//! disqualified. It starts workers and reads the clock, and leaves the disk to its [`Keeper`].
 
-use std::io;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::attempt::Attempt;
-use super::checkpoint::{Checkpoint, Keeper, Struck};
-use super::pace::{Goal, Pace};
+use super::pace::Pace;
 use super::schedule::Extent;
-use super::{Results, Screening, Shard, Trial, likeness};
-use crate::engine::{Conditions, GameId, Halt, Verdict};
-use crate::entries::{Admission, Entry, LeftOut, LeftOutKind, Pool, Roster};
-use crate::games::{Format, Game};
-use crate::text::plain;
+use super::{
+    Candidates, Checkpoint, Culprit, Ending, EntryRecord, Keeper, RESULTS_FORMAT, Results, RunError, RunPlan,
+    Settings, Stopped, Struck, Tally, Trial, Trials, Watcher, likeness,
+};
+use crate::engine::CHANCE_VERSION;
+use crate::entries::{Entrants, Entry};
 use crate::worker::Usage;
-
-/// What to play.
-pub struct Plan<'a, G> {
-    /// The game.
-    pub game: &'a G,
-    /// How its games are played.
-    pub conditions: &'a Conditions,
-    /// Who may enter.
-    pub admission: &'a Admission,
-    /// Whether an author's entries are kept apart.
-    pub separate_authors: bool,
-    /// How long to go on.
-    pub goal: Goal,
-    /// Referee threads.
-    pub jobs: usize,
-    /// The part to play, of a run whose goal is a number of games.
-    pub shard: Option<Shard>,
-}
-
-/// How far a run has got.
-#[derive(Clone, Copy, Debug)]
-pub enum Progress {
-    /// This many of so many entries have had their trial.
-    Screening(usize, usize),
-    /// This many of about so many games are played.
-    Playing(u64, u64),
-}
-
-/// Is told how far a run has got, and returns whether it should go on.
-pub type Watcher<'a> = &'a mut dyn FnMut(Progress) -> bool;
-
-/// Why a run stopped where it did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ending {
-    /// It met its goal.
-    #[default]
-    Complete,
-    /// It was a quick look, and its time was up.
-    OutOfTime,
-    /// Its watcher stopped it.
-    Interrupted,
-}
-
-/// An entry that failed to load or was disqualified.
-#[derive(Clone, Debug)]
-pub struct Culprit {
-    /// Who.
-    pub entry: Entry,
-    /// Which of the two.
-    pub kind: LeftOutKind,
-    /// Why.
-    pub reason: String,
-    /// A game that shows it, and its players in seat order.
-    pub game: Option<(GameId, Vec<Entry>)>,
-}
-
-impl Culprit {
-    pub(crate) fn new(verdict: Verdict, entries: &[Entry], format: &Format) -> Self {
-        let game = verdict.game.map(|game| game.id(format)).map(|id| {
-            let players = id.entries.iter().map(|&entry| entries[entry].clone()).collect();
-            (id, players)
-        });
-        Self { entry: entries[verdict.entry].clone(), kind: verdict.kind, reason: verdict.reason, game }
-    }
-}
 
 /// A finished run: its results, and what may differ the next time.
 pub struct Run {
@@ -88,159 +20,125 @@ pub struct Run {
     pub results: Results,
     /// In the order of their names.
     pub entries: Vec<Entry>,
-    /// By entry.
+    /// What each entry's workers used.
     pub usage: Vec<Usage>,
     /// The names of the entries that answer differently in the same game.
     pub impure: Vec<String>,
     /// Who was struck out on the way.
     pub culprits: Vec<Culprit>,
-    /// Why it stopped.
     pub ending: Ending,
-    /// How long it took.
     pub time: Duration,
 }
 
-/// Why a run has no results.
-#[derive(Debug, thiserror::Error)]
-pub enum RunError {
-    /// Nobody is left to play, and these files are why.
-    #[error("no entry can play")]
-    NoEntries(Vec<LeftOut>),
-    /// No lineup is allowed.
-    #[error("--separate-authors needs entries by at least {0} authors; leave it out, or add --sparring")]
-    TooFewAuthors(usize),
-    /// The watcher stopped it too soon.
-    #[error("interrupted before the first round was over, so there are no standings")]
-    Interrupted,
-    /// It isn't the run that the checkpoint is of, and this is what differs.
-    #[error(
-        "can't resume, since {0}; give only --out and --resume to finish with the kept files and settings, or leave out --resume to start again"
-    )]
-    Changed(String),
-    /// Its progress can't be saved.
-    #[error("{0}")]
-    Unsaved(String),
-    /// The machine refused a worker or a thread.
-    #[error("couldn't start a worker ({}); try --jobs 1, or raise ulimit -u and ulimit -n", plain(.0))]
-    System(#[from] io::Error),
-}
-
-/// For a halt that names no entry. One that does has a [`Culprit`].
-impl From<Halt> for RunError {
-    fn from(halt: Halt) -> Self {
-        match halt {
-            Halt::System(error) => Self::System(error),
-            Halt::Cancelled | Halt::Verdict(_) => Self::Interrupted,
-        }
-    }
-}
-
-/// Who would play, and under which settings. It loads the entries, and plays no game.
-pub fn snapshot<G: Game>(plan: &Plan<'_, G>, pool: &mut Pool, watcher: Watcher<'_>) -> Result<Run, RunError> {
-    let mut screening = Screening::new(plan.game, plan.conditions, Trial::Load);
-    let roster = nonempty(screening.roster(pool, plan.admission, watcher)?)?;
-    let results = Results::unplayed(plan, &roster, vec![None; roster.entries.len()]);
-    let usage = vec![Usage::default(); roster.entries.len()];
+/// Records who would play, and under which settings. It loads the entries, and plays no game.
+pub(crate) fn take_snapshot(
+    plan: &RunPlan<'_>,
+    candidates: &mut dyn Candidates,
+    watcher: Watcher<'_>,
+) -> Result<Run, RunError> {
+    let mut trials = Trials::new(plan.game, plan.conditions, Trial::Load);
+    let entrants = trials.nonempty_entrants(candidates, watcher)?;
     Ok(Run {
-        results,
-        entries: roster.entries,
-        usage,
+        results: unplayed_results(plan, &entrants, &trials),
+        usage: vec![Usage::default(); entrants.entries.len()],
+        entries: entrants.entries,
         impure: Vec::new(),
-        culprits: screening.culprits,
+        culprits: trials.culprits,
         ending: Ending::Complete,
         time: Duration::ZERO,
     })
 }
 
-fn nonempty(roster: Roster) -> Result<Roster, RunError> {
-    if roster.entries.is_empty() { Err(RunError::NoEntries(roster.left_out)) } else { Ok(roster) }
-}
-
-/// Plays a tournament among the pool's entries.
-pub fn run<G: Game>(
-    plan: &Plan<'_, G>,
-    pool: &mut Pool,
+/// Plays a tournament.
+pub(crate) fn play(
+    plan: &RunPlan<'_>,
+    candidates: &mut dyn Candidates,
     watcher: Watcher<'_>,
     keeper: &mut dyn Keeper,
 ) -> Result<Run, RunError> {
-    let (began, format, mut resumed) = (Instant::now(), plan.game.format(), keeper.resumed());
-
+    let began = Instant::now();
+    let format = plan.game.format();
+    let mut resumed = keeper.resumed();
     let struck_earlier = resumed.as_ref().map_or(Vec::new(), |checkpoint| checkpoint.struck.clone());
-    struck_earlier.iter().for_each(|struck| _ = struck.strike(pool));
-    let mut screening = Screening::new(plan.game, plan.conditions, Trial::Probe);
+    for struck in &struck_earlier {
+        struck.strike_from(candidates);
+    }
+    let mut trials = Trials::new(plan.game, plan.conditions, Trial::Probe);
     loop {
-        let roster = nonempty(screening.roster(pool, plan.admission, watcher)?)?;
-        let results = set_up(plan, &roster, &screening);
-        let mut schedule = results.schedule(format.seats).expect("a roster fills the table");
+        let entrants = trials.nonempty_entrants(candidates, watcher)?;
+        let results = unplayed_results(plan, &entrants, &trials);
+        let mut schedule = results.schedule(format.seats).expect("there is an entrant for each seat");
         if schedule.lineups_per_pass() == 0 {
             return Err(RunError::TooFewAuthors(format.seats));
         }
-        let pace = Pace::new(
-            plan.goal,
-            &mut schedule,
-            format.match_size() as u64,
-            roster.entries.len() as f64 / format.seats as f64,
-        );
-        let struck = screening.culprits.iter().map(|Culprit { entry, kind, reason, .. }| Struck {
-            out: LeftOut { file: entry.label().to_owned(), reason: reason.clone(), kind: *kind },
-            sha256: entry.file().map(|file| file.hash.clone()),
-        });
-        let struck = struck_earlier.iter().cloned().chain(struck).collect();
-        let mut at = Checkpoint {
+        let pace = Pace::new(plan.goal, &mut schedule, format);
+        let mut checkpoint = Checkpoint {
             results,
             goal: plan.goal,
-            struck,
+            struck: struck_earlier.iter().cloned().chain(trials.culprits.iter().map(Struck::of)).collect(),
             reached: Extent::Rounds(0),
             target: pace.target,
             step: None,
             is_complete: false,
         };
         if let Some(earlier) = resumed.take() {
-            earlier
-                .obstacle(&at, format, schedule.rounds_per_pass())
-                .map_or(Ok(()), |change| Err(RunError::Changed(change)))?;
-            at = earlier;
+            if let Some(change) = earlier.obstacle(&checkpoint, format, schedule.rounds_per_pass()) {
+                return Err(RunError::Changed(change));
+            }
+            checkpoint = earlier;
         }
-        let mut attempt = Attempt { plan, entries: &roster.entries, schedule, pace, at, keeper };
-        match attempt.play(watcher)? {
+        let mut attempt = Attempt { plan, entries: &entrants.entries, schedule, pace, checkpoint, keeper };
+        match attempt.play(watcher) {
             Ok((usage, ending)) => {
-                let results = attempt.at.results.scored(G::INFO, format);
-                let impure = roster.entries.iter().filter(|entry| screening.is_impure(entry));
-                let (impure, time) = (impure.map(|entry| entry.name.clone()).collect(), began.elapsed());
+                let impure = entrants.entries.iter().filter(|entry| trials.is_impure(entry));
                 return Ok(Run {
-                    results,
-                    entries: roster.entries,
+                    results: attempt.checkpoint.results.scored(plan.game.info(), format),
+                    impure: impure.map(|entry| entry.name.clone()).collect(),
+                    entries: entrants.entries,
                     usage,
-                    impure,
-                    culprits: screening.culprits,
+                    culprits: trials.culprits,
                     ending,
-                    time,
+                    time: began.elapsed(),
                 });
             }
-            Err(culprit) => screening.strike(pool, culprit),
+            Err(Stopped::By(culprit)) => trials.strike(candidates, *culprit),
+            Err(Stopped::Error(error)) => return Err(error),
         }
     }
 }
 
-fn set_up<G: Game>(plan: &Plan<'_, G>, roster: &Roster, screening: &Screening<'_, G>) -> Results {
-    let mut results = Results::unplayed(
-        plan,
-        roster,
-        roster.entries.iter().map(|entry| screening.behaviour(entry)).collect(),
-    );
-    if results.entries.iter().any(|entry| entry.behaviour.is_some()) {
-        let behaviour = |builtin| {
-            likeness::behaviour(
-                plan.game,
-                &Entry::builtin(builtin),
-                None,
-                plan.conditions,
-                &AtomicBool::new(false),
-            )
-        };
-        let shipped: Vec<_> =
-            G::INFO.every_builtin().map(|builtin| (builtin.name, behaviour(builtin))).collect();
-        results.alike = likeness::alike(&results.entries, &shipped);
+/// All that is known before the first game.
+fn unplayed_results(plan: &RunPlan<'_>, entrants: &Entrants, trials: &Trials<'_>) -> Results {
+    let format = plan.game.format();
+    let entries = entrants.entries.iter().zip(&entrants.groups).map(|(entry, &group)| EntryRecord {
+        name: entry.name.clone(),
+        author: entry.author.clone(),
+        file: entry.file().map(|file| file.label.clone()),
+        sha256: entry.file().map(|file| file.hash.clone()),
+        builtin: entry.shipped().filter(|_| entry.file().is_none()).map(|builtin| builtin.name.into()),
+        shipped: entry.shipped().is_some(),
+        behaviour: trials.behaviour(entry),
+        filler: entrants.fillers.contains(&entry.name),
+        group,
+    });
+    let entries: Vec<_> = entries.collect();
+    Results {
+        format: RESULTS_FORMAT,
+        game: plan.game.info().name.to_owned(),
+        seed: plan.conditions.seed.to_string(),
+        left_out: entrants.left_out.clone(),
+        copies: entrants.copies(),
+        alike: likeness::alike(plan.game, plan.conditions, &entries),
+        settings: Settings {
+            options: format.options.clone(),
+            separate_authors: plan.separate_authors,
+            limits: Some(plan.conditions.limits),
+            chance: CHANCE_VERSION,
+            variants: format.variants.clone(),
+        },
+        shard: plan.shard,
+        tallies: Tally::new(format, entries.len(), plan.game.info().endings.len()),
+        entries,
+        ..Default::default()
     }
-    results
 }

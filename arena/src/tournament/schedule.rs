@@ -1,4 +1,4 @@
-//! Who meets whom.
+//! Decides who meets whom, from the seed alone. It is pure.
 //!
 //! A *pass* is every lineup once. It is cut into *rounds*: put the entries on a circle, in an
 //! order drawn from the seed, and a round is one lineup turned to every position. So each entry
@@ -24,7 +24,7 @@ pub(super) struct Schedule {
     seats: usize,
     /// The entry at each position of the circle.
     circle: Vec<u16>,
-    /// By entry: entries of one group never meet.
+    /// Each entry's group. Entries of one group never meet.
     groups: Vec<usize>,
     shuffle: Shuffle,
     /// How far `rounds` has got through the shuffle.
@@ -76,7 +76,8 @@ impl Schedule {
 
     /// The smallest extent with at least this many matches, and at least one.
     pub fn covering(&mut self, matches: u64) -> Extent {
-        let (matches, pass) = (matches.max(1), self.lineups_per_pass());
+        let matches = matches.max(1);
+        let pass = self.lineups_per_pass();
         if matches >= pass {
             return Extent::Passes(matches.div_ceil(pass));
         }
@@ -98,7 +99,6 @@ impl Schedule {
         self.seated(self.rounds[round as usize].0, turn)
     }
 
-    /// How many entries it has.
     pub fn entries(&self) -> usize {
         self.circle.len()
     }
@@ -162,13 +162,13 @@ impl Schedule {
 
 /// Puts lineups in Z-order: neighbours share most of their entries, at every scale, so few workers are in flight
 /// at a time and their batches stay large.
-pub(crate) struct Tiles {
+pub(crate) struct ZOrder {
     seats: usize,
-    /// By entry: its highest bits, each followed by room for the other seats'.
+    /// The highest bits of each entry's index, with room after each bit for those of the other seats.
     spread: Vec<u64>,
 }
 
-impl Tiles {
+impl ZOrder {
     /// The most bits of a key.
     pub const BITS: u32 = 42;
 

@@ -1,4 +1,4 @@
-//! Lists the jobs of one part of a step, as many at a time as fit in memory.
+//! Lists the jobs of one part of a step, as many at a time as fit in memory. It is pure.
 //!
 //! A checkpoint says how many of a part's jobs are played. So a release that changes their order must play
 //! the unfinished step of an older checkpoint again.
@@ -6,17 +6,17 @@
 use std::ops::Range;
 
 use super::Shard;
-use super::crew::Work;
-use super::schedule::{Extent, Schedule, Tiles};
+use super::referees::Work;
+use super::schedule::{Extent, Schedule, ZOrder};
 use super::tally::{EntryTally, FIRST_SCORED, Tally};
 use crate::engine::{Fault, Job};
 use crate::games::{Format, Outcome};
 
-/// A listed lineup is one word: its place among the tiles, and in so many low bits its round and its turn.
-const PLACE_BITS: u32 = u64::BITS - Tiles::BITS;
+/// A listed lineup is one word: its Z-order key, and below that its round and its turn, in this many bits.
+const PLACE_BITS: u32 = u64::BITS - ZOrder::BITS;
 const MOST_LINEUPS: u64 = 1 << PLACE_BITS;
 /// In the first pass, one round in this many is played twice, to measure luck.
-const TWIN_EVERY: u64 = 16;
+const REPEAT_EVERY: u64 = 16;
 
 /// Some rounds, in some passes.
 struct Span {
@@ -26,23 +26,24 @@ struct Span {
     jobs: Range<u64>,
     /// Its jobs' numbers in the part.
     numbers: Range<u64>,
-    /// In the order of tiles.
+    /// In Z-order.
     lineups: Vec<u64>,
 }
 
 /// Some of a part's spans.
-pub(super) struct Listing<'a> {
+pub(super) struct JobList<'a> {
     format: &'a Format,
     schedule: &'a Schedule,
     spans: Vec<Span>,
     /// Passes in a job.
     depth: u64,
-    first_twin: u64,
+    /// The first round that the first pass plays twice.
+    first_repeated: u64,
     /// Whether the part has no more spans.
     is_last: bool,
 }
 
-impl<'a> Listing<'a> {
+impl<'a> JobList<'a> {
     /// It starts at or before the job `from`. `None` if the part has no such job.
     pub fn new(
         schedule: &'a mut Schedule,
@@ -51,7 +52,9 @@ impl<'a> Listing<'a> {
         from: u64,
     ) -> Option<Self> {
         let depth = (format.in_flight / 4 / format.match_size()).max(1).next_multiple_of(2) as u64;
-        let (mut spans, mut first, mut listed) = (Vec::new(), 0, 0);
+        let mut spans = Vec::new();
+        let mut first = 0;
+        let mut listed = 0;
         for (rounds, passes) in cut(schedule, part) {
             let [start, end] =
                 [rounds.start, rounds.end].map(|rounds| schedule.matches(Extent::Rounds(rounds)));
@@ -64,18 +67,18 @@ impl<'a> Listing<'a> {
                 if listed > MOST_LINEUPS {
                     break;
                 }
-                let lineups = in_tiles(schedule, format.seats, rounds.clone());
+                let lineups = in_z_order(schedule, format.seats, rounds.clone());
                 spans.push(Span { rounds, passes, jobs, numbers, lineups });
             }
         }
         // While few lineups have been played, the spread across them says all that is needed.
-        let first_twin = schedule.rounds_per_pass() / (2 * TWIN_EVERY);
+        let first_repeated = schedule.rounds_per_pass() / (2 * REPEAT_EVERY);
         (!spans.is_empty()).then_some(Self {
             format,
             schedule,
             spans,
             depth,
-            first_twin,
+            first_repeated,
             is_last: listed <= MOST_LINEUPS,
         })
     }
@@ -88,7 +91,7 @@ impl<'a> Listing<'a> {
         empty: &'a Tally,
         shard: Option<Shard>,
     ) -> Option<Slice<'_>> {
-        let mut slice = Slice { listing: self, empty, shard, numbers: from..from, matches: 0 };
+        let mut slice = Slice { list: self, empty, shard, numbers: from..from, matches: 0 };
         for span in self.spans.iter().filter(|span| span.numbers.end > from) {
             let each =
                 (span.passes.end - span.passes.start) as f64 / (span.jobs.end - span.jobs.start) as f64;
@@ -105,15 +108,17 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// The rounds and the passes of each of a part's spans. The first two passes each stand alone, so that twins
-/// line up.
+/// The rounds and the passes of each of a part's spans. The first two passes each stand alone, so that the
+/// pairs of repeats line up.
 fn cut(schedule: &Schedule, part: Range<Extent>) -> impl Iterator<Item = (Range<u64>, Range<u64>)> + use<> {
-    let (all, most) = (schedule.rounds_per_pass(), MOST_LINEUPS / schedule.entries() as u64);
+    let all = schedule.rounds_per_pass();
+    let most = MOST_LINEUPS / schedule.entries() as u64;
     let split = |extent| match extent {
         Extent::Rounds(rounds) => (rounds, 1),
         Extent::Passes(passes) => (all, passes),
     };
-    let ((first_round, first_pass), (last_round, last_pass)) = (split(part.start), split(part.end));
+    let (first_round, first_pass) = split(part.start);
+    let (last_round, last_pass) = split(part.end);
     let stages = [
         (first_round..last_round, 0..1),
         (0..all, first_pass..last_pass.min(2)),
@@ -127,20 +132,21 @@ fn cut(schedule: &Schedule, part: Range<Extent>) -> impl Iterator<Item = (Range<
     })
 }
 
-fn in_tiles(schedule: &mut Schedule, seats: usize, rounds: Range<u64>) -> Vec<u64> {
-    let (entries, tiles) = (schedule.entries(), Tiles::new(schedule.entries(), seats));
+fn in_z_order(schedule: &mut Schedule, seats: usize, rounds: Range<u64>) -> Vec<u64> {
+    let entries = schedule.entries();
+    let order = ZOrder::new(entries, seats);
     let mut lineups = Vec::with_capacity((rounds.end - rounds.start) as usize * entries);
     for (index, round) in rounds.enumerate() {
-        let listed = |(turn, lineup)| tiles.key(&lineup) << PLACE_BITS | (index * entries + turn) as u64;
+        let listed = |(turn, lineup)| order.key(&lineup) << PLACE_BITS | (index * entries + turn) as u64;
         lineups.extend(schedule.lineups(round).map(listed));
     }
     lineups.sort_unstable();
     lineups
 }
 
-/// Jobs that take a few seconds.
+/// The jobs between two chances to save a checkpoint, which take a few seconds.
 pub(super) struct Slice<'a> {
-    listing: &'a Listing<'a>,
+    list: &'a JobList<'a>,
     empty: &'a Tally,
     shard: Option<Shard>,
     /// Their numbers in the part.
@@ -151,15 +157,16 @@ pub(super) struct Slice<'a> {
 
 impl Slice<'_> {
     pub fn ends_its_part(&self) -> bool {
-        self.listing.is_last
-            && self.listing.spans.last().is_some_and(|span| span.numbers.end == self.numbers.end)
+        self.list.is_last && self.list.spans.last().is_some_and(|span| span.numbers.end == self.numbers.end)
     }
 
     /// A job's span, its lineup's round and turn, and which of that lineup's jobs it is.
     fn locate(&self, index: u64) -> (&Span, u64, u64, u64) {
-        let (number, entries) = (self.numbers.start + index, self.listing.schedule.entries() as u64);
-        let span = self.listing.spans.iter().find(|span| number < span.numbers.end).expect("it is listed");
-        let (index, each) = (number - span.numbers.start, span.jobs.end - span.jobs.start);
+        let number = self.numbers.start + index;
+        let entries = self.list.schedule.entries() as u64;
+        let span = self.list.spans.iter().find(|span| number < span.numbers.end).expect("it is listed");
+        let index = number - span.numbers.start;
+        let each = span.jobs.end - span.jobs.start;
         let place = span.lineups[(index / each) as usize] % MOST_LINEUPS;
         (span, span.rounds.start + place / entries, place % entries, span.jobs.start + index % each)
     }
@@ -173,19 +180,20 @@ impl Work for Slice<'_> {
     }
 
     fn job(&self, index: u64) -> Job {
-        let (Listing { format, schedule, depth, first_twin, .. }, (span, round, turn, job)) =
-            (self.listing, self.locate(index));
-        let is_twinned =
-            span.passes.start == 0 && round >= *first_twin && (round - first_twin) % TWIN_EVERY == 0;
+        let JobList { format, schedule, depth, first_repeated, .. } = self.list;
+        let (span, round, turn, job) = self.locate(index);
+        let is_repeated = span.passes.start == 0
+            && round >= *first_repeated
+            && (round - first_repeated) % REPEAT_EVERY == 0;
         let passes = span.passes.start.max(job * depth)..span.passes.end.min((job + 1) * depth);
-        let repetitions = FIRST_SCORED + passes.start - u64::from(is_twinned)..FIRST_SCORED + passes.end;
+        let repetitions = FIRST_SCORED + passes.start - u64::from(is_repeated)..FIRST_SCORED + passes.end;
         Job::matches(format, schedule.lineup(round, turn as usize), repetitions)
     }
 
     fn skips(&self, index: u64) -> bool {
         self.shard.is_some_and(|shard| {
             let (_, round, turn, job) = self.locate(index);
-            (round * self.listing.schedule.entries() as u64 + turn + job) % shard.of + 1 != shard.number
+            (round * self.list.schedule.entries() as u64 + turn + job) % shard.of + 1 != shard.number
         })
     }
 
@@ -198,7 +206,8 @@ impl Work for Slice<'_> {
     }
 
     fn add(&self, tally: &mut Tally, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {
-        let (format, before) = (self.listing.format, tally.matches);
+        let format = self.list.format;
+        let before = tally.matches;
         tally.record(format, job, outcomes, faults);
         (tally.matches - before) * format.match_size() as u64
     }

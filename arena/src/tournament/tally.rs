@@ -1,20 +1,19 @@
-//! The counts of a tournament. They are integers, so any split of the work adds up exactly.
+//! The counts of a tournament. They are integers, so any split of the work adds up exactly. It is pure.
 //!
-//! A *match* is one lineup, once, in every seating and variant. *Twins* are two blocks that differ
-//! only in their luck: the gap between them measures how much of a score is luck.
+//! A *match* is one lineup, once, in every seating and variant. A pair of *repeats* is one lineup and variant,
+//! played twice with different luck: the gap between the two measures how much of a score is luck. The stored keys
+//! call such pairs `twins`.
 
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Fault, GameRef, Job};
 use crate::games::{Format, MAX_SEATS, Outcome};
 
-/// The first pass's repetition. The one before is its unscored twin, so that no worker meets any dice twice.
+/// The first pass's repetition. The one before is its unscored repeat, so that no worker meets any dice twice.
 pub const FIRST_SCORED: u64 = 1;
 
-/// All the counts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
-    /// Matches played.
     pub matches: u64,
     /// Games, by the way in which they ended.
     pub endings: Vec<u64>,
@@ -27,25 +26,24 @@ pub struct Tally {
 /// One entry's counts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct EntryTally {
-    /// Matches that it played.
     pub matches: u64,
     /// By variant, then by seat.
     pub wins: Vec<u64>,
     /// The sum of its wins in a match, squared, over the first pass.
     pub squares: u64,
-    /// Twins that it played.
+    /// The pairs of repeats that it played.
     pub twins: u64,
-    /// The sum of the gap in its wins between twins, squared.
+    /// The sum of the gap in its wins between repeats, squared.
     pub twin_squares: u64,
     /// Games that it forfeited.
     pub faults: u64,
     /// The first of those, and its cause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_fault: Option<(GameRef, String)>,
-    /// Its crashes and hangs, with those of unscored twins.
+    /// Its crashes and hangs, with those of unscored repeats.
     #[serde(default)]
     pub crashes: u64,
-    /// In a game that counts it: what it spent, and what was needed, with unscored twins included.
+    /// In a game that counts it: what it spent, and what was needed, with unscored repeats included.
     #[serde(default, skip_serializing_if = "is_nothing")]
     pub effort: [u64; 2],
 }
@@ -58,15 +56,14 @@ fn is_nothing(effort: &[u64; 2]) -> bool {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "PairRow", into = "PairRow")]
 pub struct PairTally {
-    /// Matches that they shared.
     pub matches: u64,
     /// Each one's wins, the earlier name's first.
     pub wins: [u64; 2],
     /// The sum of the product of their wins in a match, over the first pass.
     pub products: u64,
-    /// Twins that they shared.
+    /// The pairs of repeats that they shared.
     pub twins: u64,
-    /// The sum of the product of their gaps between twins.
+    /// The sum of the product of their gaps between repeats.
     pub twin_products: i64,
 }
 
@@ -149,10 +146,11 @@ impl Tally {
         pair
     }
 
-    /// Counts a job of whole matches. Its first two repetitions are twins, as are the next two, and
-    /// so on. A repetition before [`FIRST_SCORED`] is only a twin.
+    /// Counts a job of whole matches. Its first two repetitions are a pair of repeats, as are the next two, and
+    /// so on. A repetition before [`FIRST_SCORED`] counts only as a repeat.
     pub(super) fn record(&mut self, format: &Format, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
-        let (seats, is_first_pass) = (format.seats, job.repetitions.start <= FIRST_SCORED);
+        let seats = format.seats;
+        let is_first_pass = job.repetitions.start <= FIRST_SCORED;
         let unscored = FIRST_SCORED.saturating_sub(job.repetitions.start) as usize;
         let members = job.lineup.map(usize::from);
         let mut wins = [0; MAX_SEATS];
@@ -161,7 +159,8 @@ impl Tally {
             let mut by_seat = [[0; MAX_SEATS]; MAX_SEATS];
             let mut gaps = [0; MAX_SEATS];
             for (depth, block) in blocks.chunks_exact(format.seatings.len()).enumerate() {
-                let (weight, sign) = (u64::from(depth >= unscored), if depth % 2 == 0 { 1 } else { -1 });
+                let weight = u64::from(depth >= unscored);
+                let sign = if depth % 2 == 0 { 1 } else { -1 };
                 for (outcome, seating) in block.iter().zip(&format.seatings) {
                     self.endings[usize::from(outcome.ending)] += weight;
                     for (seat, &member) in seating[..seats].iter().enumerate() {
@@ -182,27 +181,25 @@ impl Tally {
             }
         }
 
-        let (matches, twins) =
-            ((job.depth() - unscored) as u64, (job.depth() / 2 * format.variants.len()) as u64);
+        let matches = (job.depth() - unscored) as u64;
+        let repeats = (job.depth() / 2 * format.variants.len()) as u64;
         let product = |a: usize, b: usize| u64::from(is_first_pass) * wins[a] * wins[b];
         self.matches += matches;
         for b in 0..seats {
-            let (squares, twin_squares) = (product(b, b), gap_products[b][b] as u64);
             self.entries[members[b]].add(&EntryTally {
                 matches,
-                squares,
-                twins,
-                twin_squares,
+                squares: product(b, b),
+                twins: repeats,
+                twin_squares: gap_products[b][b] as u64,
                 ..Default::default()
             });
             for a in 0..b {
-                let (wins, products, twin_products) = ([wins[a], wins[b]], product(a, b), gap_products[b][a]);
                 self.pairs[members[b]][members[a]].add(PairTally {
                     matches,
-                    wins,
-                    products,
-                    twins,
-                    twin_products,
+                    wins: [wins[a], wins[b]],
+                    products: product(a, b),
+                    twins: repeats,
+                    twin_products: gap_products[b][a],
                 });
             }
         }
@@ -221,11 +218,9 @@ impl Tally {
         self.matches += other.matches;
         self.endings.iter_mut().zip(&other.endings).for_each(|(total, more)| *total += more);
         self.entries.iter_mut().zip(&other.entries).for_each(|(total, more)| total.add(more));
-        self.pairs
-            .iter_mut()
-            .flatten()
-            .zip(other.pairs.iter().flatten())
-            .for_each(|(total, more)| total.add(*more));
+        for (total, more) in self.pairs.iter_mut().flatten().zip(other.pairs.iter().flatten()) {
+            total.add(*more);
+        }
     }
 }
 

@@ -1,23 +1,29 @@
-//! The live leaderboard's page.
+//! The live leaderboard: what it shows, and its routes. It touches only memory.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use hyper::body::Bytes;
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::{Method, StatusCode};
+use axum::response::Html;
+use axum::routing::get;
 use minijinja::context;
 use tokio::sync::watch;
 
-use super::http::{Answer, NOT_FOUND, Site};
+use super::middleware::{NOT_FOUND, Refusal, live};
+use super::server::Site;
+use crate::actions::watch::Update;
 use crate::entries::LeftOut;
 use crate::games::Info;
 use crate::report::page::{Chart, render};
 use crate::tournament::Results;
 
-/// All that the page says. The folder is ahead of the games, so each has its own part.
+/// All that the page says. The folder changes before the standings do, so each has fields of its own.
 #[derive(Default)]
 pub struct Notice {
-    /// The folder's game.
     pub game: Option<&'static Info>,
-    /// The folder's entries now, each with its file and its hash.
+    /// The folder's current entries: each one's name, file and hash.
     pub present: Vec<(String, String, Option<String>)>,
     /// The files that can't play, as far as reading them shows.
     pub refused: Vec<LeftOut>,
@@ -25,7 +31,6 @@ pub struct Notice {
     pub arriving: Vec<String>,
     /// Why nothing can be played.
     pub problem: Option<String>,
-    /// The latest standings.
     pub results: Results,
     /// The entries that failed in play.
     pub struck: Vec<LeftOut>,
@@ -34,19 +39,32 @@ pub struct Notice {
 }
 
 /// A leaderboard. It is drawn once for each change, however many watch.
+#[derive(Default)]
 pub struct Board {
     state: Mutex<(Notice, Bytes)>,
     version: watch::Sender<u64>,
 }
 
-impl Default for Board {
-    fn default() -> Self {
-        Self { state: Mutex::default(), version: watch::Sender::new(0) }
-    }
-}
-
 impl Board {
-    /// Changes the page.
+    pub(crate) fn show(&self, update: Update) {
+        self.update(|notice| match update {
+            Update::Folder { game, present, refused, arriving, starts_again } => {
+                *notice = Notice { game: Some(game), present, refused, arriving, ..std::mem::take(notice) };
+                if starts_again {
+                    notice.problem = None;
+                    notice.is_settled = false;
+                }
+            }
+            Update::Problem(problem) => notice.problem = Some(problem),
+            Update::Struck(struck) => notice.struck = struck,
+            Update::Standings { results, is_final } => {
+                notice.results = *results;
+                notice.is_settled = is_final;
+            }
+        });
+    }
+
+    /// Changes what the page says, and wakes its viewers if it then looks different.
     pub fn update(&self, change: impl FnOnce(&mut Notice)) {
         let (notice, page) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         change(notice);
@@ -75,7 +93,7 @@ impl Notice {
         };
         let joining: Vec<&String> =
             in_play.iter().map(|(name, ..)| name).filter(|name| !is_current(name)).collect();
-        let struck =
+        let failed =
             self.struck.iter().filter(|out| self.present.iter().any(|(_, file, _)| *file == out.file));
         let faults: Vec<_> = results.faults.iter().filter(|faults| is_current(&faults.name)).collect();
         render(
@@ -89,7 +107,7 @@ impl Notice {
                 is_settled => self.is_settled,
                 problem => self.problem,
                 arriving => self.arriving,
-                left_out => self.refused.iter().chain(struck).collect::<Vec<_>>(),
+                left_out => self.refused.iter().chain(failed).collect::<Vec<_>>(),
                 joining,
                 faults,
             },
@@ -98,15 +116,27 @@ impl Notice {
 }
 
 impl Site for Board {
-    fn version(&self) -> &watch::Sender<u64> {
-        &self.version
+    fn routes(self: Arc<Self>) -> Router {
+        let routes = Router::new().route("/", get(page)).route("/now", get(standings));
+        live(
+            routes.fallback(refuse).method_not_allowed_fallback(refuse).with_state(self.clone()),
+            &self.version,
+        )
     }
+}
 
-    fn get(&self, path: &[&str]) -> Answer {
-        match path {
-            [] => Ok(render("live.html", context! { heading => "Leaderboard", kind => "board" }).into()),
-            ["now"] => Ok(self.state.lock().unwrap_or_else(PoisonError::into_inner).1.clone()),
-            _ => Err(NOT_FOUND),
-        }
+async fn page() -> Html<String> {
+    Html(render("live.html", context! { heading => "Leaderboard", kind => "board" }))
+}
+
+async fn standings(State(board): State<Arc<Board>>) -> Html<Bytes> {
+    Html(board.state.lock().unwrap_or_else(PoisonError::into_inner).1.clone())
+}
+
+async fn refuse(method: Method) -> Refusal {
+    if method == Method::POST {
+        (StatusCode::METHOD_NOT_ALLOWED, "This page is read-only.")
+    } else {
+        NOT_FOUND
     }
 }

@@ -1,10 +1,12 @@
-//! The two live pages, and their server.
+//! The two live pages, the leaderboard and the card table, and the server for them.
 
 mod board;
-mod http;
+mod card_table;
+mod middleware;
 mod room;
-mod table;
+mod room_routes;
+mod server;
 
 pub use board::{Board, Notice};
-pub use http::{Address, serve};
 pub use room::Room;
+pub use server::{Address, serve};

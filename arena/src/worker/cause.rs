@@ -1,3 +1,5 @@
+//! The ways in which a plugin can fail, and the words for each. It touches nothing.
+
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
@@ -12,11 +14,8 @@ pub enum Cause {
     Foul(String),
     /// It panicked with this report, and that ended its process.
     Abort(String),
-    /// It died of this signal.
     Signal(i32),
-    /// It called `exit`.
     Exit(i32),
-    /// It ran out of stack.
     StackOverflow,
     /// It ran out of memory, at this limit in MiB.
     OutOfMemory(u64),

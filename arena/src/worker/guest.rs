@@ -1,4 +1,4 @@
-//! A seat whose answers come from outside: a person, or a remote client.
+//! A seat whose answers come from a person or a remote client. It only calls the function that it is given.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -6,7 +6,8 @@ use std::sync::{Mutex, PoisonError};
 
 use plugin_api::abi::Ticket;
 
-use super::mailbox::{LANES, LEAVE, Layout, Mailbox, Panic, Reply, call_of};
+use super::batch::{LANES, LEAVE, Layout, Panic, Reply, call_of};
+use super::mailbox::Mailbox;
 use crate::games::Question;
 
 /// Writes the answer to a question, or says why it gives up. It may take as long as it likes.
@@ -17,8 +18,8 @@ pub struct Guest(Mutex<Inner>);
 
 struct Inner {
     answerer: Answerer,
-    /// By each question's generator, which no other question has. When a plugin crashes its game
-    /// starts again, and a person mustn't be asked twice.
+    /// The answers so far, keyed by the state of the question's generator, which no other question shares. When a
+    /// plugin crashes its game starts again, and a person mustn't be asked twice.
     given: HashMap<u64, Result<Vec<u8>, String>>,
 }
 
@@ -33,8 +34,8 @@ impl Guest {
         let Layout { question_size, answer_size: size, .. } = mailbox.layout();
         *reply = Reply::default();
         let calls = (0..LEAVE).flat_map(|lane| std::iter::repeat_n(call_of(lane), counts[lane]));
-        for (number, (call, question)) in calls.zip(mailbox.questions_mut().chunks(question_size)).enumerate()
-        {
+        let questions = mailbox.questions_mut().chunks(question_size);
+        for (number, (call, question)) in calls.zip(questions).enumerate() {
             let (ticket, view) = question.split_at(size_of::<Ticket>());
             let ticket: Ticket = bytemuck::pod_read_unaligned(ticket);
             let outcome = given.entry(ticket.rng).or_insert_with(|| {

@@ -1,4 +1,5 @@
-//! The host's side of a worker.
+//! The host's side of a worker: it starts a strategy, sends it batches, and says why it failed. For a confined
+//! plugin it starts, watches and kills a process.
 
 use std::fs::File;
 use std::io;
@@ -9,15 +10,18 @@ use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::child::{ARGUMENT, Briefing, LOADED};
-use super::loader::{self, Strategy};
-use super::mailbox::{LANES, Layout, Mailbox, Reply};
+use super::batch::{LANES, Layout, Reply};
+use super::child::{ARGUMENT, LOADED, WorkerConfig};
+use super::mailbox::Mailbox;
+use super::strategy::Strategy;
 use super::watchdog::{TICK, Watchdog};
 use super::{Cause, Guest, Limits, Prints};
-use crate::games::{Builtin, Info};
+use crate::games::{Builtin, Info, MAX_SEATS};
 use crate::linux::confine::Layers;
 use crate::linux::drain::Drain;
 use crate::linux::{memory, process};
+use crate::runtimes;
+use crate::text::printable;
 
 /// Plugins in this process take turns, since one that uses a `static` expects a single thread.
 static IN_PROCESS: Mutex<()> = Mutex::new(());
@@ -25,24 +29,23 @@ static IN_PROCESS: Mutex<()> = Mutex::new(());
 /// What a worker runs.
 #[derive(Clone, Copy)]
 pub enum Code<'a> {
-    /// A shipped strategy, which is trusted.
+    /// A strategy that is linked into this program. It is trusted: its calls must be just as the plugin API made
+    /// them, and its value must be `Send` if the worker moves to another thread.
     Builtin(&'static Builtin),
     /// A sealed copy of a plugin, and where its output goes.
     Plugin(&'a File, &'a Prints),
-    /// Someone outside.
     Guest(&'a Arc<Guest>),
 }
 
 /// Where plugins run.
 #[derive(Clone, Debug)]
 pub enum Isolation {
-    /// In the host, with no limits.
+    /// In the host, with no limits. A plugin can then do anything that the host can, to its memory too.
     InProcess,
     /// In processes of their own.
     Workers {
         /// A program that calls [`serve_if_worker`](super::serve_if_worker).
         program: PathBuf,
-        /// How they confine themselves.
         layers: Layers,
     },
 }
@@ -52,7 +55,6 @@ pub enum Isolation {
 pub enum Stop {
     /// The plugin is at fault, on this question of the batch.
     Fault(Cause, usize),
-    /// The run was cancelled.
     Cancelled,
     /// The machine couldn't start a worker.
     System(io::Error),
@@ -67,9 +69,8 @@ impl From<io::Error> for Stop {
 /// What a worker process has used so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
-    /// Calls that it answered.
     pub calls: u64,
-    /// Seconds that they took, running or blocked.
+    /// Seconds that the calls took, running or blocked.
     pub seconds: f64,
     /// The largest share of its time limit that one call took.
     pub longest_call: f64,
@@ -94,17 +95,18 @@ pub struct Worker {
     mailbox: Mailbox,
     slots: usize,
     leaves: bool,
-    far: Far,
+    backend: Backend,
 }
 
-enum Far {
-    Here { strategy: Strategy, scratch: Vec<u64>, trusted: bool },
-    Process(Box<Process>),
-    Guest(Arc<Guest>),
+enum Backend {
+    InProcess { strategy: Strategy, scratch: Vec<u64>, is_builtin: bool },
+    Child(Box<Process>),
+    Remote(Arc<Guest>),
 }
 
 struct Process {
     child: Child,
+    /// The number of the latest batch that was posted.
     batch: u32,
     watchdog: Watchdog,
     memory_limit: u64,
@@ -112,7 +114,7 @@ struct Process {
 }
 
 impl Worker {
-    /// Loads a strategy.
+    /// Loads a strategy. A layout that breaks its own rules is a [`Stop::System`].
     pub fn start(
         code: Code<'_>,
         game: &Info,
@@ -121,49 +123,53 @@ impl Worker {
         limits: Limits,
         cancel: &AtomicBool,
     ) -> Result<Self, Stop> {
+        layout.check()?;
         let calls = match (code, isolation) {
             (Code::Guest(guest), _) => {
-                return Ok(Self {
-                    mailbox: Mailbox::private(layout)?,
-                    slots: layout.capacity,
-                    leaves: false,
-                    far: Far::Guest(guest.clone()),
-                });
+                let mailbox = Mailbox::private(layout)?;
+                let backend = Backend::Remote(guest.clone());
+                return Ok(Self { mailbox, slots: layout.capacity, leaves: false, backend });
             }
             (Code::Builtin(builtin), _) => Ok((builtin.calls)()),
             (Code::Plugin(file, _), Isolation::InProcess) => {
                 let _turn = IN_PROCESS.lock().unwrap_or_else(PoisonError::into_inner);
-                loader::load(file, game)
+                runtimes::load(file, game)
             }
             (Code::Plugin(file, prints), Isolation::Workers { program, layers }) => {
-                let (host, game, memory_bytes) =
-                    (std::process::id(), game.name.into(), limits.memory_bytes());
-                let briefing = Briefing { host, game, layout, memory_bytes, layers: *layers };
-                return Self::spawn(Command::new(program), &briefing, file, prints.clone(), limits, cancel);
+                let config = WorkerConfig {
+                    host_pid: std::process::id(),
+                    game: game.name.into(),
+                    layout,
+                    memory_bytes: limits.memory_bytes(),
+                    layers: *layers,
+                };
+                return Self::spawn(Command::new(program), &config, file, prints.clone(), limits, cancel);
             }
         };
         let strategy = calls.and_then(|calls| Strategy::new(calls, layout.capacity));
-        let strategy = strategy
-            .map_err(|reason| Stop::Fault(Cause::Refused(crate::text::printable(&reason, 300)), 0))?;
-        let (slots, leaves, trusted) =
-            (strategy.slots(), strategy.leaves(), matches!(code, Code::Builtin(_)));
-        let far = Far::Here { strategy, scratch: Vec::new(), trusted };
-        Ok(Self { mailbox: Mailbox::private(layout)?, slots, leaves, far })
+        let strategy = strategy.map_err(|reason| Stop::Fault(Cause::Refused(printable(&reason, 300)), 0))?;
+        let is_builtin = matches!(code, Code::Builtin(_));
+        Ok(Self {
+            mailbox: Mailbox::private(layout)?,
+            slots: strategy.slots(),
+            leaves: strategy.needs_drop(),
+            backend: Backend::InProcess { strategy, scratch: Vec::new(), is_builtin },
+        })
     }
 
     fn spawn(
         mut command: Command,
-        briefing: &Briefing,
+        config: &WorkerConfig,
         plugin: &File,
         prints: Prints,
         limits: Limits,
         cancel: &AtomicBool,
     ) -> Result<Self, Stop> {
-        let (mailbox, [questions, replies]) = Mailbox::shared(briefing.layout)?;
-        mailbox.question_head().bell.store(LOADED, Ordering::Release);
+        let (mailbox, [questions, replies]) = Mailbox::shared(config.layout)?;
+        mailbox.question_head().batch.store(LOADED, Ordering::Release);
         let (output, writer) = Drain::open(move |bytes| prints.add(bytes))?;
         command.arg0("arena").arg(ARGUMENT).stdout(writer.try_clone()?).stderr(writer);
-        let message = serde_json::to_vec(briefing).map_err(io::Error::other)?;
+        let message = serde_json::to_vec(config).map_err(io::Error::other)?;
         let child = process::spawn(command, &message, &[questions.as_fd(), replies.as_fd(), plugin.as_fd()])?;
         drop((questions, replies));
 
@@ -173,12 +179,12 @@ impl Worker {
         process.await_reply(&mailbox, 1, cancel)?;
         process.watchdog.loading_ends();
         let head = mailbox.reply_head();
-        let slots = (head.slots.load(Ordering::Relaxed) as usize).min(briefing.layout.capacity);
-        if slots < crate::games::MAX_SEATS.min(briefing.layout.capacity) {
-            return Err(Stop::Fault(mailbox.last_words().map_or(Cause::Scribbled, Cause::Refused), 0));
+        let slots = (head.slots.load(Ordering::Relaxed) as usize).min(config.layout.capacity);
+        if slots < MAX_SEATS.min(config.layout.capacity) {
+            return Err(Stop::Fault(mailbox.failure_text().map_or(Cause::Scribbled, Cause::Refused), 0));
         }
-        let leaves = head.leaves.load(Ordering::Relaxed) != 0;
-        Ok(Self { mailbox, slots, leaves, far: Far::Process(process) })
+        let leaves = head.needs_drop.load(Ordering::Relaxed) != 0;
+        Ok(Self { mailbox, slots, leaves, backend: Backend::Child(process) })
     }
 
     /// How many seats it can fill at a time. Tickets must name slots below this.
@@ -197,46 +203,47 @@ impl Worker {
         self.mailbox.questions_mut()
     }
 
-    /// Has a batch answered, with so many questions in each lane.
+    /// Has a batch answered, with so many questions in each lane. It panics if they exceed the layout's capacity.
+    ///
+    /// In this process, a question fails like a panic if its slot doesn't exist or holds no value, or if it doesn't
+    /// fit the strategy's game. In a child, such a question may crash the child instead.
     pub fn exchange(
         &mut self,
         counts: [usize; LANES],
         reply: &mut Reply,
         cancel: &AtomicBool,
     ) -> Result<(), Stop> {
-        let count = counts.iter().sum();
-        self.mailbox.post(counts);
-        match &mut self.far {
-            Far::Here { strategy, scratch, trusted } => {
-                let _turn = (!*trusted).then(|| IN_PROCESS.lock().unwrap_or_else(PoisonError::into_inner));
+        let count = self.mailbox.post(counts);
+        match &mut self.backend {
+            Backend::InProcess { strategy, scratch, is_builtin } => {
+                let _turn = (!*is_builtin).then(|| IN_PROCESS.lock().unwrap_or_else(PoisonError::into_inner));
                 self.mailbox.answer(strategy, scratch);
             }
-            Far::Guest(guest) => {
+            Backend::Remote(guest) => {
                 guest.answer(&mut self.mailbox, counts, reply);
                 return Ok(());
             }
-            Far::Process(process) => {
+            Backend::Child(process) => {
                 if process.batch == LOADED {
                     process::share_cores_with(process.child.id());
                 }
                 process.batch = process.batch.wrapping_add(1);
                 process.watchdog.batch_begins();
-                let alarm = &self.mailbox.reply_head().alarm;
-                self.mailbox.question_head().bell.store(process.batch, Ordering::Release);
-                alarm.fetch_add(1, Ordering::Release);
-                memory::wake(alarm);
+                let wake_ups = &self.mailbox.reply_head().wake_ups;
+                self.mailbox.question_head().batch.store(process.batch, Ordering::Release);
+                wake_ups.fetch_add(1, Ordering::Release);
+                memory::wake(wake_ups);
                 process.await_reply(&self.mailbox, count, cancel)?;
                 process.watchdog.batch_ends(count).map_err(|cause| Stop::Fault(cause, 0))?;
             }
         }
-        self.mailbox
-            .collect(count, reply)
-            .map_err(|_| Stop::Fault(Cause::Scribbled, blame(&self.mailbox, count)))
+        let garbled = |_| Stop::Fault(Cause::Scribbled, blamed_question(&self.mailbox, count));
+        self.mailbox.collect(count, reply).map_err(garbled)
     }
 
     /// What it has used, if it is a process.
     pub fn usage(&mut self) -> Option<Usage> {
-        let Far::Process(process) = &mut self.far else { return None };
+        let Backend::Child(process) = &mut self.backend else { return None };
         let (seconds, calls) = process.watchdog.busy();
         let memory = process::memory_of(process.child.id()).map_or(0, |memory| memory.peak_data);
         Some(Usage { calls, seconds, longest_call: process.watchdog.longest_call(), memory })
@@ -246,13 +253,13 @@ impl Worker {
 impl Process {
     fn await_reply(&mut self, mailbox: &Mailbox, count: usize, cancel: &AtomicBool) -> Result<(), Stop> {
         let head = mailbox.reply_head();
-        let answered = |batch| head.bell.load(Ordering::Acquire) == batch;
+        let answered = |batch| head.batch.load(Ordering::Acquire) == batch;
         loop {
-            let seen = head.bell.load(Ordering::Acquire);
+            let seen = head.batch.load(Ordering::Acquire);
             if seen == self.batch {
                 return Ok(());
             }
-            memory::wait(&head.bell, seen, Some(TICK));
+            memory::wait(&head.batch, seen, Some(TICK));
             if answered(self.batch) || !self.watchdog.is_due() {
                 continue;
             }
@@ -262,21 +269,20 @@ impl Process {
             let verdict = match self.child.try_wait()? {
                 Some(status) => {
                     let note = head.crash_note.load(Ordering::Relaxed);
-                    Err(Cause::of_death(status, note, mailbox.last_words(), self.memory_limit))
+                    Err(Cause::of_death(status, note, mailbox.failure_text(), self.memory_limit))
                 }
                 None => self.watchdog.look(mailbox.position(), count),
             };
-            match verdict {
-                // The reply may have come during the look.
-                Err(cause) if !answered(self.batch) => return Err(Stop::Fault(cause, blame(mailbox, count))),
-                _ => {}
+            // The reply may have come during the look.
+            if let Some(cause) = verdict.err().filter(|_| !answered(self.batch)) {
+                return Err(Stop::Fault(cause, blamed_question(mailbox, count)));
             }
         }
     }
 }
 
 /// The question that the worker was on. If it lies, it still pays with one of its own games.
-fn blame(mailbox: &Mailbox, count: usize) -> usize {
+fn blamed_question(mailbox: &Mailbox, count: usize) -> usize {
     Some(mailbox.position()).filter(|&position| position < count).unwrap_or(0)
 }
 

@@ -1,3 +1,5 @@
+//! The limits on a plugin's time, memory and crashes, as plain data.
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -31,7 +33,6 @@ impl Limits {
         }
     }
 
-    /// The flags that set these limits.
     pub fn flags(&self) -> [(&'static str, String); 5] {
         [
             ("time-limit", self.time_limit.to_string()),
@@ -42,7 +43,6 @@ impl Limits {
         ]
     }
 
-    /// The memory limit in bytes.
     pub fn memory_bytes(&self) -> u64 {
         self.memory_limit << 20
     }

@@ -1,4 +1,4 @@
-//! The memory through which the host and one worker talk.
+//! The shared memory through which the host and one worker exchange batches.
 //!
 //! It has two halves. The worker can only read the *questions*, so a stray write there is a crash
 //! in the game that made it. It writes the *replies*, which the host treats as hostile: it copies
@@ -13,40 +13,17 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use bytemuck::{Pod, Zeroable};
 use memmap2::{MmapOptions, MmapRaw};
 use plugin_api::abi::{Batch, Failure};
-use serde::{Deserialize, Serialize};
 
-use super::loader::Strategy;
+use super::batch::{LANES, Layout, Panic, Reply, call_of};
+use super::strategy::{Strategy, failure_saying};
 use crate::linux::memory;
 use crate::text::printable;
-
-/// A batch has a lane of questions for each of a game's calls, and then [`TURNS`] and [`LEAVE`].
-pub const LANES: usize = 6;
-/// A second lane for call 1, which keeps apart the games that the host plays out in a faster way.
-pub const TURNS: usize = LANES - 2;
-/// The lane that destroys values.
-pub const LEAVE: usize = LANES - 1;
-
-/// The call that a lane asks.
-#[inline]
-pub fn call_of(lane: usize) -> usize {
-    if lane == TURNS { 1 } else { lane }
-}
 
 const QUESTIONS_START: usize = 64;
 const FAILURE_START: usize = 64;
 const ANSWERS_START: usize = FAILURE_START + size_of::<Failure>();
 
-/// The sizes of a mailbox.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Layout {
-    /// The most questions in a batch, over all its lanes.
-    pub capacity: usize,
-    /// Bytes of a question, with its ticket. A multiple of 8.
-    pub question_size: usize,
-    /// Bytes of an answer. A multiple of 8.
-    pub answer_size: usize,
-}
-
+// `Layout::check` keeps these from overflowing.
 impl Layout {
     fn questions_len(&self) -> usize {
         QUESTIONS_START + self.capacity * self.question_size
@@ -64,17 +41,17 @@ impl Layout {
 #[repr(C)]
 pub(super) struct QuestionHead {
     /// The number of the latest batch.
-    pub bell: AtomicU32,
+    pub batch: AtomicU32,
     counts: [AtomicU32; LANES],
 }
 
 #[repr(C)]
 pub(super) struct ReplyHead {
     /// The number of the latest batch that is answered.
-    pub bell: AtomicU32,
-    /// Changes with [`QuestionHead::bell`]. The worker sleeps on this one, since the kernel is slow to find a
-    /// read-only page.
-    pub alarm: AtomicU32,
+    pub batch: AtomicU32,
+    /// The host adds one for each batch. The worker sleeps on this word and not on [`QuestionHead::batch`], because
+    /// a futex in a read-only page is slow.
+    pub wake_ups: AtomicU32,
     /// The worker is on question `first + progress`, counted over all lanes.
     first: AtomicU32,
     progress: AtomicU32,
@@ -84,7 +61,7 @@ pub(super) struct ReplyHead {
     /// After loading: how many values the worker can hold, or 0 if it refused the plugin.
     pub slots: AtomicU32,
     /// After loading: whether values must be destroyed.
-    pub leaves: AtomicU32,
+    pub needs_drop: AtomicU32,
 }
 
 #[repr(C)]
@@ -94,28 +71,11 @@ struct RawPanic {
     failure: Failure,
 }
 
-/// A batch's answers, in the host's own memory.
-#[derive(Default)]
-pub struct Reply {
-    /// One answer for each question, lane after lane.
-    pub answers: Vec<u8>,
-    /// The questions that got a panic in place of an answer, in order.
-    pub panics: Vec<Panic>,
-}
-
-/// A panic or an exception that the plugin caught.
-#[derive(Debug, PartialEq)]
-pub struct Panic {
-    /// Counted over all lanes.
-    pub question: usize,
-    /// Safe to show.
-    pub text: String,
-}
-
-/// The replies make no sense.
+/// The worker's replies make no sense.
 #[derive(Debug, PartialEq)]
 pub(super) struct Garbled;
 
+/// Each constructor checks the layout, and makes mappings of the lengths that it needs.
 pub(super) struct Mailbox {
     questions: MmapRaw,
     replies: MmapRaw,
@@ -125,23 +85,30 @@ pub(super) struct Mailbox {
 impl Mailbox {
     /// For a strategy in this process.
     pub fn private(layout: Layout) -> io::Result<Self> {
+        layout.check()?;
         let map = |len| MmapOptions::new().len(len).map_anon().map(MmapRaw::from);
         Ok(Self { questions: map(layout.questions_len())?, replies: map(layout.replies_len())?, layout })
     }
 
     /// The host's side, and the two files for [`Mailbox::open`].
     pub fn shared(layout: Layout) -> io::Result<(Self, [File; 2])> {
-        let files = [memory::shared(layout.questions_len())?, memory::shared(layout.replies_len())?];
+        layout.check()?;
+        let questions = memory::shared(layout.questions_len())?;
+        let replies = memory::shared(layout.replies_len())?;
         let mailbox =
-            Self { questions: MmapRaw::map_raw(&files[0])?, replies: MmapRaw::map_raw(&files[1])?, layout };
-        memory::forbid_new_writers(&files[0]);
-        Ok((mailbox, files))
+            Self { questions: MmapRaw::map_raw(&questions)?, replies: MmapRaw::map_raw(&replies)?, layout };
+        Ok((mailbox, [memory::for_readers(questions)?, replies]))
     }
 
-    /// The worker's side.
+    /// The worker's side, from the files that [`Mailbox::shared`] made.
     pub fn open(layout: Layout, questions: File, replies: File) -> io::Result<Self> {
-        let questions = MmapOptions::new().map_raw_read_only(&questions)?;
-        Ok(Self { questions, replies: MmapRaw::map_raw(&replies)?, layout })
+        layout.check()?;
+        let questions = MmapOptions::new().len(layout.questions_len()).map_raw_read_only(&questions)?;
+        Ok(Self {
+            questions,
+            replies: MmapOptions::new().len(layout.replies_len()).map_raw(&replies)?,
+            layout,
+        })
     }
 
     pub fn layout(&self) -> Layout {
@@ -165,26 +132,30 @@ impl Mailbox {
 
     /// The host's place to write a batch's questions, lane after lane.
     pub fn questions_mut(&mut self) -> &mut [u8] {
-        // SAFETY: that is inside the mapping, which only the host can write.
-        unsafe {
-            std::slice::from_raw_parts_mut(
-                self.questions.as_mut_ptr().add(QUESTIONS_START),
-                self.layout.questions_len() - QUESTIONS_START,
-            )
-        }
+        let questions = self.questions.as_mut_ptr().wrapping_add(QUESTIONS_START);
+        // SAFETY: this is the rest of the mapping. No other process can write it, and in this one `&mut self`
+        // keeps out every other use. Any bytes may be written, since `Strategy::call` trusts none.
+        unsafe { std::slice::from_raw_parts_mut(questions, self.layout.questions_len() - QUESTIONS_START) }
     }
 
-    /// The host says how many questions each lane holds.
-    pub fn post(&self, counts: [usize; LANES]) {
-        assert!(counts.iter().sum::<usize>() <= self.layout.capacity);
+    /// The host says how many questions each lane holds. Returns their sum.
+    pub fn post(&self, counts: [usize; LANES]) -> usize {
+        let total = self.total(counts);
         for (posted, count) in self.question_head().counts.iter().zip(counts) {
             posted.store(count as u32, Ordering::Relaxed);
         }
         self.reply_head().first.store(0, Ordering::Relaxed);
         self.reply_head().progress.store(0, Ordering::Relaxed);
+        total
     }
 
-    /// The question that the worker says it is on. Only a hint.
+    fn total(&self, counts: [usize; LANES]) -> usize {
+        let total = counts.into_iter().fold(0, usize::saturating_add);
+        assert!(total <= self.layout.capacity, "a batch has more questions than its layout has room for");
+        total
+    }
+
+    /// The question that the worker says it is on. A plugin can write any number there.
     pub fn position(&self) -> usize {
         let head = self.reply_head();
         head.first.load(Ordering::Relaxed) as usize + head.progress.load(Ordering::Relaxed) as usize
@@ -201,73 +172,63 @@ impl Mailbox {
         }
         for index in 0..panics {
             let mut raw = RawPanic::zeroed();
-            self.read(
-                self.layout.panics_start() + index * size_of::<RawPanic>(),
-                bytemuck::bytes_of_mut(&mut raw),
-            );
+            let start = self.layout.panics_start() + index * size_of::<RawPanic>();
+            self.read(start, bytemuck::bytes_of_mut(&mut raw));
             let question = raw.question as usize;
             if question >= count || reply.panics.last().is_some_and(|last| last.question >= question) {
                 return Err(Garbled);
             }
-            reply
-                .panics
-                .push(Panic { question, text: text_of(&raw.failure).unwrap_or_else(|| "panicked".into()) });
+            let text = text_of(&raw.failure).unwrap_or_else(|| "panicked".into());
+            reply.panics.push(Panic { question, text });
         }
         Ok(())
     }
 
-    /// The latest panic, or the reason for a refusal.
-    pub fn last_words(&self) -> Option<String> {
+    /// The message of the latest panic, or the reason why the plugin didn't load.
+    pub fn failure_text(&self) -> Option<String> {
         text_of(&self.failure())
     }
 
-    pub fn set_last_words(&self, text: &str) {
-        let mut failure = Failure::zeroed();
-        // An error only means that the text was cut short.
-        let _ = std::fmt::Write::write_str(&mut failure, text);
-        self.write(FAILURE_START, bytemuck::bytes_of(&failure));
+    pub fn set_failure_text(&self, text: &str) {
+        self.write(FAILURE_START, bytemuck::bytes_of(&failure_saying(text)));
     }
 
     /// The worker answers the posted batch. `answers` is its private scratch space.
-    pub fn answer(&self, strategy: &Strategy, answers: &mut Vec<u64>) {
+    pub fn answer(&self, strategy: &mut Strategy, answers: &mut Vec<u64>) {
         let Layout { question_size, answer_size, .. } = self.layout;
         let head = self.reply_head();
         let counts =
             self.question_head().counts.each_ref().map(|count| count.load(Ordering::Relaxed) as usize);
-        let total: usize = counts.iter().sum();
+        let total = self.total(counts);
         answers.resize(answers.len().max(total * answer_size / 8), 0);
         let answers: &mut [u8] = bytemuck::cast_slice_mut(answers);
         let mut panics = Vec::new();
-        let mut before = 0;
+        let mut next = 0;
         for (lane, count) in counts.into_iter().enumerate() {
-            let mut done = 0;
-            while done < count {
+            let end = next + count;
+            while next < end {
                 head.progress.store(0, Ordering::Relaxed);
-                head.first.store((before + done) as u32, Ordering::Relaxed);
+                head.first.store(next as u32, Ordering::Relaxed);
                 self.write(FAILURE_START, &[0; 4]);
                 let batch = Batch {
-                    len: count - done,
-                    questions: self
-                        .questions
-                        .as_ptr()
-                        .wrapping_add(QUESTIONS_START + (before + done) * question_size),
+                    len: end - next,
+                    questions: self.questions.as_ptr().wrapping_add(QUESTIONS_START + next * question_size),
                     question_stride: question_size,
-                    answers: answers[(before + done) * answer_size..].as_mut_ptr(),
+                    answers: answers[next * answer_size..].as_mut_ptr(),
                     answer_stride: answer_size,
-                    states: strategy.states(),
+                    states: std::ptr::null_mut(),
                     progress: head.progress.as_ptr(),
                     failure: self.replies.as_mut_ptr().wrapping_add(FAILURE_START).cast(),
                     reserved: [0; 4],
                 };
-                // SAFETY: `post` keeps the counts within both buffers, and the engine fills a slot
-                // through lane 0 before it asks anything else of it.
-                done = done.saturating_add(unsafe { strategy.call(call_of(lane), &batch) });
-                if done < count {
-                    panics.push(RawPanic { question: (before + done) as u32, failure: self.failure() });
-                    done += 1;
+                // SAFETY: `total` questions fit both buffers, and the layout was checked for alignment and for
+                // room for a ticket.
+                next += unsafe { strategy.call(call_of(lane), batch) }.min(end - next);
+                if next < end {
+                    panics.push(RawPanic { question: next as u32, failure: self.failure() });
+                    next += 1;
                 }
             }
-            before += count;
         }
         self.write(ANSWERS_START, &answers[..total * answer_size]);
         self.write(self.layout.panics_start(), bytemuck::cast_slice(&panics));
@@ -327,7 +288,7 @@ mod tests {
                 prop_assert!(reply.panics.is_sorted_by(|a, b| a.question < b.question));
                 prop_assert!(reply.panics.iter().all(|panic| panic.question < count));
             }
-            for text in reply.panics.into_iter().map(|panic| panic.text).chain(mailbox.last_words()) {
+            for text in reply.panics.into_iter().map(|panic| panic.text).chain(mailbox.failure_text()) {
                 prop_assert!(!text.contains(char::is_control));
             }
         }

@@ -4,22 +4,27 @@
 //! [`Worker`]. A built-in, or a plugin under `--in-process`, answers the same batches on the
 //! host's own thread. A worker knows no rules, no seed and no other plugin.
 
+mod batch;
 mod cause;
+#[allow(unsafe_code)]
 mod child;
 mod guest;
 mod handle;
 mod limits;
 #[allow(unsafe_code)]
-mod loader;
-#[allow(unsafe_code)]
 mod mailbox;
 mod prints;
+#[allow(unsafe_code)]
+mod strategy;
+#[cfg(test)]
+mod tests;
 mod watchdog;
+
+pub use batch::{LANES, LEAVE, Layout, Panic, Reply, TURNS, call_of};
 
 pub use cause::Cause;
 pub use child::serve_if_worker;
 pub use guest::{Answerer, Guest};
 pub use handle::{Code, Isolation, Stop, Usage, Worker};
 pub use limits::Limits;
-pub use mailbox::{LANES, LEAVE, Layout, Panic, Reply, TURNS, call_of};
 pub use prints::Prints;

@@ -1,3 +1,5 @@
+//! Keeps the start of what a plugin prints, in memory, to show to its author.
+
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::text::printable;

@@ -1,4 +1,4 @@
-//! Holds a worker process to its time limits, from outside.
+//! Holds a worker process to its time limits, from outside. It reads clocks and `/proc`.
 //!
 //! The host looks at a worker only when a batch takes longer than a tick. CPU time comes from the
 //! kernel. Blocked time is sampled: a tick counts if the worker is asleep at its end. So neither
@@ -9,59 +9,60 @@ use std::time::{Duration, Instant};
 use super::{Cause, Limits};
 use crate::linux::process;
 
-/// A shorter timeout would come before the kernel's own tick, and cost a timer write for each batch.
+/// How long the host waits between looks. A timeout shorter than the kernel's own tick would make the kernel
+/// reprogram a hardware timer for each batch.
 pub(super) const TICK: Duration = Duration::from_millis(10);
 
 /// The average is judged once a worker has been busy for this many seconds.
-const JUDGED_AFTER: f64 = 1.0;
+const MIN_SECONDS_FOR_AVERAGE: f64 = 1.0;
 
 /// Seconds that a worker has used.
 #[derive(Clone, Copy, Default)]
-struct Used {
+struct TimeUsed {
     cpu: f64,
     blocked: f64,
 }
 
-impl Used {
+impl TimeUsed {
     fn since(self, earlier: Self) -> f64 {
         (self.cpu - earlier.cpu) + (self.blocked - earlier.blocked)
     }
 }
 
 /// What is known about a batch that has outlasted a tick.
-struct Vigil {
-    began: Used,
+struct OverdueBatch {
+    /// The reading at the first look.
+    began: TimeUsed,
+    /// The question that the worker is on.
     position: usize,
     /// The reading when the worker was first seen at `position`.
-    arrived: Used,
+    arrived: TimeUsed,
 }
 
 pub(super) struct Watchdog {
     pid: u32,
     limits: Limits,
-    used: Used,
+    used: TimeUsed,
     /// The reading when loading was over.
-    loaded: Used,
+    loaded: TimeUsed,
     calls: u64,
     batches: u64,
     last_look: Instant,
-    vigil: Option<Vigil>,
+    overdue: Option<OverdueBatch>,
     longest_call: f64,
 }
 
 impl Watchdog {
     pub fn new(pid: u32, limits: Limits) -> Self {
-        let zero = Used::default();
-        let last_look = Instant::now();
         Self {
             pid,
             limits,
-            used: zero,
-            loaded: zero,
+            used: TimeUsed::default(),
+            loaded: TimeUsed::default(),
             calls: 0,
             batches: 0,
-            last_look,
-            vigil: None,
+            last_look: Instant::now(),
+            overdue: None,
             longest_call: 0.0,
         }
     }
@@ -85,24 +86,25 @@ impl Watchdog {
             self.used.blocked += tick;
         }
 
-        let (now, limits) = (self.used, self.limits);
-        let vigil = self.vigil.get_or_insert(Vigil { began: now, position, arrived: now });
-        if vigil.position != position {
-            (vigil.position, vigil.arrived) = (position, now);
+        let now = self.used;
+        let limits = self.limits;
+        let overdue = self.overdue.get_or_insert(OverdueBatch { began: now, position, arrived: now });
+        if overdue.position != position {
+            overdue.position = position;
+            overdue.arrived = now;
         }
-        let share = f64::max(
-            (now.cpu - vigil.arrived.cpu) / limits.time_limit,
-            (now.blocked - vigil.arrived.blocked) / limits.blocked_limit,
-        );
+        let cpu = now.cpu - overdue.arrived.cpu;
+        let blocked = now.blocked - overdue.arrived.blocked;
+        let share = f64::max(cpu / limits.time_limit, blocked / limits.blocked_limit);
         self.longest_call = self.longest_call.max(share);
-        // The position is the plugin's to write, so the batch as a whole has a limit too.
+        // A plugin can fake its position, so the batch as a whole has a limit too.
         let one_call = limits.time_limit + limits.blocked_limit;
         let average = limits.average_limit.unwrap_or(one_call);
-        if now.cpu - vigil.arrived.cpu >= limits.time_limit {
+        if cpu >= limits.time_limit {
             Err(Cause::Endless(limits.time_limit))
-        } else if now.blocked - vigil.arrived.blocked >= limits.blocked_limit {
+        } else if blocked >= limits.blocked_limit {
             Err(Cause::Blocked(limits.blocked_limit))
-        } else if now.since(vigil.began) > 2.0 * one_call + average * count as f64 {
+        } else if now.since(overdue.began) > 2.0 * one_call + average * count as f64 {
             Err(Cause::TooSlow(average))
         } else {
             Ok(())
@@ -111,7 +113,7 @@ impl Watchdog {
 
     /// Loading doesn't count towards the average.
     pub fn loading_ends(&mut self) {
-        self.vigil = None;
+        self.overdue = None;
         self.read_cpu();
         self.loaded = self.used;
     }
@@ -120,13 +122,11 @@ impl Watchdog {
     pub fn batch_ends(&mut self, calls: usize) -> Result<(), Cause> {
         self.calls += calls as u64;
         self.batches += 1;
-        if self.vigil.take().is_some() || self.batches % 64 == 0 {
+        if self.overdue.take().is_some() || self.batches % 64 == 0 {
             let (busy, calls) = self.busy();
-            match self.limits.average_limit {
-                Some(limit) if busy > JUDGED_AFTER && busy > limit * calls as f64 => {
-                    return Err(Cause::TooSlow(limit));
-                }
-                _ => {}
+            let is_exceeded = |&limit: &f64| busy > MIN_SECONDS_FOR_AVERAGE && busy > limit * calls as f64;
+            if let Some(limit) = self.limits.average_limit.filter(is_exceeded) {
+                return Err(Cause::TooSlow(limit));
             }
         }
         Ok(())

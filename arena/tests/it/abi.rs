@@ -9,7 +9,8 @@ use crate::support::*;
 
 /// An Avenger is a retaliator, so under that name it must give the same standings.
 fn assert_is_a_retaliator(plugin: &std::path::Path) {
-    let (lab, flags) = (Lab::new(), "hero crazy --seed 3 --games 5000");
+    let lab = Lab::new();
+    let flags = "hero crazy --seed 3 --games 5000";
     lab.add(plugin, "retaliator.so");
     let results = lab.json(&format!("tournament class {flags}"));
     assert_eq!(standing(&results, "retaliator")["author"], "Your Name");
@@ -30,7 +31,8 @@ fn avengers_play_from_the_current_api_and_from_every_frozen_one() {
 
 #[test]
 fn the_header_has_the_crates_generator() {
-    let (lab, flags) = (Lab::new(), "hero bully --seed 3 --games 5000");
+    let lab = Lab::new();
+    let flags = "hero bully --seed 3 --games 5000";
     lab.add(&compile::shooter("A", "arena_random_below(rng, both ? 2 : 1) ? last : first"), "crazy.so");
     let builtin = lab.json(&format!("tournament builtin:crazy {flags}"));
     assert_eq!(lab.json(&format!("tournament class {flags}"))["tallies"], builtin["tallies"]);

@@ -19,7 +19,7 @@ fn the_shipped_strategies_have_no_findings() {
 }
 
 #[test]
-fn each_slip_is_a_warning_with_an_example_and_a_cure() {
+fn each_slip_is_a_warning_with_an_example_and_a_fix() {
     for (target, finding, in_replay) in [
         (
             "truel_bullets_left(game, me) == 1 && mine == 0 ? me : best",
@@ -38,7 +38,7 @@ fn each_slip_is_a_warning_with_an_example_and_a_cure() {
     ] {
         let (lab, ran) = check(&compile::shooter("A", target), "");
         let ran = ran.succeeds();
-        for text in ["with 1 warning", finding, "example: ", "cure:  "] {
+        for text in ["with 1 warning", finding, "example: ", "fix:  "] {
             assert_has(&ran.out, text);
         }
         assert_has(&lab.shell(ran.after("see it:  ")).succeeds().out, in_replay);

@@ -60,8 +60,8 @@ fn each_planted_flaw_is_the_first_finding_and_costs_what_is_promised() {
             "{coached}"
         );
         // Following the advice makes it a hero.
-        let (gain, [low, high]) =
-            (hero - score(&lab, "flawed.so"), [0, 1].map(|end| number(&finding["interval"][end])));
+        let gain = hero - score(&lab, "flawed.so");
+        let [low, high] = [0, 1].map(|end| number(&finding["interval"][end]));
         // That difference has a standard error of 0.0005 of its own.
         assert!(low - 0.001 < gain && gain < high + 0.001, "{gain}: {coached}");
         assert!(number(&coached["best_score"]) > number(&coached["score"]));

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[test]
-fn bad_input_gets_one_line_with_the_cause_and_the_cure() {
+fn bad_input_gets_one_line_with_the_cause_and_the_fix() {
     let lab = Lab::with(&["hero"]);
     lab.write("empty/README.md", "");
     for (arguments, status, text) in [
@@ -80,7 +80,7 @@ The smoke clears. hero 1 is the last one standing, and wins.
 fn built_ins_fill_a_small_table() {
     let lab = Lab::with(&["gardner"]);
     let ran = lab.arena("--tournament class --games 1").succeeds();
-    assert_eq!(ran.after("built-ins filled the table: "), "bully and hero.");
+    assert_eq!(ran.after("built-ins took the empty seats: "), "bully and hero.");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 /// Only hero, bully and crazy are opponents.
-const PANEL: &str = "--exclude pacifist --exclude gardner --exclude retaliator --bullets unlimited";
+const OPPONENTS: &str = "--exclude pacifist --exclude gardner --exclude retaliator --bullets unlimited";
 
 #[test]
 fn equal_strategies_are_seldom_told_apart() {
@@ -21,14 +21,14 @@ fn equal_strategies_are_seldom_told_apart() {
 fn a_known_difference_is_found_with_its_sign_and_its_rule() {
     // Against two of hero, bully and crazy in random order, hero scores 0.3655 and gardner 0.3546.
     let lab = Lab::new();
-    let compared = lab.json(&format!("compare gardner hero {PANEL} --rule random --seed 1"));
+    let compared = lab.json(&format!("compare gardner hero {OPPONENTS} --rule random --seed 1"));
     assert!(compared["verdict"] == "worse" && covers(&compared, 0.3546 - 0.3655), "{compared}");
 
     // This one is a gardner for half of those games, and a hero otherwise.
     let target =
         "truel_is_random_sequential(game) && both && mine < truel_marksmanship(game, worst) ? -1 : best";
     lab.add(&compile::shooter("A", target), "../half.so");
-    let command = format!("compare hero half.so {PANEL} --rule fixed,random --seed 1");
+    let command = format!("compare hero half.so {OPPONENTS} --rule fixed,random --seed 1");
     assert!(covers(&lab.json(&command), 0.0109 / 2.0));
     let said = lab.arena(&command).succeeds().out;
     assert!(said.starts_with("hero is better than half, by 0."), "{said}");

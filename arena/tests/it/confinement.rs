@@ -6,7 +6,7 @@ use std::os::unix::net::UnixListener;
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
-use arena::linux::confine::Layers;
+use libc::{SYS_landlock_create_ruleset, SYS_seccomp};
 use rustix::process::Signal;
 
 use crate::support::*;
@@ -17,8 +17,8 @@ const ATTEMPTS: usize = 19;
 /// The ways out that worked, and all that the arena said.
 fn escapes(lab: &Lab, uid: u32, prefix: &str, flags: &str) -> (Vec<String>, String) {
     lab.shell("rm -rf home; mkdir -m 777 home; echo essay > home/homework; touch home/spare").succeeds();
-    let (tcp, _unix) =
-        (TcpListener::bind("127.0.0.1:0").unwrap(), UnixListener::bind(lab.path("home/socket")).unwrap());
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let _unix = UnixListener::bind(lab.path("home/socket")).unwrap();
     lab.add(&compile::cc("victim.c", &[]), "../victim.new");
     lab.shell(&format!("install -m 755 victim.new victim; chown -R {uid} home")).succeeds();
     let as_account = |program: &str| {
@@ -30,8 +30,8 @@ fn escapes(lab: &Lab, uid: u32, prefix: &str, flags: &str) -> (Vec<String>, Stri
     victim.stdout.as_mut().unwrap().read_exact(&mut [0; 6]).unwrap();
 
     let folder = format!("-DFOLDER={:?}", lab.path("home"));
-    let (port, pid) =
-        (format!("-DPORT={}", tcp.local_addr().unwrap().port()), format!("-DVICTIM={}", victim.id()));
+    let port = format!("-DPORT={}", tcp.local_addr().unwrap().port());
+    let pid = format!("-DVICTIM={}", victim.id());
     lab.add(&compile::plugin("escape.c", &[&folder, &port, &pid, "-pthread"]), "escape.so");
     let script = format!("{prefix} bin/arena play class/escape.so hero hero {flags}");
     let said = Ran::of(as_account("bash").args(["-c", &script])).succeeds().err;
@@ -45,57 +45,67 @@ fn escapes(lab: &Lab, uid: u32, prefix: &str, flags: &str) -> (Vec<String>, Stri
     )
 }
 
-const OPEN_WITHOUT_LANDLOCK: [&str; 3] = ["read", "environment", "arguments"];
+const OPEN_WITHOUT_LANDLOCK: [&str; 4] = ["read", "environment", "arguments", "memory"];
 
-fn assert_is_confined(lab: &Lab, uid: u32) {
+/// The ways out that work in spite of the confinement. Without it, all of them must work.
+fn ways_left_open(lab: &Lab, uid: u32) -> Vec<String> {
     assert_eq!(escapes(lab, uid, "", "--no-confinement").0.len(), ATTEMPTS);
     let (open, _) = escapes(lab, uid, "", "");
     assert_eq!(lab.read("home/homework"), "essay\n");
-    if Layers::available().landlock {
-        assert_eq!(open, [""; 0]);
-    } else {
-        eprintln!("skipped in part: this kernel has no Landlock");
-        assert!(
-            open.iter().all(|way| way == "memory" || OPEN_WITHOUT_LANDLOCK.contains(&&**way)),
-            "{open:?}"
-        );
-    }
+    open
+}
+
+#[track_caller]
+fn assert_only_reads(open: &[String]) {
+    assert!(open.iter().all(|way| OPEN_WITHOUT_LANDLOCK.contains(&&**way)), "{open:?}");
 }
 
 #[test]
+#[ignore = "needs Landlock"]
 fn every_way_out_works_without_confinement_and_none_with_it() {
-    assert_is_confined(&Lab::new(), rustix::process::geteuid().as_raw());
+    assert_eq!(ways_left_open(&Lab::new(), rustix::process::geteuid().as_raw()), [""; 0]);
 }
 
 #[test]
+#[ignore = "needs root and Landlock"]
 fn confinement_needs_no_root() {
-    if let Some(lab) = Lab::with_accounts(&[]) {
-        assert_is_confined(&lab, 60_001);
-    }
+    assert_eq!(ways_left_open(&Lab::with_accounts(&[]), 60_001), [""; 0]);
 }
 
 #[test]
-fn a_missing_layer_is_named_with_what_it_leaves_open() {
-    let lab = Lab::new();
-    let without = |first: &str, second: &str| {
-        let wrapper =
-            compile::cc("old_kernel.c", &[&format!("-DFIRST={first}"), &format!("-DSECOND={second}")]);
-        escapes(&lab, rustix::process::geteuid().as_raw(), &format!("{wrapper:?}"), "")
-    };
-    let landlock = libc::SYS_landlock_create_ruleset.to_string();
-    let (open, said) = without(&landlock, &landlock);
+fn on_any_kernel_a_plugin_can_at_most_read() {
+    assert_only_reads(&ways_left_open(&Lab::new(), rustix::process::geteuid().as_raw()));
+}
+
+#[test]
+#[ignore = "needs root"]
+fn on_any_kernel_an_ordinary_accounts_plugin_can_at_most_read() {
+    assert_only_reads(&ways_left_open(&Lab::with_accounts(&[]), 60_001));
+}
+
+/// As [`escapes`], on a kernel that seems to lack these two system calls.
+fn escapes_without(first: libc::c_long, second: libc::c_long) -> (Vec<String>, String) {
+    let wrapper = compile::cc("old_kernel.c", &[&format!("-DFIRST={first}"), &format!("-DSECOND={second}")]);
+    escapes(&Lab::new(), rustix::process::geteuid().as_raw(), &format!("{wrapper:?}"), "")
+}
+
+#[test]
+fn missing_landlock_is_named_with_what_it_leaves_open() {
+    let (open, said) = escapes_without(SYS_landlock_create_ruleset, SYS_landlock_create_ruleset);
     assert_has(&said, "warning: this kernel has no Landlock, so plugins can read your files");
     assert!(open.contains(&"read".into()));
-    assert!(open.iter().all(|way| way == "memory" || OPEN_WITHOUT_LANDLOCK.contains(&&**way)), "{open:?}");
+    assert_only_reads(&open);
+    assert_has(&escapes_without(SYS_landlock_create_ruleset, SYS_seccomp).1, "neither Landlock nor seccomp");
+}
 
-    assert_has(&without(&landlock, "SYS_seccomp").1, "neither Landlock nor seccomp");
-    if Layers::available().landlock {
-        let (open, said) = without("SYS_seccomp", "SYS_seccomp");
-        assert_has(&said, "warning: this kernel has no seccomp, so plugins can open sockets");
-        assert!(
-            open.contains(&"tcp".into()) && !open.contains(&"read".into()) && !open.contains(&"write".into())
-        );
-    }
+#[test]
+#[ignore = "needs Landlock"]
+fn missing_seccomp_is_named_with_what_it_leaves_open() {
+    let (open, said) = escapes_without(SYS_seccomp, SYS_seccomp);
+    assert_has(&said, "warning: this kernel has no seccomp, so plugins can open sockets");
+    assert!(
+        open.contains(&"tcp".into()) && !open.contains(&"read".into()) && !open.contains(&"write".into())
+    );
 }
 
 #[test]
@@ -109,7 +119,7 @@ fn ordinary_code_works() {
     let ran = lab.arena("play class/cpp.so class/rust.so pacifist --games 200 --format json");
     assert_has(&ran.err, "cpp printed:\n  | all is well");
     assert_has(&ran.err, "rust printed:\n  | all is well");
-    assert!(items(&ran.json()["seats"]).iter().all(|seat| seat["score"] == 1.0));
+    assert!(some_items(&ran.json()["seats"]).iter().all(|seat| seat["score"] == 1.0));
 }
 
 #[test]

@@ -54,10 +54,10 @@ fn the_cases_that_tell_common_mistakes_apart() {
 
 #[test]
 fn an_independent_implementation_agrees_on_what_is_pruned() {
-    let (lab, cases) =
-        (Lab::new(), serde_json::from_str::<Vec<Value>>(include_str!("../cases/duel.json")).unwrap());
+    let lab = Lab::new();
+    let cases: Value = serde_json::from_str(include_str!("../cases/duel.json")).unwrap();
     let list = |value: &Value| items(value).iter().map(Value::to_string).collect::<Vec<_>>().join(", ");
-    for case in cases {
+    for case in some_items(&cases) {
         let ran = lab.arena(&format!(
             "duel --id {} --range {} {} --leaves '{}' --explain",
             case["id"],

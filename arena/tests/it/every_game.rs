@@ -11,7 +11,8 @@ const CLASSES: [(&str, &[&str]); 3] = [
 #[test]
 fn a_seed_gives_the_same_bytes_and_its_games_replay() {
     for (game, plugins) in CLASSES {
-        let (lab, run) = (Lab::with(plugins), "--tournament class --games 200 --seed 1 --format json");
+        let lab = Lab::with(plugins);
+        let run = "--tournament class --games 200 --seed 1 --format json";
         lab.add(&compile::shipped("hero"), "stray.so");
         let expected = lab.arena(&format!("{run} --jobs 1 --out lab"));
         for flags in ["--jobs 3", "--in-process"] {

@@ -61,8 +61,9 @@ fn only_an_authors_newest_entries_play_whatever_touch_says() {
 }
 
 #[test]
+#[ignore = "needs root"]
 fn the_owner_decides_and_not_the_claim() {
-    let Some(lab) = Lab::with_accounts(&["hero", "bully"]) else { return };
+    let lab = Lab::with_accounts(&["hero", "bully"]);
     for (name, author, uid) in
         [("victim.so", "Victim", 60_001), ("alias.so", "Alias", 60_002), ("forged.so", "Victim", 60_002)]
     {

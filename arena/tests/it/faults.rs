@@ -23,7 +23,8 @@ const FATAL: [(&str, &str); 9] = [
 
 #[test]
 fn culprits_are_named_and_leave_the_standings_alone() {
-    let (lab, run) = (Lab::with(&SHIPPED), format!("--tournament class --games 100000 --seed 1 {LIMITS}"));
+    let lab = Lab::with(&SHIPPED);
+    let run = format!("--tournament class --games 100000 --seed 1 {LIMITS}");
     let clean = lab.json(&run);
     let mut expected = Vec::new();
     for (place, words) in [
@@ -62,15 +63,19 @@ fn a_rare_fault_costs_exactly_its_own_games() {
         lab.add(plugin, "rare.so");
         lab.json(&run)
     };
-    let twin = play(&misfit("aborts", "SHOOT", &["-DBELOW=0.001", "-DTWIN"]));
-    assert_eq!(standing(&twin, "rare")["faults"], 0);
+    let forfeiting = play(&misfit("aborts", "SHOOT", &["-DBELOW=0.001", "-DFORFEITS"]));
+    assert_eq!(standing(&forfeiting, "rare")["faults"], 0);
     let counts = FATAL.iter().chain([&("throws", "threw an exception")]).map(|(fault, cause)| {
         let results = play(&misfit(fault, "SHOOT", &["-DBELOW=0.001"]));
         assert_has(results["faults"][0]["cause"].as_str().unwrap(), cause);
-        for name in names(&twin) {
-            assert_eq!(standing(&results, name)["score_by"], standing(&twin, name)["score_by"], "{fault}");
+        for name in names(&forfeiting) {
+            assert_eq!(
+                standing(&results, name)["score_by"],
+                standing(&forfeiting, name)["score_by"],
+                "{fault}"
+            );
         }
-        assert_eq!((&results["games"], &results["endings"]), (&twin["games"], &twin["endings"]));
+        assert_eq!((&results["games"], &results["endings"]), (&forfeiting["games"], &forfeiting["endings"]));
         number(&standing(&results, "rare")["faults"])
     });
     let counts: Vec<f64> = counts.collect();
@@ -85,14 +90,15 @@ fn a_failing_destructor_loses_its_game_and_spares_the_others() {
         lab.add(&misfit(fault, "DESTRUCTOR", &["-DBELOW=0.01"]), "rare.so");
         lab.json(run)["seats"].clone()
     };
-    let (harmless, failing) = (play("reads"), play("segfaults"));
+    let harmless = play("reads");
+    let failing = play("segfaults");
     assert!(harmless[0]["faults"] == 0 && number(&failing[0]["faults"]) > 5.0);
     assert_eq!(items(&failing)[1..], items(&harmless)[1..]);
 
     let lab = Lab::new();
     lab.add(&misfit("segfaults", "DESTRUCTOR", &[]), "sure.so");
     let lost = lab.json("play class/sure.so pacifist pacifist --marksmanship 1,1,1");
-    assert!(items(&lost["seats"]).iter().all(|seat| seat["score"] == 0.0), "{lost}");
+    assert!(some_items(&lost["seats"]).iter().all(|seat| seat["score"] == 0.0), "{lost}");
 }
 
 #[test]
@@ -144,8 +150,8 @@ fn a_panic_forfeits_and_never_disqualifies() {
 
 #[test]
 fn garbage_in_the_shared_memory_hurts_nobody_else() {
-    let (lab, run) =
-        (Lab::with(&SHIPPED[..3]), format!("--tournament class --games 20000 --seed 1 {LIMITS}"));
+    let lab = Lab::with(&SHIPPED[..3]);
+    let run = format!("--tournament class --games 20000 --seed 1 {LIMITS}");
     for place in ["ENTER_GAME", "SHOOT", "DESTRUCTOR"] {
         lab.add(&misfit("reads", place, &[]), "x.so");
         let harmless = lab.json(&run);

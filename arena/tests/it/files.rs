@@ -67,7 +67,7 @@ pub fn add_bad_files(lab: &Lab) -> Vec<(&'static str, &'static str)> {
 }
 
 #[test]
-fn each_bad_file_is_left_out_with_its_cure() {
+fn each_bad_file_is_left_out_with_its_fix() {
     let lab = Lab::with(&SHIPPED[..3]);
     let expected = add_bad_files(&lab);
     for clutter in [".hidden.so", "hero.so~", "#lib.rs#", "README", "README.md", "libhero.d"] {
@@ -100,8 +100,9 @@ fn odd_names_play_and_are_told_apart() {
 }
 
 #[test]
+#[ignore = "needs root"]
 fn an_ordinary_account_is_told_what_it_cannot_read_or_trust() {
-    let Some(lab) = Lab::with_accounts(&SHIPPED[..4]) else { return };
+    let lab = Lab::with_accounts(&SHIPPED[..4]);
     lab.chmod("class/pacifist.so", 0o600);
     std::os::unix::fs::symlink("hero.so", lab.path("class/stolen.so")).unwrap();
     lab.chown("class/stolen.so", 60_002);

@@ -90,7 +90,8 @@ fn slow_class() -> Lab {
 
 #[test]
 fn a_run_that_is_killed_again_and_again_ends_with_the_same_bytes() {
-    let (lab, mut progress) = (slow_class(), 0.0);
+    let lab = slow_class();
+    let mut progress = 0.0;
     let saved = || {
         Some(
             serde_json::from_slice::<serde_json::Value>(
@@ -147,7 +148,8 @@ fn resume_refuses_changes_and_can_use_the_kept_files() {
 fn a_changed_checkpoint_is_refused_and_kept() {
     let lab = Lab::with(&SHIPPED[..3]);
     lab.arena("--tournament class --games 1000 --out out").succeeds();
-    let (saved, resume) = (lab.read("out/checkpoint.json"), "tournament --out out --resume");
+    let saved = lab.read("out/checkpoint.json");
+    let resume = "tournament --out out --resume";
     lab.write("out/checkpoint.json", format!("\u{feff}{saved}\r\n"));
     lab.arena(resume).succeeds();
     for (text, cause) in [
@@ -176,8 +178,9 @@ fn neither_a_shard_nor_an_interrupted_run_replaces_finished_results() {
 }
 
 #[test]
+#[ignore = "needs root"]
 fn a_full_disk_is_reported_before_any_game_and_harms_nothing() {
-    let Some(lab) = Lab::with_accounts(&SHIPPED) else { return };
+    let lab = Lab::with_accounts(&SHIPPED);
     let script = "mkdir disk && mount -t tmpfs -o size=8m none disk && arena --tournament class --games 1000 --out disk &>/dev/null \
     && cp disk/results.json before && { cat /dev/zero >disk/filler 2>/dev/null; arena --tournament class --games 1e11 --out disk; status=$?; } \
     ; cmp before disk/results.json && exit $status";
@@ -193,8 +196,9 @@ fn an_entry_that_holds_the_run_up_is_named() {
 }
 
 #[test]
+#[ignore = "needs root"]
 fn slurm_plays_the_shards_and_then_only_the_one_that_was_killed() {
-    let Some(lab) = Lab::with_accounts(&SHIPPED) else { return };
+    let lab = Lab::with_accounts(&SHIPPED);
     // The first try at shard 2 waits, once it has begun, for the test to kill it.
     lab.write(
         "bin/stalling",

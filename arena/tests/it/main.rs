@@ -19,12 +19,14 @@ mod maze;
 mod maze_network;
 mod output;
 mod peter;
+mod pinned;
 mod prompts;
 mod replay;
 mod report;
 mod room;
 mod scores;
 mod settings_file;
+mod small_game;
 #[cfg(feature = "spoilers")]
 mod solve;
 mod stored;

@@ -15,8 +15,9 @@ fn now() -> String {
 }
 
 #[test]
+#[ignore = "needs root"]
 fn a_small_term_with_real_accounts() {
-    let Some(lab) = Lab::with_accounts(&[]) else { return };
+    let lab = Lab::with_accounts(&[]);
     let [teacher, punctual, late, backdater, impostor, crasher, _absent] =
         PEOPLE.map(|name| uzers::get_user_by_name(name).unwrap().uid());
     lab.write("hero.so", std::fs::read(shooter("bin", "best")).unwrap());
@@ -114,8 +115,9 @@ fn a_small_term_with_real_accounts() {
 }
 
 #[test]
+#[ignore = "needs root"]
 fn init_keeps_others_out_and_says_what_keeps_students_out() {
-    let Some(lab) = Lab::with_accounts(&[]) else { return };
+    let lab = Lab::with_accounts(&[]);
     lab.shell("mkdir -m 700 home && mkdir work && touch work/thesis.tex").succeeds();
     assert_has(
         &lab.arena("init home/class").succeeds().err,
@@ -144,8 +146,8 @@ fn collected() -> Lab {
 
 #[test]
 fn each_author_has_their_best_entry_and_a_score_that_no_classmate_changes() {
-    let (lab, run) =
-        (collected(), "--tournament class --rule random --bullets unlimited --games 1e6 --seed 1 --out lab");
+    let lab = collected();
+    let run = "--tournament class --rule random --bullets unlimited --games 1e6 --seed 1 --out lab";
     lab.arena(run).succeeds();
     let rows = lab.sheet("lab/authors.csv");
     let cells = |row: &Value| json!([row["login"], row["status"], row["entry"], row["beats_hero"]]);
@@ -222,7 +224,8 @@ fn verify_confirms_untouched_results_and_names_each_change() {
     lab.shell("arena --tournament class --precision 1 --separate-authors --seed 1 --out lab && rm -r class")
         .succeeds();
     assert_has(&lab.arena("verify lab").succeeds().out, "Confirmed");
-    let (results, copy) = (lab.read_json("lab/results.json"), "rm -rf copy && cp -r lab copy");
+    let results = lab.read_json("lab/results.json");
+    let copy = "rm -rf copy && cp -r lab copy";
     for (change, cause) in [
         (
             format!(

@@ -5,12 +5,14 @@ use serde_json::{Value, json};
 use crate::support::terminal::Terminal;
 use crate::support::*;
 
+/// So long that no call of an honest player reaches it on any machine.
+pub const AMPLE_SECONDS: u64 = 600;
+
 /// The published cases of a harness. They are other people's files, so they lie beside the repository.
 pub fn cases(harness: &str) -> Vec<Value> {
     let path = repository().join(format!("../shared/cases/maze/{harness}.jsonl"));
-    let text = std::fs::read_to_string(path)
-        .inspect_err(|_| eprintln!("skipped: the published cases of {harness} aren't here"));
-    text.unwrap_or_default().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let text = std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 /// Two rows, four columns, and one further goal. With Euclid first and Riemann second, Riemann wins.
@@ -32,25 +34,35 @@ pub fn example() -> Value {
 
 /// Runs `check` on all the cases, many at a time, since most of their time is spent waiting.
 pub fn all_at_once(cases: &[Value], check: impl Fn(&Value) + Sync) {
+    assert!(!cases.is_empty(), "there are no cases");
     std::thread::scope(|scope| {
         cases
-            .chunks(cases.len().div_ceil(12).max(1))
+            .chunks(cases.len().div_ceil(12))
             .for_each(|part| drop(scope.spawn(|| part.iter().for_each(&check))))
     });
 }
 
+/// Runs a harness. Only a player that never answers, which has a fourth field, needs the timeout to pass.
+fn assert_harness_prints(lab: &Lab, harness: &str, input: &str, players: &Value, expected: &Value) {
+    let attempt = |seconds| {
+        let ran = lab.feed(&format!("arena maze {harness} --call-timeout {seconds}"), input);
+        assert_eq!(&ran.json(), expected, "{harness} {input}");
+    };
+    if players.as_array().is_some_and(|players| players.iter().any(|player| player.get(3).is_some())) {
+        with_longer_limits(1, attempt);
+    } else {
+        attempt(AMPLE_SECONDS);
+    }
+}
+
 #[test]
+#[ignore = "needs Maze's published cases in ../shared"]
 fn every_published_case_of_the_harnesses_passes() {
     let lab = Lab::new();
     for harness in ["xboard", "xstate", "xchoice", "xgames", "xbad", "xbad2"] {
         all_at_once(&cases(harness), |case| {
             let input: String = items(&case["input"]).iter().map(Value::to_string).collect();
-            assert_eq!(
-                lab.feed(&format!("arena maze {harness} --call-timeout 1"), &input).json(),
-                case["output"],
-                "{harness} {}",
-                case["name"]
-            );
+            assert_harness_prints(&lab, harness, &input, &case["input"][0], &case["output"]);
         });
     }
 }
@@ -60,21 +72,21 @@ fn the_worked_example_plays_out_with_built_ins_and_with_plugins() {
     let lab = Lab::with(&["maze_euclid"]);
     lab.add(&compile::plugin("riemann.c", &[]), "c.so");
     lab.add(&compile::plugin("riemann.c", &["-DFOUL=*(volatile MazeChoice *)0"]), "crash.so");
-    let play = |players: Value| {
-        lab.feed("arena maze xbad2 --call-timeout 1", &format!("\u{feff}{players:#}\r\n{}", example())).json()
-    };
-    assert_eq!(play(json!([["ann", "Euclid"], ["Bot", "Riemann"]])), json!([["Bot"], []]));
-    assert_eq!(play(json!([["ann", "class/euclid.so"], ["Bot", "class/c.so"]])), json!([["Bot"], []]));
-    assert_eq!(play(json!([["ann", "Euclid"], ["Bot", "Riemann", "win", 1]])), json!([[], ["Bot"]]));
-    assert_eq!(
-        play(json!([["ann", "class/crash.so"], ["Bot", "Riemann", "setUp"]])),
-        json!([[], ["Bot", "ann"]])
-    );
+    for (players, expected) in [
+        (json!([["ann", "Euclid"], ["Bot", "Riemann"]]), json!([["Bot"], []])),
+        (json!([["ann", "class/euclid.so"], ["Bot", "class/c.so"]]), json!([["Bot"], []])),
+        (json!([["ann", "Euclid"], ["Bot", "Riemann", "win", 1]]), json!([[], ["Bot"]])),
+        (json!([["ann", "class/crash.so"], ["Bot", "Riemann", "setUp"]]), json!([[], ["Bot", "ann"]])),
+    ] {
+        let input = format!("\u{feff}{players:#}\r\n{}", example());
+        assert_harness_prints(&lab, "xbad2", &input, &players, &expected);
+    }
 }
 
 #[test]
 fn a_state_without_meaning_names_its_field() {
-    let (lab, players) = (Lab::new(), json!([["a", "Euclid"], ["b", "Euclid"]]));
+    let lab = Lab::new();
+    let players = json!([["a", "Euclid"], ["b", "Euclid"]]);
     for (pointer, value, message) in [
         (
             "/plmt/1/current/row#",

@@ -9,8 +9,10 @@ use crate::support::*;
 
 #[test]
 fn the_table_shows_what_the_json_holds() {
-    let (lab, command) = (Lab::with(&SHIPPED[..3]), "--tournament class --seed 1 --games 36000");
-    let (table, results) = (lab.arena(command).succeeds().out, lab.json(command));
+    let lab = Lab::with(&SHIPPED[..3]);
+    let command = "--tournament class --seed 1 --games 36000";
+    let table = lab.arena(command).succeeds().out;
+    let results = lab.json(command);
     let lines: Vec<Vec<&str>> = table.lines().map(|line| line.split_whitespace().collect()).collect();
     assert!(table.starts_with("Truel: 3 entries, 36,000 games in "));
     assert_eq!(lines[2], ["#", "entry", "author", "survives", "fixed", "random", "simult."]);
@@ -82,10 +84,10 @@ fn a_long_run_shows_a_bar_and_ctrl_c_keeps_its_finished_rounds() {
     let lab = Lab::with(&SHIPPED);
     let mut terminal =
         Terminal::run(&lab, "exec arena --tournament class --games 1e11 --format json > stopped.json");
-    for _ in 0..20 {
-        terminal.expect("games; Ctrl-C stops early");
-    }
-    let (status, screen) = terminal.press("\u{3}").finish();
+    terminal.expect("games; Ctrl-C stops early");
+    // The work that is done, and not the time that has passed, shows that the first round is over.
+    busy_workers(terminal.pid());
+    let (status, screen) = terminal.expect("games; Ctrl-C stops early").press("\u{3}").finish();
     assert_eq!(status, Some(0));
     assert_has(&screen, "Interrupted: these are the standings of the finished rounds.");
     let again = screen.split_once("Same again: ").unwrap().1;

@@ -13,7 +13,7 @@ fn random_play_loses_as_often_as_it_should_from_each_seat() {
     ] {
         let played =
             lab.json(&format!("play {} --games 300000 --seed 1", "class/random.so ".repeat(exact.len())));
-        for (seat, loses) in items(&played["seats"]).iter().zip(exact) {
+        for (seat, loses) in some_items(&played["seats"]).iter().zip(exact) {
             // Just under four standard errors, and a third of what either known mistake would change.
             assert!((1.0 - number(&seat["score"]) - loses).abs() < 0.0035, "{played}");
         }

@@ -39,6 +39,7 @@ fn a_replay_of_each_game_can_be_stepped_played_and_paused() {
         );
     }
     assert_eq!(browser.errors, [""; 0]);
+    assert!(!browser.requests.is_empty());
     assert!(
         browser.requests.iter().all(|url| url.ends_with("/report.html") || url.starts_with("data:")),
         "{:?}",
@@ -48,7 +49,8 @@ fn a_replay_of_each_game_can_be_stepped_played_and_paused() {
 
 #[test]
 fn every_name_stays_text_and_the_page_fits_a_phone() {
-    let (lab, long) = (Lab::with(&SHIPPED[..2]), "n".repeat(200));
+    let lab = Lab::with(&SHIPPED[..2]);
+    let long = "n".repeat(200);
     lab.add(
         &shooter("</script><script>document.title=1</script>", "best"),
         "<img src=x onerror=alert(1)>.so",
@@ -61,7 +63,8 @@ fn every_name_stays_text_and_the_page_fits_a_phone() {
     let page = browser.open(&url(&lab, "lab/report.html"));
     let mut tab = browser.tab(&page);
     tab.eval("document.querySelectorAll('details').forEach(part => part.open = true)");
-    let (text, results) = (tab.text("body"), lab.read_json("lab/results.json"));
+    let text = tab.text("body");
+    let results = lab.read_json("lab/results.json");
     let hash = results["entries"][0]["sha256"].as_str().unwrap();
     for part in [
         "<script>document.title=1",
@@ -93,7 +96,8 @@ fn three_hundred_entries_fit_a_mail_and_the_reveal_goes_from_tenth_to_first() {
         (0..300).map(|entry| format!("{}//as=entry-{entry:03}", SHIPPED[entry % 6])).collect();
     lab.arena(&format!("--tournament {} --games 500000 --seed 1 --out lab", entries.join(" "))).succeeds();
     assert!(lab.read("lab/report.html").len() < 5_000_000);
-    let (results, mut browser) = (lab.read_json("lab/results.json"), Browser::start(&lab));
+    let results = lab.read_json("lab/results.json");
+    let mut browser = Browser::start(&lab);
     let name = |place: usize| results["standings"][place]["name"].as_str().unwrap();
     let page = browser.open(&url(&lab, "lab/report.html#reveal"));
     let mut tab = browser.tab(&page);

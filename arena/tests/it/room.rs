@@ -13,7 +13,8 @@ fn cards(page: &str) -> Vec<String> {
 
 /// People in Chromium play a whole game, whose story has each of `exits`.
 fn play_in_chromium(names: &[&str], seed: u64, exits: [&str; 2]) {
-    let (lab, players) = (Lab::new(), names.len());
+    let lab = Lab::new();
+    let players = names.len();
     let server =
         Server::start(&lab, &format!("room --players {players} --seed {seed} --pace 1ms --patience 600"));
     let mut browser = Browser::start(&lab);
@@ -87,8 +88,8 @@ fn nobody_sees_another_hand_or_moves_out_of_turn_and_a_bot_takes_over() {
     assert_eq!(join("Three").status, 409);
 
     let first = server.follow(&seats[0], |page| page.contains("Your turn"));
-    let (second, onlooker) =
-        (server.get(&format!("{}now", seats[1])).body, server.get(&format!("{}now", server.path)).body);
+    let second = server.get(&format!("{}now", seats[1])).body;
+    let onlooker = server.get(&format!("{}now", server.path)).body;
     let hand = |page: &str| cards(page.split("seat mine").nth(1).unwrap().split("\"pairs\"").next().unwrap());
     assert!(!hand(&first).is_empty() && !hand(&second).is_empty());
     for (own, other) in [(&first, &second), (&second, &first), (&first, &onlooker), (&second, &onlooker)] {
@@ -114,14 +115,16 @@ fn nobody_sees_another_hand_or_moves_out_of_turn_and_a_bot_takes_over() {
 
 #[test]
 fn a_bot_takes_over_from_a_page_that_has_gone_silent() {
-    let lab = Lab::new();
-    let server = Server::start(&lab, "room --players 2 --pace 1ms --patience 6");
-    let seat = server.post(&format!("{}join", server.path), "").body;
-    assert_eq!(server.post(&format!("{seat}deal"), "").status, 200);
-    assert_has(&server.follow(&server.path, |page| page.contains("is left with the Peter")), "Bot 2");
-    let newcomer = server.post(&format!("{}join", server.path), "Late").body;
-    assert_eq!(server.post(&format!("{newcomer}deal"), "").status, 200);
-    server.follow(&newcomer, |page| page.contains("Late") && !page.contains("Bot 2"));
+    with_longer_limits(6, |seconds| {
+        let lab = Lab::new();
+        let server = Server::start(&lab, &format!("room --players 2 --pace 1ms --patience {seconds}"));
+        let seat = server.post(&format!("{}join", server.path), "").body;
+        assert_eq!(server.post(&format!("{seat}deal"), "").status, 200);
+        assert_has(&server.follow(&server.path, |page| page.contains("is left with the Peter")), "Bot 2");
+        let newcomer = server.post(&format!("{}join", server.path), "Late").body;
+        assert_eq!(server.post(&format!("{newcomer}deal"), "").status, 200);
+        server.follow(&newcomer, |page| page.contains("Late") && !page.contains("Bot 2"));
+    });
 }
 
 #[test]

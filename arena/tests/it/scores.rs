@@ -7,7 +7,7 @@ use crate::support::*;
 /// Survival chances from an independent exact calculation.
 pub fn exact(section: &str) -> Vec<Value> {
     let cases: Value = serde_json::from_str(include_str!("../cases/truel.json")).unwrap();
-    items(&cases[section]).to_vec()
+    some_items(&cases[section]).to_vec()
 }
 
 pub fn fraction(text: &Value) -> f64 {
@@ -22,7 +22,8 @@ pub fn rules(case: &Value) -> String {
 
 #[test]
 fn each_seat_survives_as_often_as_it_should() {
-    let (lab, games) = (Lab::with(&SHIPPED), 100_000.0);
+    let lab = Lab::with(&SHIPPED);
+    let games = 100_000.0;
     for case in exact("games") {
         let files: Vec<String> =
             items(&case["entries"]).iter().map(|name| format!("class/{name}.so")).collect();
@@ -53,7 +54,9 @@ fn normal_marksmanship_has_its_mean_and_deviation() {
     // With one bullet each, two heroes fire at once. A seat that both aim at survives (1 - a)(1 - b).
     // Only a pacifist's rank matters, so its survival follows from the order statistics of three
     // normal draws: best 1/3 of the time, with both aiming at it; middle, with the best aiming at it; or safe.
-    let (deviation, expected_extreme, product_of_lower_two) = (0.15, 0.846_284, 0.275_664);
+    let deviation = 0.15;
+    let expected_extreme = 0.846_284;
+    let product_of_lower_two = 0.275_664;
     let as_best = 0.25 + 0.5 * deviation * expected_extreme + deviation * deviation * product_of_lower_two;
     let as_middle = 0.5 - deviation * expected_extreme;
     let rules = "--rule simultaneous --bullets 1 --marksmanship normal --games 1000000 --seed 1";
@@ -66,7 +69,8 @@ fn normal_marksmanship_has_its_mean_and_deviation() {
 
 #[test]
 fn a_seed_gives_the_same_bytes_however_it_is_played() {
-    let (lab, mut reversed) = (Lab::with(&SHIPPED), SHIPPED);
+    let lab = Lab::with(&SHIPPED);
+    let mut reversed = SHIPPED;
     reversed.reverse();
     for length in ["--games 300", "--games 60000", "--precision 0.7"] {
         let command = format!("--tournament class --seed 5 --format json {length}");
@@ -80,7 +84,8 @@ fn a_seed_gives_the_same_bytes_however_it_is_played() {
 
 #[test]
 fn a_built_in_plays_as_its_plugin_does() {
-    let (lab, flags) = (Lab::with(&SHIPPED), "--seed 5 --games 20000");
+    let lab = Lab::with(&SHIPPED);
+    let flags = "--seed 5 --games 20000";
     let builtins = lab.json(&format!("tournament {} {flags}", SHIPPED.join(" ")));
     assert_eq!(builtins["standings"], lab.json(&format!("tournament class {flags}"))["standings"]);
 }
@@ -140,7 +145,7 @@ fn few_games_or_no_losses_claim_no_certainty() {
     let lab = Lab::new();
     for field in ["hero bully crazy --games 1", "pacifist pacifist//as=b pacifist//as=c --games 100"] {
         let results = lab.json(&format!("tournament {field} --seed 1"));
-        for line in items(&results["standings"]) {
+        for line in some_items(&results["standings"]) {
             assert!(number(&line["interval"][1]) - number(&line["interval"][0]) > 0.1, "{line}");
         }
     }
@@ -168,7 +173,7 @@ fn equal_strategies_share_a_rank_and_unequal_ones_do_not() {
     let results = Lab::new().json("tournament hero hero//as=twin bully pacifist --seed 1 --precision 0.3");
     let ranks = ["hero", "twin", "bully", "pacifist"].map(|name| number(&standing(&results, name)["rank"]));
     assert_eq!(ranks, [1.0, 1.0, 3.0, 4.0]);
-    for line in items(&results["standings"]) {
+    for line in some_items(&results["standings"]) {
         assert!(number(&line["interval"][1]) - number(&line["interval"][0]) <= 0.006);
     }
 }

@@ -49,8 +49,9 @@ fn a_mistake_names_its_line() {
 }
 
 #[test]
+#[ignore = "needs root"]
 fn a_students_file_does_not_count() {
-    let Some(lab) = Lab::with_accounts(&SHIPPED[..3]) else { return };
+    let lab = Lab::with_accounts(&SHIPPED[..3]);
     let command = format!("{RUN} --games 1 --format json");
     let expected = lab.arena(&command).out;
     for make in ["echo nonsense >", "mkfifo", "mkdir", "ln -s /dev/zero"] {

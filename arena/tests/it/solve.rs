@@ -40,7 +40,8 @@ fn every_known_case_comes_out_exactly() {
 
 #[test]
 fn integrals_give_the_known_tournament_scores() {
-    let (lab, names) = (Lab::new(), ["hero", "bully", "crazy"]);
+    let lab = Lab::new();
+    let names = ["hero", "bully", "crazy"];
     for case in exact("tournaments") {
         let mut means = [0.0; 3];
         for order in ORDERS {
@@ -58,7 +59,9 @@ fn integrals_give_the_known_tournament_scores() {
 
 #[test]
 fn the_classic_puzzles() {
-    let (lab, gardners, heroes) = (Lab::new(), "gardner gardner gardner", "hero hero hero");
+    let lab = Lab::new();
+    let gardners = "gardner gardner gardner";
+    let heroes = "hero hero hero";
     for (players, flags, survival) in [
         (&[gardners, ""][..], "1/3,2/3,1", "25/63 8/21 2/9"),
         (&[heroes], "1/3,2/3,1", "59/189 34/63 4/27"),
@@ -106,7 +109,9 @@ fn the_classic_puzzles() {
 
 #[test]
 fn it_agrees_with_simulation_on_random_settings() {
-    let (lab, mut rng, games) = (Lab::new(), plugin_api::Rng::new(8), 40_000.0);
+    let lab = Lab::new();
+    let mut rng = plugin_api::Rng::new(8);
+    let games = 40_000.0;
     for trial in 0..72 {
         let skill = [(); 3].map(|()| (rng.below(11) as f64 / 10.0).to_string()).join(",");
         let skill = [&skill, &skill, "uniform", &skill, &skill, &skill, "normal"][trial % 7];

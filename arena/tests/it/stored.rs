@@ -4,7 +4,9 @@ use crate::support::*;
 
 #[test]
 fn each_stored_format_still_opens_whole() {
-    for release in std::fs::read_dir(repository().join("arena/tests/stored")).unwrap() {
+    let releases: Vec<_> = std::fs::read_dir(repository().join("arena/tests/stored")).unwrap().collect();
+    assert!(!releases.is_empty());
+    for release in releases {
         let lab = Lab::new();
         lab.shell(&format!("cp -r {:?}/* .", release.unwrap().path())).succeeds();
         for game in ["truel", "maze", "duel", "peter"] {

@@ -35,8 +35,9 @@ fn the_guides_commands_work() {
 }
 
 #[test]
+#[ignore = "needs root"]
 fn two_accounts_submit_in_rust_and_in_c_and_are_ranked() {
-    let Some(lab) = Lab::with_accounts(&["hero"]) else { return };
+    let lab = Lab::with_accounts(&["hero"]);
     let path = "arena new sly --class class --lang c --author Mate && cd sly && make test && arena test && umask 077 && arena submit";
     let receipt = lab.shell_as(CLASSMATE, path).succeeds();
     assert_eq!(receipt.after("sha256  "), &lab.shell("sha256sum class/mate-sly.so").out[..64]);
@@ -44,7 +45,7 @@ fn two_accounts_submit_in_rust_and_in_c_and_are_ranked() {
 
     // The edit makes it a pacifist, which is the worst of all here.
     let edit = r"sed -i 's/Some(seat) => Target::Seat(seat)/Some(_) => Target::Air/' src/lib.rs";
-    let mine = lab.shell(&format!("arena new calm --class class --author Me && cd calm && {edit} && arena test --exclude pacifist && arena submit"));
+    let mine = lab.shell(&format!("arena new calm --class class --author Me && cd calm && {edit} && arena test --exclude pacifist --seed 1 --games 30000 && arena submit"));
     assert_has(&mine.succeeds().out, "You would be 7th of 7.");
     let results = lab.arena_as(OTHER, "--tournament class --games 9000 --format json").json();
     assert_eq!(names(&results), ["hero", "mate-sly", "me-calm"]);
@@ -111,7 +112,7 @@ fn test_leaves_out_the_earlier_version_and_reports_faults() {
     assert_eq!((&placed["of"], &placed["weakest"]), (&8.into(), &serde_json::Value::Null));
 
     lab.shell("sed -i 's/    int left =/    if (truel_marksmanship(game, 0) < 0.1) __builtin_trap();\\n&/' x/strategy.c").succeeds();
-    let failed = lab.shell("cd x/tests && arena test");
+    let failed = lab.shell("cd x/tests && arena test --seed 1 --games 30000");
     assert_eq!(failed.status, Some(1));
     let replay = failed.after("x is disqualified: ").split_once("see it with: ").unwrap().1;
     assert_has(&lab.shell(&format!("cd x/tests && {replay}")).out, "forfeited: ");
@@ -173,7 +174,7 @@ fn gdb_stops_in_a_c_strategy() {
 }
 
 #[test]
-fn doctor_gives_a_cure_for_each_problem() {
+fn doctor_gives_a_fix_for_each_problem() {
     let lab = Lab::new();
     lab.write("class/arena.toml", "rules = 1");
     lab.shell("printf '#!/bin/sh\\necho rustc 1.48.0' > bin/rustc; chmod +x bin/rustc").succeeds();
@@ -200,9 +201,11 @@ fn every_command_has_examples_and_completes() {
         .lines()
         .filter(|line| !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next());
-    commands
-        .filter(|&command| command != "help")
-        .for_each(|command| assert_has(&lab.arena(&format!("{command} --help")).out, "Examples:"));
+    let commands: Vec<&str> = commands.filter(|&command| command != "help").collect();
+    assert!(commands.contains(&"tournament"));
+    for command in commands {
+        assert_has(&lab.arena(&format!("{command} --help")).out, "Examples:");
+    }
     let complete = "source <(arena completions bash); COMP_WORDS=(arena play --mark); COMP_CWORD=2; _arena arena --mark play; echo $COMPREPLY";
     assert_eq!(lab.shell(complete).out, "--marksmanship\n");
 }

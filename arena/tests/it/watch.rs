@@ -1,16 +1,17 @@
 //! The live leaderboard, and the server's guards.
 
-use std::io::Write;
+use std::time::{Duration, Instant};
 
 use crate::support::browser::Browser;
 use crate::support::compile::{misfit, shooter};
-use crate::support::server::Server;
+use crate::support::server::{Reply, Server};
 use crate::support::*;
 
 #[test]
 fn the_page_follows_the_folder() {
     let lab = Lab::with(&SHIPPED[..3]);
-    let (server, mut browser) = (Server::start(&lab, "watch class --precision 0.5"), Browser::start(&lab));
+    let server = Server::start(&lab, "watch class --precision 0.5");
+    let mut browser = Browser::start(&lab);
     let port = server.host.strip_prefix("127.0.0.1:").unwrap();
     assert_has(&server.tunnel, &format!("ssh -N -L {port}:127.0.0.1:{port} "));
     let page = browser.open(&server.url());
@@ -21,7 +22,7 @@ fn the_page_follows_the_folder() {
     let bytes = std::fs::read(shooter("<script>", "me")).unwrap();
     eventually(|| {
         lab.write("class/new.so", &bytes[..bytes.len() / 2]);
-        std::thread::sleep(std::time::Duration::from_millis(200));
+        std::thread::sleep(Duration::from_millis(200));
         tab.text(".news").contains("Still being copied: new.so").then_some(())
     });
     lab.write("class/new.so", &bytes);
@@ -45,22 +46,39 @@ fn the_page_follows_the_folder() {
     assert_eq!(server.get(&format!("/now?after={version}")).version, version);
 }
 
+/// How long the server lets a viewer wait for a change, and a stalled connection wait for its request.
+const SERVERS_TIMEOUT: Duration = Duration::from_secs(5);
+
 #[test]
 fn sixty_viewers_stay_current_beside_stalled_ones() {
     let lab = Lab::with(&SHIPPED[..3]);
     let server = Server::start(&lab, "watch class --games 1000");
-    let stall = |_| {
-        let mut stream = server.connect();
-        stream.write_all(b"GET /now HTTP/1.1\r\nHo").unwrap();
-        stream
-    };
-    let _stalled: Vec<_> = (0..600).map(stall).collect();
-    server.follow("/", |page| page.contains("settled"));
-    std::thread::scope(|scope| {
-        (0..60).for_each(|_| {
-            drop(scope.spawn(|| server.follow("/", |page| page.contains("data-key=\"newcomer\""))))
+    let stall = |_| server.begin("GET /now HTTP/1.1\r\nHo");
+    let plugin = std::fs::read(shooter("A", "best")).unwrap();
+    let mut round = 0;
+    // The server's timeouts would rescue a starving viewer, so only a round that is over before them shows
+    // that none starved. A slow machine may need several rounds, and a faulty server never has such a one.
+    eventually(|| {
+        round += 1;
+        server.follow("/", |page| page.contains("settled"));
+        let known = server.get("/now").version;
+        let began = Instant::now();
+        // They are more than the server keeps open.
+        let _stalled: Vec<_> = (0..600).map(stall).collect();
+        let viewers: Vec<_> = (0..60).map(|_| server.begin_get(&format!("/now?after={known}"))).collect();
+        lab.write(format!("class/new{round}.so"), &plugin);
+
+        let replies: Vec<Reply> = viewers.into_iter().map(Reply::read).collect();
+        let is_conclusive = began.elapsed() < SERVERS_TIMEOUT;
+        for reply in replies {
+            assert_eq!(reply.status, 200);
+            assert!(reply.version != known || !is_conclusive, "a viewer got the old page again");
+        }
+        let has_newcomer = |page: &str| page.contains(&format!("data-key=\"new{round}\""));
+        std::thread::scope(|scope| {
+            (0..60).for_each(|_| drop(scope.spawn(|| server.follow("/", has_newcomer))))
         });
-        lab.add(&shooter("A", "best"), "newcomer.so");
+        is_conclusive.then_some(())
     });
 }
 
@@ -92,13 +110,10 @@ fn the_server_refuses_what_is_not_its_own_page() {
 }
 
 #[test]
+#[ignore = "needs small pages, and not transparent huge pages set to always"]
 fn a_settled_leaderboard_gives_back_the_memory_of_its_games() {
-    let huge_pages = std::fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled");
-    if huge_pages.is_ok_and(|setting| setting.contains("[always]")) {
-        eprintln!("skipped: this kernel rounds heaps up to huge pages");
-        return;
-    }
-    let (lab, bytes) = (Lab::new(), std::fs::read(shooter("A", "best")).unwrap());
+    let lab = Lab::new();
+    let bytes = std::fs::read(shooter("A", "best")).unwrap();
     (0..20).for_each(|index| lab.write(format!("class/s{index}.so"), [&bytes[..], &[index]].concat()));
     let server = Server::start(&lab, "watch class --games 1000000 --jobs 2");
     for index in 0..3 {

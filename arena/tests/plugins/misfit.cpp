@@ -1,5 +1,5 @@
 // Does FAULT() at the place WHERE, whenever its marksmanship is below BELOW. Otherwise it aims at
-// the next living seat. With -DTWIN it shoots itself instead, which is what a forfeit amounts to.
+// the next living seat. With -DFORFEITS it shoots itself instead, which is what a forfeit amounts to.
 #include <arena.h>
 #include <stdexcept>
 #include <stdio.h>
@@ -65,7 +65,7 @@ static void enter(Misfit *self, int number, const TruelStatus *game) {
 }
 
 static int aim(const Misfit *self, const TruelStatus *game) {
-#ifdef TWIN
+#ifdef FORFEITS
     if (self->unlucky) return self->me;
 #endif
     self->at(SHOOT);

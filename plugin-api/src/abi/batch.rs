@@ -1,6 +1,7 @@
 //! The batch: many questions for one call, and the loop that answers them inside the plugin.
 
 use std::ffi::c_void;
+use std::mem::size_of;
 
 use abi_stable::StableAbi;
 
@@ -63,7 +64,26 @@ impl Ticket {
     }
 }
 
-/// Calls `answer` with each question's slot, the question, and the place for its answer.
+/// The `count` items that follow a question. It panics if they would reach into the next question.
+///
+/// # Safety
+/// `question` must be one that [`answer_each`] gave for `batch`, and be valid for `'a`. Any bits
+/// must be a valid `I`, whose alignment is at most `Q`'s.
+#[inline]
+pub(super) unsafe fn items_after<'a, Q, A, I>(
+    batch: *const Batch<Q, A>,
+    question: *const Q,
+    count: usize,
+) -> &'a [I] {
+    // SAFETY: the caller vouches for the batch.
+    let room = unsafe { (*batch).question_stride } - size_of::<Q>();
+    assert!(count <= room / size_of::<I>(), "the view claims more data than its question holds");
+    // SAFETY: the items lie within this question's stride.
+    unsafe { std::slice::from_raw_parts(question.add(1).cast(), count) }
+}
+
+/// Calls `answer` with each question's slot, the question, and the place for its answer. The first
+/// question fails if the strides are too short for these types, as another game's may be.
 ///
 /// # Safety
 /// `batch` must be as [`Batch`] describes it, with `states` an array of `T`.
@@ -76,6 +96,9 @@ pub(super) unsafe fn answer_each<T, Q, A>(
     let batch = unsafe { batch.read() };
     let mut answered = 0;
     let all = || {
+        // A call that writes no answers has `u8` for `A`, and needs no room.
+        let fits = size_of::<Q>() <= batch.question_stride && size_of::<A>() <= batch.answer_stride.max(1);
+        assert!(fits, "the questions or the answers are too small for this strategy's game");
         while answered < batch.len {
             // SAFETY: the index is below `len`, and a question starts with a ticket.
             unsafe {

@@ -1,6 +1,6 @@
 //! The duel's part of the ABI: the extension `arena.duel/1`.
 
-use super::batch::{answer_each, Batch, Call, Ticket};
+use super::batch::{answer_each, items_after, Batch, Call, Ticket};
 use super::table::{Calls, Extension, States};
 use crate::duel::{DuelStatus, Duellist};
 
@@ -61,12 +61,15 @@ unsafe impl Extension for DuelCalls {
 }
 
 /// # Safety
-/// `question` must be valid for `'a`, with its leaves after it.
-unsafe fn status_of<'a>(question: *const DuelQuestion) -> DuelStatus<'a> {
-    // SAFETY: the caller vouches for both.
+/// `question` must be one that `answer_each` gave for `batch`, and be valid for `'a`.
+unsafe fn status_of<'a>(
+    batch: *const Batch<DuelQuestion, DuelAnswer>,
+    question: *const DuelQuestion,
+) -> DuelStatus<'a> {
+    // SAFETY: the caller vouches for both, and any bits are a leaf.
     let (fields, leaves) = unsafe {
         let fields = (*question).fields;
-        (fields, std::slice::from_raw_parts(question.add(1).cast(), fields.leaf_count as usize))
+        (fields, items_after(batch, question, fields.leaf_count as usize))
     };
     let [depth, branches, level, node] =
         [fields.depth, fields.branches, fields.level, fields.node].map(|number| number as usize);
@@ -87,7 +90,7 @@ unsafe extern "C" fn enter_game<T: Duellist + Default>(
     // SAFETY: the arena passes a valid batch, whose slots are free.
     unsafe {
         answer_each(batch, |value: *mut T, question, answer| {
-            let (mut duellist, status) = (T::default(), status_of(question));
+            let (mut duellist, status) = (T::default(), status_of(batch, question));
             duellist.enter_game((*question).ticket.seat as usize, &status);
             value.write(duellist);
             answer.write(DuelAnswer { branch: 0, drew: 0, leaves_read: status.leaves_read() });
@@ -99,7 +102,7 @@ unsafe extern "C" fn choose<T: Duellist>(batch: *const Batch<DuelQuestion, DuelA
     // SAFETY: the arena passes a valid batch, whose slots hold values from `enter_game`.
     unsafe {
         answer_each(batch, |value: *mut T, question, answer| {
-            let status = status_of(question);
+            let status = status_of(batch, question);
             let (branch, drew) = (*question).ticket.with_rng(|rng| (*value).choose(&status, rng));
             answer.write(DuelAnswer {
                 branch: i32::try_from(branch).unwrap_or(i32::MAX),

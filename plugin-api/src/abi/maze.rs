@@ -1,6 +1,6 @@
 //! Maze's part of the ABI: the extension `arena.maze/1`.
 
-use super::batch::{answer_each, Batch, Call, Ticket};
+use super::batch::{answer_each, items_after, Batch, Call, Ticket};
 use super::table::{Calls, Extension, States};
 use crate::maze::{
     Board, Choice, Coordinate, Direction, MazePlayer, MazeState, Player, Rotation, Slide, Tile,
@@ -184,12 +184,12 @@ impl MazeAnswer {
 }
 
 /// # Safety
-/// `question` must be valid, with its tiles after it.
-unsafe fn state_of(question: *const MazeQuestion) -> MazeState {
+/// `question` must be one that `answer_each` gave for `batch`.
+unsafe fn state_of<A>(batch: *const Batch<MazeQuestion, A>, question: *const MazeQuestion) -> MazeState {
     // SAFETY: the caller vouches for both.
     unsafe {
         let fields = &(*question).fields;
-        fields.state(std::slice::from_raw_parts(question.add(1).cast(), wide(fields.rows * fields.columns)))
+        fields.state(items_after(batch, question, wide(fields.rows * fields.columns)))
     }
 }
 
@@ -198,7 +198,7 @@ unsafe extern "C" fn start<T: MazePlayer + Default>(batch: *const Batch<MazeQues
     unsafe {
         answer_each(batch, |value: *mut T, question, _| {
             let mut player = T::default();
-            player.setup(Some(&state_of(question)), (*question).fields.goal());
+            player.setup(Some(&state_of(batch, question)), (*question).fields.goal());
             value.write(player);
         })
     }
@@ -209,7 +209,7 @@ unsafe extern "C" fn take_turn<T: MazePlayer>(batch: *const Batch<MazeQuestion, 
     unsafe {
         answer_each(batch, |value: *mut T, question, answer| {
             let (choice, drew) =
-                (*question).ticket.with_rng(|rng| (*value).take_turn(&state_of(question), rng));
+                (*question).ticket.with_rng(|rng| (*value).take_turn(&state_of(batch, question), rng));
             answer.write(MazeAnswer::new(choice, drew));
         })
     }

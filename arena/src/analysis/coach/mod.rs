@@ -1,4 +1,4 @@
-//! Where a truel strategy throws away survival against a field, and what it should do there.
+//! Where a truel strategy throws away survival against a field, and what it should do there. It starts workers.
 //!
 //! The entry is a black box. Each change is tried by overruling its answers, on the dice of a run without
 //! the change. The best are then played on fresh dice, and only those that gain there too are advice.
@@ -8,20 +8,20 @@ mod situation;
 mod trial;
 
 use std::ops::Range;
-use std::sync::atomic::AtomicBool;
 
 use search::{Effects, promising};
 use serde::Serialize;
-use situation::{Change, Deed};
+use situation::{Action, Change};
 use trial::{Played, Trial};
 
 use super::compare::against_field;
-use super::sampling::{Cast, Difference, Gaps, Matches};
-use crate::engine::{GameId, Halt, Stage};
-use crate::entries::{Entry, Pool};
-use crate::games::Game;
+use super::sampling::{CandidateField, Difference, Gaps, Matches};
+pub use crate::compat::analysis::coach::*;
+use crate::engine::{Contest, GameId, Halt};
+use crate::entries::Entry;
 use crate::games::truel::{Aim, Marksmanship, Truel};
-use crate::tournament::{Crew, Culprit, Plan, Progress, RunError, Watcher};
+use crate::games::{Game, Purpose};
+use crate::tournament::{Candidates, Progress, Referees, RunPlan, Stopped, Watcher};
 
 /// The games of each trial, unless the plan gives a number. A confirmation has twice as many.
 const GAMES: u64 = 216_000;
@@ -70,56 +70,55 @@ pub struct Finding {
     pub replay: Option<String>,
 }
 
-/// The plan's `games` is for each trial.
-pub fn coach(
-    plan: &Plan<'_, Truel>,
+/// The plan's game must be the truel, and its `games` is for each trial.
+pub(crate) fn coach_entry(
+    plan: &RunPlan<'_>,
     entry: &Entry,
-    pool: &mut Pool,
+    class: &mut dyn Candidates,
     watcher: Watcher<'_>,
-) -> Result<Result<Coaching, Culprit>, RunError> {
-    let coached = against_field(plan, std::slice::from_ref(entry), pool, watcher, |field, watcher| {
-        let (cast, cancel) = (Cast::new(field, entry), AtomicBool::new(false));
-        let stage = Stage::new(plan.game, &cast.entries, plan.conditions, &cancel);
+) -> Result<Coaching, Stopped> {
+    let format = plan.game.format();
+    let truel =
+        &Truel::configure(&format.options, Purpose::Tournament).expect("the plan's game is the truel");
+    let games = plan.goal.games.unwrap_or(GAMES).min(MAX_GAMES);
+    let matches = games.div_ceil(format.match_size() as u64).max(2);
+    let coached = against_field(plan, std::slice::from_ref(entry), class, watcher, |field, watcher| {
+        let field = &CandidateField::new(field, entry);
+        let contest = Contest::new(plan.game, &field.entries, plan.conditions);
         // The changed games have workers of their own, so that no confirmation's dice are seen twice.
-        let crews = [(); 2].map(|()| Crew::one_of(2, &stage, plan.jobs, &cancel));
-        let matches = plan
-            .goal
-            .games
-            .unwrap_or(GAMES)
-            .min(MAX_GAMES)
-            .div_ceil(plan.game.format().match_size() as u64)
-            .max(2);
-        match (Lesson { plan, cast: &cast, crews, watcher, matches, played: 0 }).run() {
-            Ok(coaching) => Ok(Ok(coaching)),
-            Err(Halt::Verdict(verdict)) => Ok(Err(Culprit::new(verdict, &cast.entries, plan.game.format()))),
-            Err(halt) => Err(halt.into()),
-        }
-    })?;
-    Ok(coached.map(|(coaching, _)| coaching))
+        let teams = [(); 2].map(|()| Referees::one_of(2, &contest, plan.jobs));
+        let mut coach = Coach { plan, truel, field, teams, watcher, matches, played: 0 };
+        coach.run().map_err(|halt| Stopped::new(halt, &contest))
+    });
+    coached.map(|(coaching, _)| coaching)
 }
 
-struct Lesson<'a, 'w> {
-    plan: &'a Plan<'a, Truel>,
-    cast: &'a Cast,
-    crews: [Crew<'a, Truel>; 2],
+struct Coach<'a, 'w> {
+    plan: &'a RunPlan<'a>,
+    truel: &'a Truel,
+    field: &'a CandidateField,
+    teams: [Referees<'a>; 2],
     watcher: Watcher<'w>,
-    /// Of one trial.
+    /// How many matches a trial has.
     matches: u64,
     played: u64,
 }
 
-impl Lesson<'_, '_> {
+impl Coach<'_, '_> {
     fn run(&mut self) -> Result<Coaching, Halt> {
-        let (own, size) = (self.play(0..self.matches, &[])?, self.plan.game.format().match_size());
+        let own = self.play(0..self.matches, &[])?;
+        let size = self.plan.game.format().match_size();
         let trials = Change::trials()
             .map(|change| Ok(Effects::new(change, &own, &self.play(0..self.matches, &[change])?)));
         let changes = promising(&trials.collect::<Result<Vec<_>, Halt>>()?, MOST_FINDINGS);
 
         let matches = self.matches;
         let fresh = |look: usize| (1 + 2 * look as u64) * matches..(3 + 2 * look as u64) * matches;
-        let (mut findings, mut advice) = (Vec::new(), Vec::new());
+        let mut findings = Vec::new();
+        let mut advice = Vec::new();
         for (look, &change) in changes.iter().enumerate() {
-            let (own, changed) = (self.play(fresh(look), &[])?, self.play(fresh(look), &[change])?);
+            let own = self.play(fresh(look), &[])?;
+            let changed = self.play(fresh(look), &[change])?;
             let gaps = gaps(&own, &changed);
             // Only a gain is advice, so the interval's upper end can't err.
             if gaps.estimate(size, 2.0 * ERROR_RATE / changes.len() as f64).interval[0] > 0.0 {
@@ -128,50 +127,48 @@ impl Lesson<'_, '_> {
             }
         }
         findings.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-        let (own, games) = (self.play(fresh(changes.len()), &[])?, 2 * matches * size as u64);
+        let own = self.play(fresh(changes.len()), &[])?;
+        let games = 2 * matches * size as u64;
         let together = match &findings[..] {
             [] => Difference::default(),
             [only] => Difference { difference: only.gain, interval: only.interval },
             _ => gaps(&own, &self.play(fresh(changes.len()), &advice)?).estimate(size, 0.05),
         };
         let score = own.totals().sum::<i64>() as f64 / games as f64;
-        let (opponents, seed) = (self.cast.entries.len() - 1, self.plan.conditions.seed.to_string());
         Ok(Coaching {
             score,
             findings,
             best_score: score + together.difference,
             best_gain: together.interval,
             games,
-            opponents,
-            seed,
+            opponents: self.field.entries.len() - 1,
+            seed: self.plan.conditions.seed.to_string(),
         })
     }
 
     fn play(&mut self, numbers: Range<u64>, changes: &[Change]) -> Result<Played, Halt> {
         let format = self.plan.game.format();
-        let (size, planned) = (
-            format.match_size() as u64,
-            self.matches * (Change::trials().count() + 1 + 4 * (MOST_FINDINGS + 1)) as u64,
-        );
+        let size = format.match_size() as u64;
+        let planned = self.matches * (Change::trials().count() + 1 + 4 * (MOST_FINDINGS + 1)) as u64;
         let before = self.played * size;
         self.played += numbers.end - numbers.start;
-        let matches = Matches::new(format, self.cast, self.plan.conditions.seed, numbers);
+        let matches = Matches::new(format, self.field, self.plan.conditions.seed, numbers);
         let mut go_on = |games| (self.watcher)(Progress::Playing(before + games, planned * size));
         if !go_on(0) {
             return Err(Halt::Cancelled);
         }
-        let trial = Trial { matches: &matches, candidate: self.cast.candidate, changes };
-        self.crews[usize::from(!changes.is_empty())].play(&trial, &mut go_on).map(Played::joined)
+        let trial = Trial { matches: &matches, candidate: self.field.candidate, changes };
+        self.teams[usize::from(!changes.is_empty())].play(&trial, &mut go_on).map(Played::joined)
     }
 
     fn finding(&self, mut change: Change, gain: Difference, own: &Played, changed: &Played) -> Finding {
-        let mut variants =
-            self.plan.game.variants().iter().map(|(_, bullets)| std::mem::discriminant(bullets));
+        let mut variants = self.truel.variants().iter().map(|(_, bullets)| std::mem::discriminant(bullets));
         let first = variants.next();
         if variants.all(|kind| Some(kind) == first) {
             change.traits[1] = None;
         }
-        let has_ties = matches!(self.plan.game.marksmanship(), Marksmanship::Given([a, b, c]) if a == b || b == c || a == c);
+        let has_ties =
+            matches!(self.truel.marksmanship(), Marksmanship::Given([a, b, c]) if a == b || b == c || a == c);
         let (words, test): (Vec<_>, _) = change.conditions(has_ties).into_iter().unzip();
         let share = |aim: &Aim| {
             changed.changed.iter().filter(|game| game.own == *aim).count() as f64
@@ -180,23 +177,17 @@ impl Lesson<'_, '_> {
         let habits: Vec<&str> = [Aim::Better, Aim::Worse, Aim::Air, Aim::Itself]
             .into_iter()
             .filter(|aim| share(aim) > 0.15)
-            .map(|aim| change.words(Deed::Aim(aim), has_ties))
+            .map(|aim| change.words(Action::Aim(aim), has_ties))
             .collect();
-        let example = changed
-            .changed
-            .iter()
-            .find(|game| changed.has_won(game.place) && !own.has_won(game.place))
-            .map(|game| game.game.id(self.plan.game.format()));
+        let example =
+            changed.changed.iter().find(|game| changed.has_won(game.place) && !own.has_won(game.place));
         Finding {
             situation: capitalised(&format!("{}: you {}", words.join(", "), habits.join(", or "))),
-            advice: capitalised(change.words(change.deed, has_ties)),
+            advice: capitalised(change.words(change.action, has_ties)),
             gain: gain.difference,
             interval: gain.interval,
             test,
-            example: example.map(|id| {
-                let players = id.entries.iter().map(|&entry| self.cast.entries[entry].clone()).collect();
-                (id, players)
-            }),
+            example: example.map(|example| self.teams[0].contest.identify(example.game)),
             replay: None,
         }
     }

@@ -1,14 +1,16 @@
-//! Picks the changes that are worth confirming, from what each trial did to each game.
+//! Picks the changes that are worth confirming, from what each trial did to each game. It is pure.
+//! A *trial* here is a run in which one [`Change`] overrules the entry's answers.
 
 use std::collections::BTreeMap;
 
-use super::situation::{Change, Moment, TRAITS, Traits};
+use super::situation::{Change, Circumstance, HAS_UNLIMITED_BULLETS, Traits, VALUES_PER_TRAIT};
 use super::trial::Played;
 
 /// A change must gain this many standard errors to be worth a second look.
-const PROMISE: f64 = 2.5;
-/// Each condition must earn this share of the gain, and this many standard errors.
-const PRICE: (f64, f64) = (0.03, 0.25);
+const MIN_Z_SCORE: f64 = 2.5;
+/// Simple advice is preferred, so each condition must add this share of the gain, and this many standard errors.
+const CONDITION_GAIN: f64 = 0.03;
+const CONDITION_ERRORS: f64 = 0.25;
 
 /// Sums over the games in which an answer was changed.
 #[derive(Clone, Copy, Default)]
@@ -25,18 +27,14 @@ pub(super) struct Effects {
 }
 
 impl Effects {
-    pub fn new(change: Change, own: &Played, changed: &Played) -> Self {
+    pub fn new(change: Change, baseline: &Played, trial: &Played) -> Self {
         let mut by_traits: BTreeMap<Traits, Effect> = BTreeMap::new();
-        for game in &changed.changed {
-            let (effect, gain) = (
-                by_traits.entry(game.traits).or_default(),
-                i64::from(changed.has_won(game.place)) - i64::from(own.has_won(game.place)),
-            );
-            *effect = Effect {
-                games: effect.games + 1,
-                gain: effect.gain + gain,
-                squares: effect.squares + gain.unsigned_abs(),
-            };
+        for game in &trial.changed {
+            let gain = i64::from(trial.has_won(game.place)) - i64::from(baseline.has_won(game.place));
+            let effect = by_traits.entry(game.traits).or_default();
+            effect.games += 1;
+            effect.gain += gain;
+            effect.squares += gain.unsigned_abs();
         }
         Self { change, by_traits }
     }
@@ -52,8 +50,8 @@ impl Effects {
 
     /// This trial's change under every choice of traits.
     fn narrowings(&self) -> Vec<Change> {
-        (0..TRAITS.len()).fold(vec![self.change], |changes, index| {
-            let values = (0..TRAITS[index] as u8).map(Some).chain([None]);
+        (0..VALUES_PER_TRAIT.len()).fold(vec![self.change], |changes, index| {
+            let values = (0..VALUES_PER_TRAIT[index] as u8).map(Some).chain([None]);
             changes
                 .iter()
                 .flat_map(|change| values.clone().map(move |value| with_trait(*change, index, value)))
@@ -74,11 +72,16 @@ pub(super) fn promising(trials: &[Effects], most: usize) -> Vec<Change> {
         trials.iter().flat_map(|trial| trial.narrowings().into_iter().map(move |change| (trial, change)))
     {
         let effect = trial.of(&change);
-        let (gain, error) = (effect.gain as f64, (effect.squares as f64).sqrt());
-        let conditions =
-            (change.traits.iter().flatten().count() + usize::from(change.moment != Moment::Any)) as f64;
-        if gain > PROMISE * error {
-            candidates.push((gain - error - conditions * (PRICE.0 * gain + PRICE.1 * error), trial, change));
+        let gain = effect.gain as f64;
+        let error = (effect.squares as f64).sqrt();
+        let conditions = (change.traits.iter().flatten().count()
+            + usize::from(change.circumstance != Circumstance::Any)) as f64;
+        if gain > MIN_Z_SCORE * error {
+            candidates.push((
+                gain - error - conditions * (CONDITION_GAIN * gain + CONDITION_ERRORS * error),
+                trial,
+                change,
+            ));
         }
     }
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -94,23 +97,28 @@ pub(super) fn promising(trials: &[Effects], most: usize) -> Vec<Change> {
 /// The same change, with each further condition that held whenever the entry did something else.
 fn tightened(trials: &[Effects], trial: &Effects, mut change: Change) -> Change {
     let games = trial.of(&change).games;
-    for (index, values) in TRAITS.into_iter().enumerate() {
+    for (index, values) in VALUES_PER_TRAIT.into_iter().enumerate() {
         let mut narrower = (0..values as u8).map(|value| with_trait(change, index, Some(value)));
         change = narrower.find(|narrower| trial.of(narrower).games == games).unwrap_or(change);
     }
     // A game that is changed twice counts once, so the gain must be the same too.
     let is_the_same = |other: &&Effects| {
         let (own, theirs) = (trial.of(&change), other.of(&change));
-        (other.change.alive, other.change.deed) == (change.alive, change.deed)
+        (other.change.alive, other.change.action) == (change.alive, change.action)
             && (own.games, own.gain) == (theirs.games, theirs.gain)
     };
-    let moments = trials.iter().filter(is_the_same).map(|other| other.change.moment);
+    let circumstances = trials.iter().filter(is_the_same).map(|other| other.change.circumstance);
     // With unlimited bullets, none is the last.
-    let mut telling = moments.filter(|&moment| {
-        moment != Moment::Any && !(moment == Moment::SpareBullets && change.traits[1] == Some(1))
+    let mut informative = circumstances.filter(|&circumstance| {
+        circumstance != Circumstance::Any
+            && !(circumstance == Circumstance::SpareBullets
+                && change.traits[HAS_UNLIMITED_BULLETS] == Some(1))
     });
     Change {
-        moment: telling.next().filter(|_| change.moment == Moment::Any).unwrap_or(change.moment),
+        circumstance: informative
+            .next()
+            .filter(|_| change.circumstance == Circumstance::Any)
+            .unwrap_or(change.circumstance),
         ..change
     }
 }

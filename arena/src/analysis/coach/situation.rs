@@ -1,14 +1,18 @@
-//! Situations that a student can test for with `TruelStatus`, and what to do in them.
+//! Situations that a student can test for with `TruelStatus`, and what to do in them. It is pure.
 
 use plugin_api::abi::truel::{TruelFields, UNLIMITED};
 
 use crate::games::SeatSet;
 use crate::games::truel::Aim;
 
-/// What stays the same while the same players live: each trait's number of values.
-pub(super) const TRAITS: [usize; 5] = [3, 2, 3, 3, 2];
-/// The rule, finite or unlimited bullets, the rank among the living, the seat, and a marksmanship below a half or not.
+/// How many values each of the [`Traits`] has.
+pub(super) const VALUES_PER_TRAIT: [usize; 5] = [3, 2, 3, 3, 2];
+/// What stays the same while the same players live: the firing rule, whether bullets are unlimited, the rank among
+/// the living, the seat, and whether the marksmanship is at least a half.
 pub(super) type Traits = [u8; 5];
+/// Two of the indices into [`Traits`].
+pub(super) const HAS_UNLIMITED_BULLETS: usize = 1;
+const RANK: usize = 2;
 
 pub(super) fn traits(status: &TruelFields, seat: usize) -> Traits {
     let skill = status.marksmanship[seat];
@@ -18,7 +22,7 @@ pub(super) fn traits(status: &TruelFields, seat: usize) -> Traits {
 
 /// What may change from one shot to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Moment {
+pub(super) enum Circumstance {
     Any,
     LastBullet,
     SpareBullets,
@@ -28,7 +32,7 @@ pub(super) enum Moment {
 
 /// What a student might do instead.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Deed {
+pub(super) enum Action {
     Aim(Aim),
     ShootBack,
 }
@@ -37,19 +41,20 @@ pub(super) enum Deed {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Change {
     pub alive: u32,
-    pub moment: Moment,
+    pub circumstance: Circumstance,
     /// `None` is any value.
     pub traits: [Option<u8>; 5],
-    pub deed: Deed,
+    pub action: Action,
 }
 
 impl Change {
     /// The changes that are tried. Each holds for all traits, which are told apart afterwards.
     pub fn trials() -> impl Iterator<Item = Self> {
-        use Moment::*;
-        let of_three = [Any, LastBullet, SpareBullets, ShotAt, LeftAlone]
-            .into_iter()
-            .flat_map(|moment| [Aim::Better, Aim::Worse, Aim::Air].map(|aim| (3, moment, Deed::Aim(aim))));
+        use Circumstance::*;
+        let of_three =
+            [Any, LastBullet, SpareBullets, ShotAt, LeftAlone].into_iter().flat_map(|circumstance| {
+                [Aim::Better, Aim::Worse, Aim::Air].map(|aim| (3, circumstance, Action::Aim(aim)))
+            });
         let of_two = [
             (Any, Aim::Better),
             (LastBullet, Aim::Better),
@@ -57,9 +62,9 @@ impl Change {
             (LeftAlone, Aim::Better),
             (LeftAlone, Aim::Air),
         ]
-        .map(|(moment, aim)| (2, moment, Deed::Aim(aim)));
-        let all = of_three.chain([(3, ShotAt, Deed::ShootBack)]).chain(of_two);
-        all.map(|(alive, moment, deed)| Self { alive, moment, traits: [None; 5], deed })
+        .map(|(circumstance, aim)| (2, circumstance, Action::Aim(aim)));
+        let all = of_three.chain([(3, ShotAt, Action::ShootBack)]).chain(of_two);
+        all.map(|(alive, circumstance, action)| Self { alive, circumstance, traits: [None; 5], action })
     }
 
     pub fn covers(&self, traits: Traits) -> bool {
@@ -68,11 +73,11 @@ impl Change {
 
     /// Whether one shot could fall under both.
     pub fn overlaps(&self, other: &Self) -> bool {
-        use Moment::*;
-        let moments = [self.moment, other.moment];
+        use Circumstance::*;
+        let circumstances = [self.circumstance, other.circumstance];
         let is_apart = [[LastBullet, SpareBullets], [ShotAt, LeftAlone]]
             .iter()
-            .any(|pair| pair.iter().all(|moment| moments.contains(moment)));
+            .any(|pair| pair.iter().all(|circumstance| circumstances.contains(circumstance)));
         self.alive == other.alive
             && !is_apart
             && self.traits.iter().zip(other.traits).all(|(a, b)| a.zip(b).is_none_or(|(a, b)| a == b))
@@ -82,18 +87,18 @@ impl Change {
     pub fn target(&self, status: &TruelFields, seat: usize) -> Option<i32> {
         let has_shot = |other: &usize| (status.shot_at >> (4 * other + seat)) & 1 == 1;
         let mut attackers = SeatSet(status.alive).without(seat).filter(has_shot);
-        let is_now = match self.moment {
-            Moment::Any => true,
-            Moment::LastBullet => status.bullets[seat] == 1,
-            Moment::SpareBullets => status.bullets[seat] > 1,
-            Moment::ShotAt => attackers.clone().next().is_some(),
-            Moment::LeftAlone => attackers.clone().next().is_none(),
+        let is_now = match self.circumstance {
+            Circumstance::Any => true,
+            Circumstance::LastBullet => status.bullets[seat] == 1,
+            Circumstance::SpareBullets => status.bullets[seat] > 1,
+            Circumstance::ShotAt => attackers.clone().next().is_some(),
+            Circumstance::LeftAlone => attackers.clone().next().is_none(),
         };
         (is_now && status.alive.count_ones() == self.alive && self.covers(traits(status, seat))).then(|| {
-            match (self.deed, attackers.next(), attackers.next()) {
-                (Deed::Aim(aim), ..) => aim.target(status, seat),
-                (Deed::ShootBack, Some(only), None) => only as i32,
-                (Deed::ShootBack, ..) => Aim::Better.target(status, seat),
+            match (self.action, attackers.next(), attackers.next()) {
+                (Action::Aim(aim), ..) => aim.target(status, seat),
+                (Action::ShootBack, Some(only), None) => only as i32,
+                (Action::ShootBack, ..) => Aim::Better.target(status, seat),
             }
         })
     }
@@ -117,14 +122,18 @@ impl Change {
             ],
         };
         let shot_at = "game.opponents(me).any(|other| game.has_shot_at(other, me))";
-        let moment = match self.moment {
-            Moment::Any => None,
-            Moment::LastBullet => Some(pair("you have one bullet left", "game.bullets_left(me) == Some(1)")),
-            Moment::SpareBullets => {
+        let circumstance = match self.circumstance {
+            Circumstance::Any => None,
+            Circumstance::LastBullet => {
+                Some(pair("you have one bullet left", "game.bullets_left(me) == Some(1)"))
+            }
+            Circumstance::SpareBullets => {
                 Some(pair("it isn't your last bullet", "game.bullets_left(me) != Some(1)"))
             }
-            Moment::ShotAt => Some(pair("a living opponent has shot at you", shot_at)),
-            Moment::LeftAlone => Some(pair("no living opponent has shot at you", &format!("!{shot_at}"))),
+            Circumstance::ShotAt => Some(pair("a living opponent has shot at you", shot_at)),
+            Circumstance::LeftAlone => {
+                Some(pair("no living opponent has shot at you", &format!("!{shot_at}")))
+            }
         };
         let kinds_of_bullets = [
             pair("limited bullets", "game.bullets_left(me).is_some()"),
@@ -138,33 +147,35 @@ impl Change {
         let better = "game.opponents(me).filter(|&other| game.marksmanship(other) > game.marksmanship(me))";
         let conditions = [
             rule.map(|rule| pair(rules[rule].0, &format!("game.is_{}()", rules[rule].1))),
-            bullets.filter(|_| self.moment != Moment::LastBullet).map(|kind| kinds_of_bullets[kind].clone()),
+            bullets
+                .filter(|_| self.circumstance != Circumstance::LastBullet)
+                .map(|kind| kinds_of_bullets[kind].clone()),
             Some(pair(living, &format!("game.opponents(me).len() == {}", self.alive - 1))),
             rank.map(|rank| pair(ranks[rank], &format!("{better}.count() == {rank}"))),
             seat.map(|seat| pair(&format!("you are in seat {seat}"), &format!("me == {seat}"))),
             skill.map(|band| bands[band].clone()),
-            moment,
+            circumstance,
         ];
         conditions.into_iter().flatten().collect()
     }
 
-    /// A deed as what you do, or are to do.
-    pub fn words(&self, deed: Deed, has_ties: bool) -> &'static str {
-        match (deed, self.alive, self.traits[2]) {
-            (Deed::ShootBack, ..) => "aim at whoever has shot at you (the better shot, if both have)",
-            (Deed::Aim(Aim::Air), ..) => "fire in the air",
-            (Deed::Aim(Aim::Itself), ..) => "shoot yourself",
+    /// An action as what you do, or are to do.
+    pub fn words(&self, action: Action, has_ties: bool) -> &'static str {
+        match (action, self.alive, self.traits[RANK]) {
+            (Action::ShootBack, ..) => "aim at whoever has shot at you (the better shot, if both have)",
+            (Action::Aim(Aim::Air), ..) => "fire in the air",
+            (Action::Aim(Aim::Itself), ..) => "shoot yourself",
             (_, 2, _) => "aim at your opponent",
-            (Deed::Aim(Aim::Better), ..) if has_ties => {
+            (Action::Aim(Aim::Better), ..) if has_ties => {
                 "aim at the better opponent (the lower seat, if they are equal)"
             }
-            (Deed::Aim(Aim::Worse), ..) if has_ties => {
+            (Action::Aim(Aim::Worse), ..) if has_ties => {
                 "aim at the worse opponent (the higher seat, if they are equal)"
             }
-            (Deed::Aim(Aim::Better), _, Some(1 | 2)) => "aim at the best shot",
-            (Deed::Aim(Aim::Better), ..) => "aim at the better opponent",
-            (Deed::Aim(Aim::Worse), _, Some(0 | 1)) => "aim at the worst shot",
-            (Deed::Aim(Aim::Worse), ..) => "aim at the worse opponent",
+            (Action::Aim(Aim::Better), _, Some(1 | 2)) => "aim at the best shot",
+            (Action::Aim(Aim::Better), ..) => "aim at the better opponent",
+            (Action::Aim(Aim::Worse), _, Some(0 | 1)) => "aim at the worst shot",
+            (Action::Aim(Aim::Worse), ..) => "aim at the worse opponent",
         }
     }
 }

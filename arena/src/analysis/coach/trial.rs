@@ -1,4 +1,4 @@
-//! The candidate's matches, with some of its answers changed.
+//! The candidate's matches, with some of its answers changed. It only lists jobs and adds up their results.
 
 use plugin_api::abi::truel::{TruelAnswer, TruelFields};
 
@@ -6,7 +6,7 @@ use super::situation::{Change, Traits, traits};
 use crate::analysis::sampling::Matches;
 use crate::engine::{Fault, GameRef, Job};
 use crate::games::truel::Aim;
-use crate::games::{Outcome, Question};
+use crate::games::{Outcome, Question, write_value};
 use crate::tournament::Work;
 
 pub(super) struct Trial<'a> {
@@ -37,7 +37,8 @@ pub(super) struct Played {
 impl Played {
     /// All referees' results, in the order of the matches.
     pub fn joined(parts: Vec<Self>) -> Self {
-        let mut all = Self::default();
+        let mut parts = parts.into_iter();
+        let mut all = parts.next().unwrap_or_default();
         for part in parts {
             all.wins.extend(part.wins);
             all.changed.extend(part.changed);
@@ -74,13 +75,14 @@ impl Work for Trial<'_> {
     }
 
     fn overrule(&self, sum: &mut Played, job: &Job, game: usize, question: Question<'_>, answer: &mut [u8]) {
-        let (status, seat): (TruelFields, _) = (bytemuck::pod_read_unaligned(question.view), question.seat);
+        let status: TruelFields = bytemuck::pod_read_unaligned(question.view);
+        let seat = question.seat;
         let Some(target) = self.changes.iter().find_map(|change| change.target(&status, seat)) else {
             return;
         };
         let own = Aim::of(&status, seat, bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target);
         if own != Aim::of(&status, seat, target) {
-            answer.copy_from_slice(bytemuck::bytes_of(&TruelAnswer { target, drew: 0 }));
+            write_value(answer, &TruelAnswer { target, drew: 0 });
             sum.changed.push(Changed {
                 place: (job.repetitions.start, game),
                 game: job.game(game),

@@ -1,4 +1,4 @@
-//! Exact chances.
+//! Fractions of any size, with which the truel's solver calculates exact chances. It touches nothing.
 
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -29,8 +29,8 @@ pub(super) struct Fraction(RBig);
 
 impl Exact for Fraction {
     fn of(chance: Chance) -> Self {
-        let (above, below) = chance.parts();
-        Self(RBig::from_parts(above.into(), below.into()))
+        let (numerator, denominator) = chance.parts();
+        Self(RBig::from_parts(numerator.into(), denominator.into()))
     }
 
     fn spelled(&self) -> Option<String> {

@@ -1,4 +1,4 @@
-//! Points and weights that stand for a drawn marksmanship.
+//! The points and weights with which the solver integrates over a drawn marksmanship. It touches nothing.
 //!
 //! Most strategies change their minds where two marksmanships cross. So each of the six orders is
 //! integrated by itself, with Gauss-Legendre nodes, which is close to exact for a smooth function.
@@ -12,16 +12,15 @@ pub(super) fn points(kind: Marksmanship, nodes: usize) -> Vec<([f64; 3], f64)> {
     let density = |skill: f64| {
         if kind == Marksmanship::Normal { libm::exp(-0.5 * ((skill - 0.5) / 0.15).powi(2)) } else { 1.0 }
     };
-    let (line, mut points) = (gauss_legendre(nodes), Vec::new());
+    let line = gauss_legendre(nodes);
+    let mut points = Vec::new();
     for order in ORDERS {
         for index in 0..nodes.pow(3) {
             let [(u, a), (v, b), (w, c)] =
                 [index / nodes / nodes, index / nodes % nodes, index % nodes].map(|node| line[node]);
             let ranked = [u, u * v, u * v * w];
-            points.push((
-                order.map(|rank| ranked[rank]),
-                a * b * c * u * u * v * ranked.map(density).iter().product::<f64>(),
-            ));
+            let weight = a * b * c * u * u * v * ranked.map(density).iter().product::<f64>();
+            points.push((order.map(|rank| ranked[rank]), weight));
         }
     }
     let total: f64 = points.iter().map(|(_, weight)| weight).sum();

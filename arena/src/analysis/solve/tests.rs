@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use plugin_api::Rng;
 use proptest::prelude::*;
+use strategies::experts::equilibrium::{Mix, Rule};
 
-use super::*;
+use super::{Move, Puzzle};
+use crate::games::truel::{Chance, Truel};
 use crate::games::{Game, Purpose};
 
 /// The living, whose turn it is in fixed order, and the bullets.
@@ -58,10 +60,8 @@ impl Deviation<'_> {
                     .collect();
             }
             let worth = own.into_iter().map(|chosen| {
-                let mut outcomes = vec![(
-                    1.0,
-                    (alive, if self.puzzle.rule == Rule::Fixed { (shooters[0] + 1) % 3 } else { 0 }, bullets),
-                )];
+                let turn = if self.puzzle.rule == Rule::Fixed { (shooters[0] + 1) % 3 } else { 0 };
+                let mut outcomes = vec![(1.0, (alive, turn, bullets))];
                 for &seat in shooters {
                     let mix = chosen.filter(|_| seat == self.seat).map_or_else(
                         || self.mix(position, seat),
@@ -70,14 +70,11 @@ impl Deviation<'_> {
                     for (chance, mut next) in std::mem::take(&mut outcomes) {
                         next.2[seat] -= u32::from(self.puzzle.bullets.is_some());
                         for (target, aim) in mix.into_iter().enumerate() {
-                            let (hit, mut fallen) =
-                                (if target == seat { 0.0 } else { self.skill[seat] }, next);
+                            let hit = if target == seat { 0.0 } else { self.skill[seat] };
+                            let mut fallen = next;
                             fallen.0[target] = false;
-                            outcomes.extend(
-                                [(chance * aim * hit, fallen), (chance * aim * (1.0 - hit), next)]
-                                    .into_iter()
-                                    .filter(|&(chance, _)| chance > 0.0),
-                            );
+                            let both = [(chance * aim * hit, fallen), (chance * aim * (1.0 - hit), next)];
+                            outcomes.extend(both.into_iter().filter(|&(chance, _)| chance > 0.0));
                         }
                     }
                 }
@@ -120,7 +117,8 @@ fn check(rule: &str, bullets: &str, skill: [&str; 3], has_air: bool) {
         .map(|(name, value)| (name.to_owned(), value.to_owned()));
     let puzzle =
         Puzzle::new(&Truel::configure(&options.clone().into(), Purpose::Play).unwrap(), has_air).unwrap();
-    let (solution, skill) = (puzzle.equilibrium(), skill.map(|text| text.parse::<Chance>().unwrap().value()));
+    let solution = puzzle.equilibrium();
+    let skill = skill.map(|text| text.parse::<Chance>().unwrap().value());
     for seat in 0..3 {
         // Each state with three alive starts a subgame.
         let values = |deviates: bool| -> Vec<f64> {
@@ -135,7 +133,7 @@ fn check(rule: &str, bullets: &str, skill: [&str; 3], has_air: bool) {
             };
             solution.play.iter().map(value).collect()
         };
-        let (kept, best) = (values(false), values(true));
+        let [kept, best] = [false, true].map(values);
         assert!(
             (kept[0] - solution.seats[seat].score).abs() < 1e-8,
             "{options:?}: seat {seat} gets {kept:?}: {solution:?}"
@@ -159,14 +157,15 @@ fn no_deviation_gains_on_the_edges() {
 }
 
 proptest! {
-#![proptest_config(crate::seeded_cases())]
+    #![proptest_config(crate::seeded_cases())]
 
-#[test]
-fn no_deviation_gains_anywhere(seed: u64) {
-let mut rng = Rng::new(seed);
-let skill = [(); 3].map(|()| format!("{}/100", 3 + rng.below(98)));
-for rule in RULES {
-check(rule, ["1", "2", "3", "unlimited"][rng.below(4)], skill.each_ref().map(String::as_str), rng.chance(0.8));
-}
-}
+    #[test]
+    fn no_deviation_gains_anywhere(seed: u64) {
+        let mut rng = Rng::new(seed);
+        let skill = [(); 3].map(|()| format!("{}/100", 3 + rng.below(98)));
+        for rule in RULES {
+            let bullets = ["1", "2", "3", "unlimited"][rng.below(4)];
+            check(rule, bullets, skill.each_ref().map(String::as_str), rng.chance(0.8));
+        }
+    }
 }

@@ -1,47 +1,54 @@
-//! The end of a game, and of a job.
+//! Ends games: frees their slots, and gives a job's results to the client once its last game is over.
 
-use super::{Care, Referee, linked};
-use crate::engine::Client;
+use super::Client;
+use super::serve::{Referee, SlowPathReason, link_of};
 use crate::games::{Game, Outcome};
 use crate::worker::LEAVE;
 
 impl<G: Game> Referee<'_, G> {
     #[inline(never)]
-    pub(super) fn conclude_all(&mut self, over: impl Iterator<Item = u16>, client: &mut dyn Client<G>) {
-        for index in over.map(usize::from) {
-            self.tables[index].waiting = 0;
-            if !(self.any_leaves && self.ask_to_leave(index)) {
+    pub(super) fn end_all<T>(
+        &mut self,
+        over: &[T],
+        index_of: impl Fn(&T) -> u16,
+        client: &mut dyn Client<G>,
+    ) {
+        for game in over {
+            let index = usize::from(index_of(game));
+            self.in_flight[index].waiting = 0;
+            if !(self.any_needs_drop && self.ask_to_drop(index)) {
                 self.finish(index, client);
             }
         }
     }
 
-    /// False if no value needs destroying.
-    pub(super) fn ask_to_leave(&mut self, index: usize) -> bool {
-        let table = &self.tables[index];
-        let leaves =
-            |&seat: &usize| linked(&mut self.links, table.seats.as_ref()[seat].entry.into()).worker.leaves();
-        let seats = table.holding.filter(leaves).collect();
-        let waits = self.ask_with_care(index, LEAVE, seats);
-        self.tables[index].care = Care::Leaving;
+    /// Asks the workers to destroy the game's values. Returns whether any has one to destroy.
+    pub(super) fn ask_to_drop(&mut self, index: usize) -> bool {
+        let current = &self.in_flight[index];
+        let leaves = |&seat: &usize| {
+            link_of(&mut self.links, current.seats.as_ref()[seat].entry.into()).worker.leaves()
+        };
+        let seats = current.holding.filter(leaves).collect();
+        let waits = self.ask_unless_failed(index, LEAVE, seats);
+        self.in_flight[index].slow_path = SlowPathReason::Leaving;
         waits
     }
 
     #[inline(always)]
     pub(super) fn finish(&mut self, index: usize, client: &mut dyn Client<G>) {
-        let table = &self.tables[index];
-        for (seat, player) in table.seats.as_ref().iter().enumerate().take(self.stage.game.seats()) {
-            linked(&mut self.links, player.entry.into()).release(player.slot);
+        let current = &self.in_flight[index];
+        for (seat, player) in current.seats.as_ref().iter().enumerate().take(self.game.seats()) {
+            link_of(&mut self.links, player.entry.into()).release(player.slot);
             if G::INFO.effort.is_some() {
-                client.spent(player.entry.into(), self.stage.game.effort(&table.state, seat));
+                client.spent(player.entry.into(), self.game.effort(&current.state, seat));
             }
         }
-        self.free_tables.push(index as u16);
-        let open = &mut self.jobs[usize::from(table.job)];
-        open.outcomes[table.game as usize] = table.outcome;
+        self.free_places.push(index as u16);
+        let open = &mut self.jobs[usize::from(current.job)];
+        open.outcomes[current.game as usize] = current.outcome;
         open.unfinished -= 1;
         if open.unfinished == 0 {
-            self.close(table.job, client);
+            self.close(current.job, client);
         }
     }
 

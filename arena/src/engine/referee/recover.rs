@@ -1,27 +1,26 @@
-//! What follows a fault.
+//! Records a fault, and starts games again after a crash. It ends workers.
 //!
 //! A worker that crashes takes its values with it, so its unfinished games must start again. They
 //! meet the same dice, so every worker that has seen a part of one is started afresh too: a new
 //! process remembers no roll. Each fault that such a game has had is forced on the second run.
 
-use super::{OpenJob, Referee, Table, Unstarted};
-
+use super::serve::{GameInFlight, OpenJob, Referee, Unstarted};
 use crate::engine::{Fault, Halt, Verdict};
 use crate::entries::LeftOutKind;
 use crate::games::{Asker, Game, SeatSet};
 use crate::worker::{Cause, LANES, LEAVE, call_of};
 
 impl<G: Game> Referee<'_, G> {
-    /// Forfeits the seats that had failed by this step on an earlier run, and returns the others.
+    /// Forfeits the seats that had failed by this step before the game started again, and returns the others.
     #[cold]
     pub(super) fn force_forfeits(&mut self, index: usize, lane: usize, mut seats: SeatSet) -> SeatSet {
-        let table = &mut self.tables[index];
-        for fault in &self.jobs[usize::from(table.job)].faults {
-            if fault.game == table.game as usize && fault.step <= table.step && seats.has(fault.seat) {
+        let current = &mut self.in_flight[index];
+        for fault in &self.jobs[usize::from(current.job)].faults {
+            if fault.game == current.game as usize && fault.step <= current.step && seats.has(fault.seat) {
                 seats = seats.without(fault.seat);
                 // A value whose call crashed is left alone: destroying it might crash again.
                 let has_value = lane != 0 && lane != LEAVE && !fault.cause.is_crash();
-                table.forfeit(self.stage.game, fault.seat, lane, has_value);
+                current.forfeit(self.game, fault.seat, lane, has_value);
             }
         }
         seats
@@ -42,28 +41,33 @@ impl<G: Game> Referee<'_, G> {
         let (lane, asker) = questions.nth(question).expect("a worker blames a question of its batch");
         let index = usize::from(asker.table);
         if let Cause::TooSlow(_) = cause {
-            let (kind, reason) = (LeftOutKind::Disqualified, cause.describe(""));
-            return Err(Halt::Verdict(Verdict { entry, kind, reason, game: None }));
+            let reason = cause.describe("");
+            return Err(Halt::Verdict(Verdict {
+                entry,
+                kind: LeftOutKind::Disqualified,
+                reason,
+                game: None,
+            }));
         }
-        let fault = self.tables[index].note_fault(&mut self.jobs, asker.seat.into(), call_of(lane), cause);
-        self.stage.charge(entry, &fault, self.game_of(&self.tables[index]))?;
+        let fault = self.in_flight[index].note_fault(&mut self.jobs, asker.seat.into(), call_of(lane), cause);
+        self.contest.charge(entry, &fault, self.game_of(&self.in_flight[index]))?;
 
         let is_busy = |entry: &usize| self.links[*entry].as_ref().is_some_and(|link| !link.is_idle());
         for entry in self.linked.iter().copied().filter(is_busy).collect::<Vec<_>>() {
             self.retire(entry);
         }
-        let in_flight = self.tables.drain(..).filter(|table| table.waiting > 0);
-        let mut games: Vec<_> = in_flight.map(|table| (table.job, table.game as usize)).collect();
+        let in_flight = self.in_flight.drain(..).filter(|current| current.waiting > 0);
+        let mut games: Vec<_> = in_flight.map(|current| (current.job, current.game as usize)).collect();
         games.sort_unstable();
         self.unstarted
             .extend(games.into_iter().rev().map(|(job, game)| Unstarted { job, games: game..game + 1 }));
-        self.free_tables.clear();
+        self.free_places.clear();
         self.has_crashed = true;
         Ok(())
     }
 }
 
-impl<G: Game> Table<G> {
+impl<G: Game> GameInFlight<G> {
     #[cold]
     pub(super) fn note_fault(&self, jobs: &mut [OpenJob], seat: usize, lane: usize, cause: Cause) -> Fault {
         let place = format!("in {}", G::INFO.calls.get(lane).unwrap_or(&"its destructor"));

@@ -3,16 +3,17 @@
 //! What a game does next is luck, which no processor can predict. So these loops sort their games into lists
 //! without a branch.
 
-use super::{Care, OpenJob, Referee, Table};
-
-use crate::engine::{Client, GameRef};
-use crate::games::{Asker, CHUNK, Game, SeatSet, Step};
+use super::Client;
+use super::serve::{GameInFlight, OpenJob, Referee, SlowPathReason};
+use crate::engine::GameRef;
+use crate::games::{Asker, CHUNK, Game, SeatSet, Step, side_by_side};
 use crate::worker::{Cause, LANES, LEAVE, Reply, TURNS, call_of};
 
-/// By a set of at most one seat: that seat, and a mask of ones if there is one. A compiler makes a branch of the
-/// same in words.
-const ONLY: &[[u16; 2]; 256] = &{
-    let (mut all, mut set) = ([[0; 2]; 256], 1);
+/// For a set of at most one seat: that seat, and a mask of ones unless the set is empty. It is a lookup table, because
+/// the equivalent `if` compiles to a branch that can't be predicted.
+const ONLY_SEAT: &[[u16; 2]; 256] = &{
+    let mut all = [[0; 2]; 256];
+    let mut set = 1;
     while set < all.len() {
         all[set] = [set.trailing_zeros() as u16, u16::MAX];
         set += 1;
@@ -21,19 +22,19 @@ const ONLY: &[[u16; 2]; 256] = &{
 };
 
 /// A list that is written without a branch: each item is put in the next place, and counts only if it is wanted.
-struct Sieve<T> {
+struct BranchlessList<T> {
     items: [T; CHUNK],
     len: usize,
 }
 
-impl<T: Copy + Default> Sieve<T> {
+impl<T: Copy + Default> BranchlessList<T> {
     fn new() -> Self {
         Self { items: [T::default(); CHUNK], len: 0 }
     }
 
-    /// It takes at most [`CHUNK`] offers.
+    /// This may be called at most [`CHUNK`] times.
     #[inline(always)]
-    fn offer(&mut self, item: T, is_wanted: bool) {
+    fn push_if(&mut self, item: T, is_wanted: bool) {
         self.items[self.len % CHUNK] = item;
         self.len += usize::from(is_wanted);
     }
@@ -50,8 +51,9 @@ impl<G: Game> Referee<'_, G> {
         reply: &mut Reply,
         client: &mut dyn Client<G>,
     ) {
-        let (size, mut panics, mut first) =
-            (self.stage.game.answer_size(), reply.panics.drain(..).peekable(), 0);
+        let size = self.game.answer_size();
+        let mut panics = reply.panics.drain(..).peekable();
+        let mut first = 0;
         for (lane, askers) in askers.iter().enumerate() {
             for askers in askers.chunks(CHUNK) {
                 let answers = &reply.answers[first * size..];
@@ -63,12 +65,12 @@ impl<G: Game> Referee<'_, G> {
                     let panic_at = |index| {
                         panics.next_if(|panic| panic.question == first + index).map(|panic| panic.text)
                     };
-                    let ready = self.hand_out_with_care(call_of(lane), askers, answers, panic_at, client);
-                    self.advance_with_care(call_of(lane), ready.items(), client);
+                    let ready = self.give_answers_slowly(call_of(lane), askers, answers, panic_at, client);
+                    self.advance_slow_and_fast(call_of(lane), ready.items(), client);
                 } else if lane == TURNS {
                     self.take_turns(askers, answers, client);
                 } else {
-                    self.hand_out(lane, askers, answers, client);
+                    self.give_answers(lane, askers, answers, client);
                 }
                 first += askers.len();
             }
@@ -78,85 +80,95 @@ impl<G: Game> Referee<'_, G> {
     /// Plays out answers that are each a whole step.
     #[inline(never)]
     fn take_turns(&mut self, askers: &[Asker], answers: &[u8], client: &mut dyn Client<G>) {
-        let (over, queues) = (self.links.len(), &mut self.queues[..]);
+        let over = self.links.len();
+        let queues = &mut self.queues[..];
         let queued = &mut self.queued[..queues.len()];
-        Table::take_turns(&mut self.tables, self.stage.game, askers, answers, queues, queued);
+        GameInFlight::take_turns(&mut self.in_flight, self.game, askers, answers, queues, queued);
         queued[over] = 0;
         let mut ended = std::mem::take(&mut self.queues[over][TURNS]);
-        self.conclude_all(ended.drain(..).map(|asker| asker.table), client);
+        self.end_all(&ended, |asker| asker.table, client);
+        ended.clear();
         self.queues[over][TURNS] = ended;
     }
 
     /// Gives each answer to its game, and advances the games whose step has all its answers.
     #[inline(never)]
-    fn hand_out(&mut self, call: usize, askers: &[Asker], answers: &[u8], client: &mut dyn Client<G>) {
-        let (game, tables, mut ready) = (self.stage.game, &mut self.tables[..], Sieve::new());
-        for (asker, answer) in askers.iter().zip(answers.chunks_exact(game.answer_size())) {
-            let table = &mut tables[usize::from(asker.table)];
-            table.take_answer(game, &mut self.jobs, call, asker.seat.into(), answer);
-            table.waiting -= 1;
-            ready.offer(asker.table, table.waiting == 0);
+    fn give_answers(&mut self, call: usize, askers: &[Asker], answers: &[u8], client: &mut dyn Client<G>) {
+        let game = self.game;
+        let in_flight = &mut self.in_flight[..];
+        let mut ready = BranchlessList::new();
+        for (asker, answer) in side_by_side(askers.iter(), answers.chunks_exact(game.answer_size())) {
+            let current = &mut in_flight[usize::from(asker.table)];
+            current.take_answer(game, &mut self.jobs, call, asker.seat.into(), answer);
+            current.waiting -= 1;
+            ready.push_if(asker.table, current.waiting == 0);
         }
         self.advance_all(call, ready.items(), client);
     }
 
-    /// Gives each answer to its game where the client watches, values leave, or a question has a panic for its
+    /// Gives each answer to its game where the client watches, values are destroyed, or a question has a panic for its
     /// answer. Returns the games whose step has all its answers.
     #[inline(never)]
-    fn hand_out_with_care(
+    fn give_answers_slowly(
         &mut self,
         call: usize,
         askers: &[Asker],
         answers: &[u8],
         mut panic_at: impl FnMut(usize) -> Option<String>,
         client: &mut dyn Client<G>,
-    ) -> Sieve<u16> {
-        let (game, mut ready) = (self.stage.game, Sieve::new());
+    ) -> BranchlessList<u16> {
+        let game = self.game;
+        let mut ready = BranchlessList::new();
         for (index, (asker, answer)) in
-            askers.iter().zip(answers.chunks_exact(game.answer_size())).enumerate()
+            side_by_side(askers.iter(), answers.chunks_exact(game.answer_size())).enumerate()
         {
-            let watched = self.is_watched.then(|| self.game_of(&self.tables[usize::from(asker.table)]));
-            let (table, seat) = (&mut self.tables[usize::from(asker.table)], usize::from(asker.seat));
+            let watched = self.is_watched.then(|| self.game_of(&self.in_flight[usize::from(asker.table)]));
+            let current = &mut self.in_flight[usize::from(asker.table)];
+            let seat = usize::from(asker.seat);
             if let Some(text) = panic_at(index) {
-                table.note_fault(&mut self.jobs, seat, call, Cause::Panic(text));
-                table.forfeit(game, seat, call, call != 0);
+                current.note_fault(&mut self.jobs, seat, call, Cause::Panic(text));
+                current.forfeit(game, seat, call, call != 0);
             } else if call != LEAVE {
-                watched.into_iter().for_each(|game| client.answered(game, &table.state, call, seat, answer));
-                table.take_answer(game, &mut self.jobs, call, seat, answer);
+                watched
+                    .into_iter()
+                    .for_each(|game| client.answered(game, &current.state, call, seat, answer));
+                current.take_answer(game, &mut self.jobs, call, seat, answer);
             }
-            table.waiting -= 1;
-            ready.offer(asker.table, table.waiting == 0);
+            current.waiting -= 1;
+            ready.push_if(asker.table, current.waiting == 0);
         }
         ready
     }
 
     #[inline(never)]
     fn advance_all(&mut self, call: usize, ready: &[u16], client: &mut dyn Client<G>) {
-        let (game, mut over) = (self.stage.game, Sieve::new());
+        let game = self.game;
+        let mut over = BranchlessList::new();
         let (queues, queued) = (&mut self.queues[..], &mut self.queued[..]);
         game.advance_all(
-            &mut self.tables,
+            &mut self.in_flight,
             call,
             ready,
             #[inline(always)]
-            |table: &mut Table<G>, index, step: Step| {
-                (table.step, table.outcome) = (table.step + 1, step.outcome);
-                let lane = if game.takes_turns(&table.state) { TURNS } else { step.call.into() };
-                table.ask(index, lane, step.seats, queues, queued);
-                over.offer(index, step.seats.is_empty());
+            |current: &mut GameInFlight<G>, index, step: Step| {
+                current.step += 1;
+                current.outcome = step.outcome;
+                let lane = if game.takes_turns(&current.state) { TURNS } else { step.call.into() };
+                current.ask(index, lane, step.seats, queues, queued);
+                over.push_if(index, step.seats.is_empty());
             },
         );
-        self.conclude_all(over.items().iter().copied(), client);
+        self.end_all(over.items(), |&index| index, client);
     }
 
-    /// The same, where some games may need every care.
-    fn advance_with_care(&mut self, call: usize, ready: &[u16], client: &mut dyn Client<G>) {
-        let mut plain = Sieve::new();
+    /// Advances the games that need the slow path one by one, and the others together.
+    fn advance_slow_and_fast(&mut self, call: usize, ready: &[u16], client: &mut dyn Client<G>) {
+        let mut plain = BranchlessList::new();
         for &index in ready {
-            if self.is_watched || self.tables[usize::from(index)].care != Care::None {
-                self.proceed(index.into(), client);
+            if self.is_watched || self.in_flight[usize::from(index)].slow_path != SlowPathReason::None {
+                self.advance_slowly(index.into(), client);
             } else {
-                plain.offer(index, true);
+                plain.push_if(index, true);
             }
         }
         if !plain.items().is_empty() {
@@ -164,23 +176,22 @@ impl<G: Game> Referee<'_, G> {
         }
     }
 
-    /// Takes one game on to its next questions, or to its end, with every care.
+    /// Takes one game on to its next questions, or to its end. Unlike `advance_all`, it handles every case.
     #[inline(never)]
-    pub(super) fn proceed(&mut self, index: usize, client: &mut dyn Client<G>) {
-        while self.tables[index].care != Care::Leaving {
-            let watched = self.is_watched.then(|| self.game_of(&self.tables[index]));
-            let table = &mut self.tables[index];
-            table.step += 1;
-            let step = self
-                .stage
-                .game
-                .advance(&mut table.state, &mut |event| watched.map_or((), |game| client.event(game, event)));
-            table.outcome = step.outcome;
-            watched.into_iter().for_each(|game| client.stepped(game, &table.state));
+    pub(super) fn advance_slowly(&mut self, index: usize, client: &mut dyn Client<G>) {
+        while self.in_flight[index].slow_path != SlowPathReason::Leaving {
+            let watched = self.is_watched.then(|| self.game_of(&self.in_flight[index]));
+            let current = &mut self.in_flight[index];
+            current.step += 1;
+            let step = self.game.advance(&mut current.state, &mut |event| {
+                watched.map_or((), |game| client.event(game, event))
+            });
+            current.outcome = step.outcome;
+            watched.into_iter().for_each(|game| client.stepped(game, &current.state));
             let waits = if step.seats.is_empty() {
-                self.ask_to_leave(index)
+                self.ask_to_drop(index)
             } else {
-                self.ask_with_care(index, step.call.into(), step.seats)
+                self.ask_unless_failed(index, step.call.into(), step.seats)
             };
             if waits {
                 return;
@@ -189,51 +200,54 @@ impl<G: Game> Referee<'_, G> {
         self.finish(index, client);
     }
 
-    /// Asks the seats that haven't failed here on an earlier run. False if that is none.
-    pub(super) fn ask_with_care(&mut self, index: usize, lane: usize, seats: SeatSet) -> bool {
-        let seats = if self.tables[index].care == Care::Suspect {
+    /// Asks the seats that haven't failed here before the game started again. Returns whether it asked any.
+    pub(super) fn ask_unless_failed(&mut self, index: usize, lane: usize, seats: SeatSet) -> bool {
+        let seats = if self.in_flight[index].slow_path == SlowPathReason::HadFault {
             self.force_forfeits(index, lane, seats)
         } else {
             seats
         };
-        self.tables[index].ask(index as u16, lane, seats, &mut self.queues, &mut self.queued);
+        self.in_flight[index].ask(index as u16, lane, seats, &mut self.queues, &mut self.queued);
         !seats.is_empty()
     }
 
-    pub(super) fn game_of(&self, table: &Table<G>) -> GameRef {
-        self.jobs[usize::from(table.job)].job.game(table.game as usize)
+    pub(super) fn game_of(&self, current: &GameInFlight<G>) -> GameRef {
+        self.jobs[usize::from(current.job)].job.game(current.game as usize)
     }
 }
 
-impl<G: Game> Table<G> {
+impl<G: Game> GameInFlight<G> {
     /// The last queue takes the games that are over.
     #[inline(never)]
     fn take_turns(
-        tables: &mut [Self],
+        in_flight: &mut [Self],
         game: &G,
         askers: &[Asker],
         answers: &[u8],
         queues: &mut [[Vec<Asker>; LANES]],
         queued: &mut [u32],
     ) {
-        let (over, queued) = (queues.len() as u16 - 1, &mut queued[..queues.len()]);
+        let over = queues.len() as u16 - 1;
+        let queued = &mut queued[..queues.len()];
         game.take_turns(
-            tables,
+            in_flight,
             askers,
             answers,
             #[inline(always)]
-            |table: &mut Self, index, step: Step| {
-                (table.step, table.outcome) = (table.step + 1, step.outcome);
-                let [seat, goes_on] = ONLY[usize::from(step.seats.0)];
+            |current: &mut Self, index, step: Step| {
+                current.step += 1;
+                current.outcome = step.outcome;
+                let [seat, goes_on] = ONLY_SEAT[usize::from(step.seats.0)];
+                // This is the next seat's entry if the game goes on, and `over` if it doesn't.
                 let queue =
-                    usize::from(over ^ (table.seats.as_ref()[usize::from(seat)].entry ^ over) & goes_on);
+                    usize::from(over ^ (current.seats.as_ref()[usize::from(seat)].entry ^ over) & goes_on);
                 queues[queue][TURNS].push(Asker { table: index, seat });
                 queued[queue] += 1;
             },
         );
     }
 
-    /// `index` is this table's.
+    /// `index` is this game's place among those in flight.
     #[inline(always)]
     fn ask(
         &mut self,

@@ -1,4 +1,5 @@
-//! The classroom exercise: a student id gives a tree, and four lines give its search.
+//! The duel's classroom exercise: a student id gives a tree, and four lines report its search. It only writes to
+//! the stream that it is given.
 
 use std::io::{self, Write};
 
@@ -10,7 +11,6 @@ use crate::text::{grouped, quoted};
 
 /// The exercise keeps no leaf in memory, so only its time and its output set this limit.
 pub const MAX_LEAVES: usize = 1 << 24;
-/// The greatest damage.
 pub const MAX_DAMAGE: u32 = 1_000_000;
 
 /// The turns, the branches and the life that an id stands for.
@@ -29,17 +29,14 @@ pub fn read_id(id: &str) -> Result<[usize; 3], String> {
     }
 }
 
-/// The least and the greatest damage.
 pub fn read_range(least: &str, greatest: &str) -> Result<(u32, u32), String> {
     let damage = |text: &str| {
         let number = text.trim().parse().ok().filter(|&damage| damage <= MAX_DAMAGE);
-        number.ok_or_else(|| {
-            format!(
-                "{} is no damage; give the range as two whole numbers from 0 to {}",
-                quoted(text),
-                grouped(MAX_DAMAGE.into())
-            )
-        })
+        let most = grouped(MAX_DAMAGE.into());
+        number.ok_or(format!(
+            "{} is no damage; give the range as two whole numbers from 0 to {most}",
+            quoted(text)
+        ))
     };
     match (damage(least)?, damage(greatest)?) {
         (least, greatest) if least > greatest => {
@@ -54,10 +51,10 @@ pub fn count_leaves(shape: Shape, limit: usize) -> Result<usize, String> {
     match shape.leaves() {
         Some(count) if count <= limit as u128 => Ok(count as usize),
         count => {
-            let size = count
-                .and_then(|count| u64::try_from(count).ok())
-                .map_or(String::new(), |count| format!(" = {}", grouped(count)));
-            let (Shape { depth, branches }, limit) = (shape, grouped(limit as u64));
+            let count = count.and_then(|count| u64::try_from(count).ok());
+            let size = count.map_or(String::new(), |count| format!(" = {}", grouped(count)));
+            let Shape { depth, branches } = shape;
+            let limit = grouped(limit as u64);
             Err(format!(
                 "that tree has {branches}^{depth}{size} leaves, and the limit is {limit}; use fewer turns or branches"
             ))
@@ -65,14 +62,12 @@ pub fn count_leaves(shape: Shape, limit: usize) -> Result<usize, String> {
     }
 }
 
-/// Any leaf of a random tree, without the ones before it.
+/// Draws one leaf of a random tree, without drawing the ones before it.
 pub(super) fn random_leaf(seed: u64, (least, greatest): (u32, u32), index: usize) -> u32 {
-    least
-        + Rng::new(seed.wrapping_add(Rng::STRIDE.wrapping_mul(index as u64)))
-            .below((greatest - least) as usize + 1) as u32
+    let mut rng = Rng::new(seed.wrapping_add(Rng::STRIDE.wrapping_mul(index as u64)));
+    least + rng.below((greatest - least) as usize + 1) as u32
 }
 
-/// Where a tree's leaves come from.
 pub enum Leaves {
     /// From left to right.
     Given(Vec<u32>),
@@ -80,7 +75,6 @@ pub enum Leaves {
     Random(u64),
 }
 
-/// One tree to search.
 pub struct Exercise {
     shape: Shape,
     count: usize,
@@ -90,7 +84,7 @@ pub struct Exercise {
 }
 
 impl Exercise {
-    /// The error has the cause and the cure.
+    /// The error says what is wrong, and how to fix it.
     pub fn new(
         [turns, branches, life]: [usize; 3],
         range: (u32, u32),
@@ -130,21 +124,21 @@ impl Exercise {
         }
     }
 
-    /// The four lines. The second may be over a hundred megabytes, so it is written as it is made.
+    /// Writes the four lines. The second may be over a hundred megabytes, so it is written as it is made.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "1. Depth and Branches ratio is {}:{}", self.shape.depth, self.shape.branches)?;
         write!(out, "2. Terminal States (leaf node values) are {}", self.leaf(0))?;
         (1..self.count).try_for_each(|index| write!(out, ",{}", self.leaf(index)))?;
         let (root, read) = self.shape.solve(Node::default(), &|index| self.leaf(index));
+        writeln!(out, ".")?;
+        let left = self.life as i64 - root.value;
         writeln!(
             out,
-            ".\n3. Left life(HP) of the defender after maximum damage caused by the attacker is {}",
-            self.life as i64 - root.value
+            "3. Left life(HP) of the defender after maximum damage caused by the attacker is {left}"
         )?;
         writeln!(out, "4. After Alpha-Beta Pruning Leaf Node Comparisons {read}")
     }
 
-    /// The search as a drawing.
     pub fn explain(&self) -> Vec<String> {
         drawing::explain(self.shape, self.count, &|index| self.leaf(index))
     }

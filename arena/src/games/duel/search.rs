@@ -1,10 +1,9 @@
-//! Alpha-beta pruning, exactly as the exercise counts it.
+//! Alpha-beta pruning, which reads exactly the leaves that the duel's exercise counts. It touches nothing.
 
 /// The least and the greatest value that still matter. The ends of `i64` stand for infinity.
 pub type Bounds = (i64, i64);
 
-/// Nothing is known yet.
-pub const OPEN: Bounds = (i64::MIN, i64::MAX);
+pub const UNBOUNDED: Bounds = (i64::MIN, i64::MAX);
 
 /// A tree's shape. The root is level 0, and the attacker moves at even levels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,12 +14,10 @@ pub struct Shape {
     pub branches: usize,
 }
 
-/// A node, counted from 0 in its level.
+/// A node. Its index counts from 0, from the left of its level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Node {
-    /// 0 at the root.
     pub level: usize,
-    /// From the left.
     pub index: usize,
 }
 
@@ -34,13 +31,11 @@ impl Node {
 /// What the search did at one node.
 #[derive(Clone, Copy, Debug)]
 pub struct Visit {
-    /// Where.
     pub node: Node,
     /// Alpha and beta as they were passed down.
     pub given: Bounds,
     /// The same after its last visited child.
     pub reached: Bounds,
-    /// What it returned.
     pub value: i64,
     /// The leftmost branch that gave this value.
     pub best: usize,
@@ -52,7 +47,6 @@ impl Shape {
         (self.branches as u128).checked_pow(self.depth as u32)
     }
 
-    /// Where a branch leads.
     pub fn child(self, node: Node, branch: usize) -> Node {
         Node { level: node.level + 1, index: node.index * self.branches + branch }
     }
@@ -74,7 +68,8 @@ impl Shape {
             let (alpha, beta) = visit.reached;
             let is_better = if node.is_attackers() { value > visit.value } else { value < visit.value };
             if branch == 0 || is_better {
-                (visit.value, visit.best) = (value, branch);
+                visit.value = value;
+                visit.best = branch;
             }
             visit.reached =
                 if node.is_attackers() { (alpha.max(value), beta) } else { (alpha, beta.min(value)) };
@@ -89,7 +84,12 @@ impl Shape {
     /// A node's true value and best branch, and the leaves that it took to find them.
     pub fn solve(self, node: Node, leaf: &impl Fn(usize) -> u32) -> (Visit, u64) {
         let mut read = 0;
-        (self.search(node, OPEN, leaf, &mut |visit| read += u64::from(visit.node.level == self.depth)), read)
+        (
+            self.search(node, UNBOUNDED, leaf, &mut |visit| {
+                read += u64::from(visit.node.level == self.depth)
+            }),
+            read,
+        )
     }
 
     /// The branches of best play, from the root to a leaf.

@@ -1,16 +1,15 @@
-//! A duel in words.
+//! Tells a duel in words, points out mistakes, and describes its scenes for a page to draw. It touches nothing.
 
 use serde_json::{Value, json};
 
 use super::search::Node;
-use super::{Descent, Duel, Tree};
+use super::state::{Descent, Duel, Tree};
 use crate::games::{Audience, Blunder, SeatSet};
 use crate::text::{counted, listed};
 
 /// A tree with no more leaves than this is written out.
-pub(super) const SMALL: usize = 81;
+const MOST_WRITTEN: usize = 81;
 
-/// Something that happens in a duel.
 pub enum Event {
     Chose { tree: Tree, node: Node, branch: usize },
     Forfeit(SeatSet),
@@ -19,50 +18,42 @@ pub enum Event {
 
 /// A tree as nested lists, as in `((1 2) (3 4))`.
 pub(super) fn nested(leaves: &[u32], branches: usize) -> String {
-    match leaves {
-        [leaf] => leaf.to_string(),
-        _ => format!(
-            "({})",
-            leaves
-                .chunks(leaves.len() / branches)
-                .map(|part| nested(part, branches))
-                .collect::<Vec<_>>()
-                .join(" ")
-        ),
+    if let [leaf] = leaves {
+        return leaf.to_string();
     }
+    let parts: Vec<_> = leaves.chunks(leaves.len() / branches).map(|part| nested(part, branches)).collect();
+    format!("({})", parts.join(" "))
 }
 
-/// What a branch is worth, with the best branch and its worth, if those differ.
+/// If a branch is worse than the best one, a sentence that compares the two.
 fn mistake(duel: &Duel, tree: &Tree, node: Node, branch: usize) -> Option<String> {
-    let (best, value) =
-        (duel.solve(&tree.leaves, node).0, duel.solve(&tree.leaves, duel.shape.child(node, branch)).0.value);
+    let best = duel.solve(&tree.leaves, node).0;
+    let value = duel.solve(&tree.leaves, duel.shape.child(node, branch)).0.value;
     (value != best.value)
         .then(|| format!("That is worth {value}, and branch {} is worth {}.", best.best, best.value))
 }
 
 pub(super) fn review(duel: &Duel, state: &Descent, branch: usize) -> Option<Blunder> {
-    let (Descent { tree, node, .. }, branches) = (state, duel.shape.branches);
-    let (mistake, side) =
-        (mistake(duel, tree, *node, branch)?, if node.is_attackers() { "attacker" } else { "defender" });
+    let Descent { tree, node, .. } = state;
+    let mistake = mistake(duel, tree, *node, branch)?;
+    let side = if node.is_attackers() { "attacker" } else { "defender" };
     let example = match tree.leaves.len() {
-        ..=SMALL => format!(
+        ..=MOST_WRITTEN => format!(
             "in the tree {}\nas the {side}, at node {} of level {}, it chose branch {branch}. {mistake}",
-            nested(&tree.leaves, branches),
+            nested(&tree.leaves, duel.shape.branches),
             node.index,
             node.level
         ),
         _ => String::new(),
     };
-    let cure = "search down to the leaves: the attacker takes the greatest value at even levels, and the defender the least at odd ones";
-    Some(Blunder { what: "chooses a wrong branch", example, cure })
+    let fix = "search down to the leaves: the attacker takes the greatest value at even levels, and the defender the least at odd ones";
+    Some(Blunder { what: "chooses a wrong branch", example, cure: fix })
 }
 
 pub(super) fn introduce(duel: &Duel, tree: &Tree, audience: &Audience) -> Vec<String> {
-    let (turns, branches) = (
-        counted(duel.shape.depth as u64 / 2, "turn", "turns"),
-        counted(duel.shape.branches as u64, "branch", "branches"),
-    );
-    let leaves = if duel.leaves <= SMALL {
+    let turns = counted(duel.shape.depth as u64 / 2, "turn", "turns");
+    let branches = counted(duel.shape.branches as u64, "branch", "branches");
+    let leaves = if duel.leaves <= MOST_WRITTEN {
         nested(&tree.leaves, duel.shape.branches)
     } else {
         counted(duel.leaves as u64, "leaf", "leaves")
@@ -91,17 +82,16 @@ pub(super) fn tell(duel: &Duel, event: &Event, audience: &Audience) -> String {
             format!("\nThe damage is {damage}, just what best play gives. Both win.")
         }
         Event::Over { damage, guaranteed } => {
-            format!(
-                "\nThe damage is {damage}, where best play gives {guaranteed}. {} wins.",
-                names[usize::from(damage < guaranteed)]
-            )
+            let winner = &names[usize::from(damage < guaranteed)];
+            format!("\nThe damage is {damage}, where best play gives {guaranteed}. {winner} wins.")
         }
     }
 }
 
 /// For each level so far: what the branches are worth, and which was chosen.
 pub(super) fn scene(duel: &Duel, state: &Descent) -> Value {
-    let (shape, here) = (duel.shape, state.node);
+    let shape = duel.shape;
+    let here = state.node;
     let index_at = |level: usize| here.index / shape.branches.pow((here.level - level) as u32);
     let levels = (0..shape.depth.min(here.level + 1)).map(|level| {
         let node = Node { level, index: index_at(level) };

@@ -1,6 +1,9 @@
+//! Tests of the duel's search and random leaves.
+
 use proptest::prelude::*;
 
-use super::*;
+use super::exercise::random_leaf;
+use super::search::{Node, Shape};
 
 fn minimax(leaves: &[u32], branches: usize, attacks: bool) -> u32 {
     if let [leaf] = leaves {

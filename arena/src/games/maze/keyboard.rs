@@ -1,9 +1,9 @@
-//! A person's turn in Maze.
+//! Words the question for a person's turn in Maze, and parses their answer. It touches nothing.
 
 use plugin_api::abi::maze::{MazeAnswer, MazeFields};
 use plugin_api::maze::{Choice, Coordinate, Direction, MazeState, Rotation, Slide};
 
-use super::TAKE_TURN;
+use super::rules::TAKE_TURN;
 use super::story::picture;
 use crate::games::Question;
 use crate::text::quoted;
@@ -19,11 +19,9 @@ fn read(view: &[u8]) -> (MazeState, Coordinate) {
 pub(super) fn prompt(question: Question<'_>, names: &[String]) -> Option<String> {
     (question.call == TAKE_TURN).then(|| {
         let (state, goal) = read(question.view);
-        let (board, name, position) = (
-            picture(&state, &[(question.seat, goal)]).join("\n"),
-            &names[question.seat],
-            state.me().position,
-        );
+        let board = picture(&state, &[(question.seat, goal)]);
+        let name = &names[question.seat];
+        let position = state.me().position;
         format!("\n{board}\n{name}, you are at {position}, and your goal is {goal}.\nType pass, or {FORM}")
     })
 }
@@ -41,17 +39,12 @@ fn parse(typed: &str) -> Option<Choice> {
     match typed.split([' ', ',', '(', ')']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
         ["pass" | "p"] => Some(Choice::Pass),
         [index, direction, degrees, row, column] => {
-            let direction = Direction::ALL
-                [["up", "left", "down", "right"].iter().position(|name| name.starts_with(direction))?];
-            let (rotation, destination) = (
-                Rotation::from_degrees(degrees.parse().ok()?)?,
-                Coordinate::new(row.parse().ok()?, column.parse().ok()?),
-            );
-            Some(Choice::Move {
-                slide: Slide { index: index.parse().ok()?, direction },
-                rotation,
-                destination,
-            })
+            let direction =
+                ["up", "left", "down", "right"].iter().position(|name| name.starts_with(direction))?;
+            let slide = Slide { index: index.parse().ok()?, direction: Direction::ALL[direction] };
+            let rotation = Rotation::from_degrees(degrees.parse().ok()?)?;
+            let destination = Coordinate::new(row.parse().ok()?, column.parse().ok()?);
+            Some(Choice::Move { slide, rotation, destination })
         }
         _ => None,
     }

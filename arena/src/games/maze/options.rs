@@ -1,8 +1,7 @@
-//! Maze's flags.
+//! Reads Maze's options from text, and spells them in the one way that results record. It touches nothing.
 
 use plugin_api::maze::MAX_SIDE;
 
-use super::Maze;
 use crate::games::seats::rotations;
 use crate::games::{BadOption, Format, GameOption, MAX_SEATS, Options, PLAYERS, whole_option};
 use crate::text::quoted;
@@ -23,6 +22,14 @@ pub(super) const OPTIONS: &[GameOption] = &[
     },
 ];
 
+/// Maze under chosen options.
+pub struct Maze {
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+    pub(super) goals: usize,
+    pub(super) format: Format,
+}
+
 pub(super) fn configure(options: &Options) -> Result<Maze, BadOption> {
     let seats = whole_option(options, PLAYERS.name, 4, 2..=MAX_SEATS)?;
     let goals = whole_option(options, "goals", 8, 0..=1000)?;
@@ -34,12 +41,8 @@ pub(super) fn configure(options: &Options) -> Result<Maze, BadOption> {
         ("goals", goals.to_string()),
     ];
     let in_flight = (12_544 / (rows * columns)).clamp(8, 256);
-    Ok(Maze {
-        rows,
-        columns,
-        goals,
-        format: Format::of_one_variant(seats, rotations(seats), &spelled, in_flight),
-    })
+    let format = Format::of_one_variant(seats, rotations(seats), &spelled, in_flight);
+    Ok(Maze { rows, columns, goals, format })
 }
 
 fn board(text: &str, seats: usize) -> Result<(usize, usize), String> {

@@ -1,8 +1,15 @@
-//! The referee's side of one game of Maze, for any number of players.
+//! Maze's turns, goals and endings, for any number of players. It touches nothing.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use plugin_api::maze::{Choice, Coordinate, Illegal, MazeState};
+use plugin_api::maze::{Choice, Coordinate, Illegal, MazeState, Player};
+
+// The calls, as indices into `Info::calls`. `START` is the first `setup`, and `NEXT_GOAL` is any later one.
+pub const START: usize = 0;
+pub const TAKE_TURN: usize = 1;
+pub const NEXT_GOAL: usize = 2;
+pub const WIN: usize = 3;
 
 /// A game ends after this many rounds.
 pub const MAX_ROUNDS: u32 = 1000;
@@ -10,27 +17,24 @@ pub const MAX_ROUNDS: u32 = 1000;
 /// The names of [`Ending`]'s values.
 pub(super) const ENDINGS: &[&str] = &["came home", "all passed", "round limit", "nobody left"];
 
-/// Why a game is over.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     /// A player with no treasure left to fetch came home.
     CameHome,
     /// Everyone passed in one round.
     AllPassed,
-    /// The most rounds were played.
     RoundLimit,
-    /// Everyone was ejected.
     NobodyLeft,
 }
 
 /// A call on a player, after the first `setup`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Call {
-    /// It is the first of the state's players.
+    /// The player to move is the first of the state's players.
     TakeTurn,
-    /// `setup` with its new target.
+    /// A later `setup`, which gives the player its new target.
     NextGoal,
-    /// Whether it has won.
+    /// Tells the player whether it has won.
     Win(bool),
 }
 
@@ -39,11 +43,9 @@ pub enum Call {
 pub struct Quest {
     /// The treasure that it is after, or its home.
     pub target: Coordinate,
-    /// How many it has fetched.
     pub treasures: u32,
     /// Whether reaching its target ends the game.
     pub is_homebound: bool,
-    /// Whether it has failed.
     pub is_ejected: bool,
     has_moved_this_round: bool,
     has_won: bool,
@@ -58,7 +60,7 @@ pub struct Race {
     quests: Vec<Quest>,
     goals: VecDeque<Coordinate>,
     round: u32,
-    /// Lower seats have had their turn in this round, or after the end, their `win`.
+    /// Lower seats have had their turn in this round. After the end, they have had their call of `win`.
     next_seat: usize,
     needs_goal: Option<usize>,
     ending: Option<Ending>,
@@ -94,9 +96,8 @@ impl Race {
     /// The same, with this seat first.
     pub fn state_for(&self, seat: usize) -> MazeState {
         let mut state = self.state.clone();
-        state
-            .players
-            .rotate_left(self.state.players.iter().position(|player| player.seat == seat).unwrap_or(0));
+        let place = state.players.iter().position(|player| player.seat == seat);
+        state.players.rotate_left(place.unwrap_or(0));
         state
     }
 
@@ -105,7 +106,7 @@ impl Race {
         &self.quests
     }
 
-    /// From 1.
+    /// Counted from 1.
     pub fn round(&self) -> u32 {
         self.round
     }
@@ -139,14 +140,15 @@ impl Race {
         Some((seat, Call::Win(self.quests[seat].has_won)))
     }
 
-    /// Starts another round, or else ends the game.
+    /// Starts another round and returns true, or else ends the game.
     fn next_round(&mut self) -> bool {
         if self.quests.iter().all(|quest| quest.is_ejected || !quest.has_moved_this_round) {
             self.end(Ending::AllPassed, None);
         } else if self.round == MAX_ROUNDS {
             self.end(Ending::RoundLimit, None);
         } else {
-            (self.round, self.next_seat) = (self.round + 1, 0);
+            self.round += 1;
+            self.next_seat = 0;
             self.quests.iter_mut().for_each(|quest| quest.has_moved_this_round = false);
         }
         self.ending.is_none()
@@ -157,9 +159,8 @@ impl Race {
         let mover = self.state.me();
         self.state.play(choice)?;
         self.next_seat = mover.seat + 1;
-        let (Choice::Move { destination, .. }, quest) = (choice, &mut self.quests[mover.seat]) else {
-            return Ok(());
-        };
+        let Choice::Move { destination, .. } = choice else { return Ok(()) };
+        let quest = &mut self.quests[mover.seat];
         quest.has_moved_this_round = true;
         if destination == quest.target && quest.is_homebound {
             self.end(Ending::CameHome, Some(mover.seat));
@@ -178,25 +179,18 @@ impl Race {
         self.state.players.retain(|player| player.seat != seat);
     }
 
-    fn end(&mut self, ending: Ending, terminator: Option<usize>) {
-        // The most treasures, then the one who came home, then the nearest to its own target.
-        let merit = |player: &plugin_api::maze::Player| {
-            let quest = self.quests[player.seat];
-            (
-                quest.treasures,
-                Some(player.seat) == terminator,
-                std::cmp::Reverse(player.position.distance_squared(quest.target)),
-            )
+    fn end(&mut self, ending: Ending, came_home: Option<usize>) {
+        // The most treasures win. A tie goes to the one who came home, and then to the nearest to its own target.
+        let merit = |player: &Player| {
+            let Quest { treasures, target, .. } = self.quests[player.seat];
+            (treasures, Some(player.seat) == came_home, Reverse(player.position.distance_squared(target)))
         };
-        let best = self.state.players.iter().map(merit).max();
-        let winners: Vec<usize> = self
-            .state
-            .players
-            .iter()
-            .filter(|player| Some(merit(player)) == best)
-            .map(|player| player.seat)
-            .collect();
-        winners.into_iter().for_each(|seat| self.quests[seat].has_won = true);
-        (self.ending, self.next_seat) = (Some(ending), 0);
+        let merits: Vec<_> = self.state.players.iter().map(merit).collect();
+        let best = merits.iter().max();
+        for (player, merit) in self.state.players.iter().zip(&merits) {
+            self.quests[player.seat].has_won |= Some(merit) == best;
+        }
+        self.ending = Some(ending);
+        self.next_seat = 0;
     }
 }

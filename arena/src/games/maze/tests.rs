@@ -1,20 +1,23 @@
-use plugin_api::Rng;
-use plugin_api::maze::{Choice, MazePlayer, Rotation};
-use proptest::prelude::*;
+//! Property tests of Maze's slides, views and shipped strategies.
 
-use super::*;
+use plugin_api::Rng;
+use plugin_api::abi::maze::MazeFields;
+use plugin_api::maze::{Board, Choice, Coordinate, MazePlayer, MazeState, Rotation, Tile};
+use proptest::prelude::*;
+use strategies::maze::{Euclid, Riemann, Scout};
+
+use super::{Maze, Race, START, options};
+use crate::games::{Game, Options};
 
 /// Any size from 2×4, with the avatars anywhere.
 fn any_state() -> impl Strategy<Value = (MazeState, Rng)> {
     (2..13usize, 4..13usize, any::<u64>()).prop_map(|(rows, columns, seed)| {
-        let options = [("board", format!("{rows}x{columns}")), ("players", "2".into())]
-            .map(|(name, value)| (name.to_owned(), value));
-        let (mut state, mut rng) =
-            (options::configure(&options.into()).unwrap().deal(0, Rng::new(seed)), Rng::new(!seed));
-        state
-            .players
-            .iter_mut()
-            .for_each(|player| player.position = Coordinate::new(rng.below(rows), rng.below(columns)));
+        let options = [("board".into(), format!("{rows}x{columns}")), ("players".into(), "2".into())];
+        let mut state = options::configure(&options.into()).unwrap().deal(0, Rng::new(seed));
+        let mut rng = Rng::new(!seed);
+        for player in &mut state.players {
+            player.position = Coordinate::new(rng.below(rows), rng.below(columns));
+        }
         state.last = rng.choose(state.board.slides());
         (state, rng)
     })
@@ -25,13 +28,15 @@ proptest! {
 
     #[test]
     fn a_slide_keeps_every_tile_and_its_opposite_restores_the_board((state, mut rng) in any_state()) {
-        let (slide, rotation) = (rng.choose(state.board.slides()).unwrap(), Rotation::ALL[rng.below(4)]);
+        let slide = rng.choose(state.board.slides()).unwrap();
+        let rotation = Rotation::ALL[rng.below(4)];
         let sorted = |board: &Board, spare: Tile| {
             let mut tiles: Vec<String> = board.tiles().chain([spare]).map(|tile| tile.to_string()).collect();
             tiles.sort();
             tiles
         };
-        let (after, turned) = (state.after_slide(slide, rotation), state.board.spare().rotated(rotation));
+        let after = state.after_slide(slide, rotation);
+        let turned = state.board.spare().rotated(rotation);
         prop_assert_eq!(sorted(&after.board, after.board.spare()), sorted(&state.board, turned));
         let back = after.after_slide(slide.opposite(), Rotation::None);
         prop_assert!(back.board.tiles().eq(state.board.tiles()) && back.board.spare() == turned);
@@ -53,11 +58,12 @@ proptest! {
 
     #[test]
     fn a_view_holds_the_state_and_only_its_own_goal((state, _) in any_state()) {
-        let game = Maze { rows: state.board.rows(), columns: state.board.columns(), ..options::configure(&Options::new()).unwrap() };
+        let game = Maze { rows: state.board.rows(), columns: state.board.columns(), ..options::configure(&Options::from([("players".into(), "2".into())])).unwrap() };
         let view_with = |others: Coordinate| {
-            let race = Race::new(state.clone(), &[Coordinate::new(1, 1), others], [others].into());
+            let mut playing = game.start(&state, Rng::new(0));
+            playing.race = Race::new(state.clone(), &[Coordinate::new(1, 1), others], [others].into());
             let mut view = vec![0; game.view_size()];
-            game.view(&Table { race, news: Vec::new(), ejecting: SeatSet::default() }, START, 0, &mut view);
+            game.view(&playing, START, 0, &mut view);
             view
         };
         let view = view_with(Coordinate::new(1, 3));

@@ -1,11 +1,11 @@
-//! A person's turn in Schwarzer Peter. People count cards from 1.
+//! Words the question for a person's turn in Schwarzer Peter, and parses their answer, in which cards count from 1.
 
 use plugin_api::abi::peter::{PeterAnswer, PeterFields};
 
+use super::rules::{ARRANGE, DRAW};
 use super::story::cards;
-use super::{ARRANGE, DRAW};
 use crate::games::Question;
-use crate::text::{quoted, whole};
+use crate::text::{quoted, whole_number};
 
 /// The fields, with the sizes of the seat's own hand and of the giver's.
 fn read(question: Question<'_>) -> (PeterFields, usize, u8) {
@@ -15,11 +15,9 @@ fn read(question: Question<'_>) -> (PeterFields, usize, u8) {
 
 pub(super) fn prompt(question: Question<'_>, names: &[String]) -> Option<String> {
     let (fields, own, offered) = read(question);
-    let (holds, drawer, giver) = (
-        format!("{}, you hold {}.", names[question.seat], cards(&fields.hand[..own])),
-        &names[usize::from(fields.drawer)],
-        &names[usize::from(fields.giver)],
-    );
+    let holds = format!("{}, you hold {}.", names[question.seat], cards(&fields.hand[..own]));
+    let drawer = &names[usize::from(fields.drawer)];
+    let giver = &names[usize::from(fields.giver)];
     match question.call {
         ARRANGE => Some(format!(
             "{holds} {drawer} is about to draw. Press Enter to keep this order, or type another, such as 2 1 3"
@@ -33,13 +31,10 @@ pub(super) fn reply(question: Question<'_>, typed: &str, answer: &mut [u8]) -> R
     let (fields, own, offered) = read(question);
     let mut reply = PeterAnswer { hand: fields.hand, position: 0, drew: 0, reserved: 0 };
     if question.call == DRAW {
-        reply.position = whole(typed, 1..=offered.into())? as i32 - 1;
+        reply.position = whole_number(typed, 1..=offered.into())? as i32 - 1;
     } else if !typed.is_empty() {
-        let order: Option<Vec<usize>> = typed
-            .chars()
-            .filter(|&digit| !" ,".contains(digit))
-            .map(|digit| Some(digit.to_digit(10)? as usize))
-            .collect();
+        let digits = typed.chars().filter(|&digit| !" ,".contains(digit));
+        let order: Option<Vec<usize>> = digits.map(|digit| Some(digit.to_digit(10)? as usize)).collect();
         let order = order.filter(|order| order.len() == own && (1..=own).all(|place| order.contains(&place)));
         let order = order
             .ok_or_else(|| format!("{} is no order; type each number from 1 to {own} once", quoted(typed)))?;

@@ -1,9 +1,9 @@
-//! A game of Schwarzer Peter in words.
+//! Tells a game of Schwarzer Peter in words, and hides the cards that the audience may not see. It touches nothing.
 
 use plugin_api::abi::peter::MOST_DRAWS;
 use plugin_api::peter::Card;
 
-use super::{Circle, Ending, Event, Exit};
+use super::rules::{Circle, Ending, Event, Exit};
 use crate::games::Audience;
 use crate::text::{counted, grouped, listed, ordinal};
 
@@ -33,16 +33,12 @@ pub(super) fn tell(event: &Event, audience: &Audience) -> String {
     let names = &audience.names;
     match *event {
         Event::Drew { number, drawer, giver, position, hand_size, card } => {
-            let which = if hand_size == 1 {
-                "last card".to_owned()
-            } else {
-                format!("{} card of {hand_size}", ordinal(position + 1))
+            let which = match hand_size {
+                1 => "last card".to_owned(),
+                _ => format!("{} card of {hand_size}", ordinal(position + 1)),
             };
-            let seen = if audience.confides.has(drawer) || audience.confides.has(giver) {
-                format!(": {}", name(card))
-            } else {
-                String::new()
-            };
+            let may_see = audience.confides.has(drawer) || audience.confides.has(giver);
+            let seen = if may_see { format!(": {}", name(card)) } else { String::new() };
             format!("{number:>4}. {} draws {}'s {which}{seen}.", names[drawer], names[giver])
         }
         Event::Paired(seat, rank) => {

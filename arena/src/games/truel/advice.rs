@@ -1,4 +1,4 @@
-//! What `check` tries, and what it frowns on.
+//! The options under which `check` tries a truel strategy, and the answers that it warns of. It touches nothing.
 
 use plugin_api::abi::truel::TruelFields;
 
@@ -19,7 +19,7 @@ pub(super) const EDGES: &[Edge] = &[
 ];
 
 pub(super) fn review(status: &TruelFields, seat: usize, target: i32) -> Option<Blunder> {
-    let (what, cure) = match usize::try_from(target) {
+    let (what, fix) = match usize::try_from(target) {
         Ok(own) if own == seat => {
             ("shoots itself", "never aim at your own seat, which enter_game gives you: that always kills")
         }
@@ -32,5 +32,5 @@ pub(super) fn review(status: &TruelFields, seat: usize, target: i32) -> Option<B
         ),
         _ => return None,
     };
-    Some(Blunder { what, cure, example: format!("in seat {seat}, it aimed at seat {target}") })
+    Some(Blunder { what, cure: fix, example: format!("in seat {seat}, it aimed at seat {target}") })
 }

@@ -1,19 +1,17 @@
-//! A target, by what it is to the shooter.
+//! Names a truel's target from the shooter's point of view, such as "the better shot". It touches nothing.
 
 use plugin_api::abi::truel::{AIR, TruelFields};
 
 use crate::games::SeatSet;
 
-/// Where a shot goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Aim {
     /// The living opponent who shoots better, and the lower seat on a tie. Or the only one left.
     Better,
     /// The other one, while three live.
     Worse,
-    /// Anything harmless.
+    /// The air, a dead player, or a seat that doesn't exist.
     Air,
-    /// The shooter.
     Itself,
 }
 
@@ -29,13 +27,15 @@ impl Aim {
     /// The answer that does this.
     pub fn target(self, status: &TruelFields, seat: usize) -> i32 {
         let mut opponents = SeatSet(status.alive).without(seat);
-        let mut ranked = [opponents.next(), opponents.next()];
-        if let [Some(low), Some(high)] = ranked {
-            ranked.rotate_left(usize::from(status.marksmanship[high] > status.marksmanship[low]));
-        }
+        let (better, worse) = match (opponents.next(), opponents.next()) {
+            (Some(low), Some(high)) if status.marksmanship[high] > status.marksmanship[low] => {
+                (Some(high), Some(low))
+            }
+            in_seat_order => in_seat_order,
+        };
         let target = match self {
-            Self::Better => ranked[0],
-            Self::Worse => ranked[1],
+            Self::Better => better,
+            Self::Worse => worse,
             Self::Air => None,
             Self::Itself => Some(seat),
         };

@@ -1,9 +1,9 @@
-//! A person's turn in a truel.
+//! Words the question for a person's turn in a truel, and parses their answer. It touches nothing.
 
 use plugin_api::abi::truel::{AIR, TruelAnswer, TruelFields};
 use plugin_api::truel::TruelStatus;
 
-use super::SHOOT;
+use super::rules::SHOOT;
 use crate::games::Question;
 use crate::text::{counted, listed, quoted};
 

@@ -1,4 +1,4 @@
-//! How well the three players shoot: given, or drawn for each block.
+//! How well a truel's three players shoot, which is given as text or drawn for each deal. It touches nothing.
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,7 +14,7 @@ pub enum Marksmanship {
     Uniform,
     /// Each is normal, with mean 0.5 and deviation 0.15, cut to [0, 1].
     Normal,
-    /// In seat order.
+    /// The three chances, in seat order.
     Given([Chance; 3]),
 }
 
@@ -23,14 +23,14 @@ impl Marksmanship {
     pub(super) fn draw(&self, rng: &mut Rng) -> [f64; 3] {
         match self {
             Self::Uniform => [rng.unit(), rng.unit(), rng.unit()],
-            Self::Normal => [cut_normal(rng), cut_normal(rng), cut_normal(rng)],
+            Self::Normal => [truncated_normal(rng), truncated_normal(rng), truncated_normal(rng)],
             Self::Given(chances) => chances.map(Chance::value),
         }
     }
 }
 
-/// By rejection. The `libm` crate gives the same bits on every processor; the system's may not.
-fn cut_normal(rng: &mut Rng) -> f64 {
+/// Draws by rejection sampling. The `libm` crate gives the same bits on every processor; the system's may not.
+fn truncated_normal(rng: &mut Rng) -> f64 {
     loop {
         let candidate = rng.unit();
         let deviations = (candidate - 0.5) / 0.15;
@@ -104,20 +104,22 @@ impl FromStr for Chance {
     fn from_str(text: &str) -> Result<Self, String> {
         let unsigned = text.trim_start_matches(['-', '+']);
         let fraction = match (unsigned.split_once('/'), unsigned.strip_suffix('%')) {
-            (Some((above, below)), _) => above.parse().ok().zip(below.parse().ok()),
-            (None, Some(percent)) => decimal(percent).map(|(above, below)| (above, below * 100)),
+            (Some((numerator, denominator)), _) => numerator.parse().ok().zip(denominator.parse().ok()),
+            (None, Some(percent)) => decimal(percent).map(|(digits, scale)| (digits, scale * 100)),
             (None, None) => decimal(unsigned),
         };
         match fraction {
             None | Some((_, 0)) => {
                 Err(format!("{} is not a chance; write it as 0.5, 1/2 or 50%", quoted(text)))
             }
-            Some((above, below)) if above > below || (text.starts_with('-') && above > 0) => {
+            Some((numerator, denominator))
+                if numerator > denominator || (text.starts_with('-') && numerator > 0) =>
+            {
                 Err(format!("{} is outside 0 to 1; write a chance as 0.5, 1/2 or 50%", quoted(text)))
             }
-            Some((above, below)) => {
-                let common = gcd(above, below);
-                Ok(Self { numerator: above / common, denominator: below / common })
+            Some((numerator, denominator)) => {
+                let common = gcd(numerator, denominator);
+                Ok(Self { numerator: numerator / common, denominator: denominator / common })
             }
         }
     }

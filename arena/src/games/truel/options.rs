@@ -1,9 +1,9 @@
-//! The truel's flags.
+//! Reads the truel's options from text, and spells them in the one way that results record. It touches nothing.
 
 use std::fmt;
 
-use super::rules::MAX_SHOTS;
-use super::{Bullets, FiringRule, Truel};
+use super::marksmanship::Marksmanship;
+use super::rules::{Bullets, FiringRule, MAX_SHOTS};
 use crate::games::seats::every_seating;
 use crate::games::{BadOption, Format, GameOption, Options, Purpose, Variant};
 use crate::text::{grouped, nearest, quoted};
@@ -41,17 +41,39 @@ pub(super) const OPTIONS: &[GameOption] = &[
     },
 ];
 
+/// The truel under chosen options.
+pub struct Truel {
+    pub(super) variants: Vec<(FiringRule, Bullets)>,
+    pub(super) marksmanship: Marksmanship,
+    pub(super) stand_off: u16,
+    pub(super) format: Format,
+}
+
+impl Truel {
+    pub fn variants(&self) -> &[(FiringRule, Bullets)] {
+        &self.variants
+    }
+
+    pub fn marksmanship(&self) -> Marksmanship {
+        self.marksmanship
+    }
+
+    /// How many harmless shots in a row, from each of the living, end a game with unlimited bullets.
+    pub fn stand_off(&self) -> u16 {
+        self.stand_off
+    }
+}
+
 pub(super) fn configure(options: &Options, purpose: Purpose) -> Result<Truel, BadOption> {
     let text = |name: &str, default| options.get(name).map_or(default, String::as_str);
     let bad = |name| move |problem| BadOption { name, problem };
-    let (all_rules, all_bullets) = match purpose {
+    let (default_rules, default_bullets) = match purpose {
         Purpose::Play => ("fixed", "unlimited"),
         Purpose::Tournament => ("fixed,random,simultaneous", "3,unlimited"),
     };
-    let rules = list(text("rule", all_rules), purpose, rule).map_err(bad("rule"))?;
-    let bullets = list(text("bullets", all_bullets), purpose, bullets).map_err(bad("bullets"))?;
-    let marksmanship: super::Marksmanship =
-        text("marksmanship", "uniform").parse().map_err(bad("marksmanship"))?;
+    let rules = list(text("rule", default_rules), purpose, rule).map_err(bad("rule"))?;
+    let bullets = list(text("bullets", default_bullets), purpose, bullets).map_err(bad("bullets"))?;
+    let marksmanship: Marksmanship = text("marksmanship", "uniform").parse().map_err(bad("marksmanship"))?;
     let stand_off = stand_off(text("stand-off", "10")).map_err(bad("stand-off"))?;
 
     let variants: Vec<_> =
@@ -62,20 +84,15 @@ pub(super) fn configure(options: &Options, purpose: Purpose) -> Result<Truel, Ba
         ("marksmanship", marksmanship.to_string()),
         ("stand-off", stand_off.to_string()),
     ];
+    let named = |(rule, count): &(FiringRule, Bullets)| Variant(vec![rule.to_string(), count.to_string()]);
     let format = Format {
-        seats: 3,
-        seatings: every_seating(3),
-        variants: variants
-            .iter()
-            .map(|(rule, count)| Variant(vec![rule.to_string(), count.to_string()]))
-            .collect(),
-        options: spelled.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
-        in_flight: 4096,
+        variants: variants.iter().map(named).collect(),
+        ..Format::of_one_variant(3, every_seating(3), &spelled, 4096)
     };
     Ok(Truel { variants, marksmanship, stand_off, format })
 }
 
-/// Sorted and without repeats, so that the order of typing changes no result.
+/// Reads a list, sorted and without repeats, so that the order of typing changes no result.
 fn list<T: Ord>(
     text: &str,
     purpose: Purpose,

@@ -1,11 +1,15 @@
-//! One truel, shot by shot.
+//! The truel's rules in their plain form, which plays one game shot by shot. It touches nothing.
 
 use plugin_api::Rng;
 use plugin_api::abi::truel::{FIXED, RANDOM, SIMULTANEOUS, TruelFields, UNLIMITED};
 
 use crate::games::{Outcome, SeatSet};
 
-/// The last resort: after this many shots, all the living win.
+pub(super) const ENTER_GAME: u8 = 0;
+/// The call that asks for a target, as an index into `Info::calls`.
+pub const SHOOT: u8 = 1;
+
+/// A game that nothing else has ended stops after this many shots, and all the living win.
 pub(super) const MAX_SHOTS: u16 = 10_000;
 
 /// Stands for every target that is no seat.
@@ -14,7 +18,6 @@ const AIR: u8 = 3;
 /// The names of [`Ending`]'s values.
 pub(super) const ENDINGS: &[&str] = &["one left", "nobody left", "out of bullets", "stand-off", "shot limit"];
 
-/// Why a truel is over.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     OneLeft,
@@ -24,7 +27,6 @@ pub enum Ending {
     ShotLimit,
 }
 
-/// Who fires when.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
 pub enum FiringRule {
@@ -41,24 +43,18 @@ pub enum FiringRule {
 pub enum Bullets {
     /// At least one.
     Finite(u32),
-    /// No end of them.
     Unlimited,
 }
 
-/// Something that happens in a truel.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// A simultaneous round begins.
     Volley,
-    /// A bullet is fired.
     Shot {
-        /// Who fires it.
         shooter: usize,
         /// The seat aimed at, or `None` for the air.
         target: Option<usize>,
-        /// Whether the target was alive.
         at_living: bool,
-        /// Whether it kills.
         hit: bool,
         /// Counted from 1, over the whole game.
         number: u16,
@@ -86,7 +82,7 @@ pub fn opening(rule: FiringRule, bullets: Bullets, marksmanship: [f64; 3]) -> Tr
     }
 }
 
-/// A seat, or [`AIR`].
+/// Turns an answer into a seat, or into [`AIR`] if it is any other number.
 #[inline]
 pub(super) fn aim_at(target: i32) -> u8 {
     (target as u32).min(AIR.into()) as u8
@@ -97,7 +93,7 @@ pub(super) fn aim_at(target: i32) -> u8 {
 pub(super) struct Roll(u64);
 
 impl Roll {
-    /// Both two and three players share this many lots evenly.
+    /// The next shooter is drawn among this many lots, which divide evenly among both two and three players.
     pub const LOTS: u32 = 6;
 
     #[inline]
@@ -105,7 +101,7 @@ impl Roll {
         Self(dice.next_u64())
     }
 
-    /// For the lot before the first shot. The dice's seed is as random as any draw.
+    /// The roll that picks the first shooter. It is the dice's seed, which is as random as any draw.
     #[inline]
     pub fn opening(dice: &Rng) -> Self {
         Self(dice.state())
@@ -113,7 +109,7 @@ impl Roll {
 
     #[inline]
     pub fn hits(self, chance: f64) -> bool {
-        // These bits under the exponent of 1.0 are a number from 1 up to 2.
+        // With the exponent of 1.0, the top 52 bits make a uniform number from 1 up to 2.
         f64::from_bits(self.0 >> 12 | 1f64.to_bits()) - 1.0 < chance
     }
 
@@ -123,15 +119,15 @@ impl Roll {
     }
 }
 
-/// The place in [`Shootout::counts`] of the game's shots.
-const SHOTS: usize = 3;
+/// The index in [`Shootout::counts`] of the number of shots in the whole game.
+const ALL_SHOTS: usize = 3;
 
 /// A truel in progress.
 #[derive(Clone)]
 pub struct Shootout {
     pub(super) status: TruelFields,
     pub(super) dice: Rng,
-    /// Each seat's harmless shots since the last shot that could have killed, and then all [`SHOTS`].
+    /// Each seat's harmless shots since the last shot that could have killed, and then [`ALL_SHOTS`].
     pub(super) counts: [u16; 4],
     pub(super) aims: [u8; 3],
     /// Who has aimed, and is about to fire.
@@ -144,7 +140,8 @@ pub struct Shootout {
 impl Shootout {
     #[inline]
     pub(super) fn new(status: TruelFields, dice: Rng) -> Self {
-        let (nobody, loaded) = (SeatSet::default(), SeatSet::first(3));
+        let nobody = SeatSet::default();
+        let loaded = SeatSet::first(3);
         Self { status, dice, counts: [0; 4], aims: [AIR; 3], firing: nobody, forfeiting: nobody, loaded }
     }
 
@@ -164,7 +161,7 @@ impl Shootout {
         self.forfeiting.0 |= 1 << seat;
     }
 
-    /// Lands the shots that were aimed. Gives who fires next, or how the game ended.
+    /// Lands the shots that were aimed. Returns who fires next, or how the game ended.
     #[inline]
     pub(super) fn advance(
         &mut self,
@@ -183,7 +180,7 @@ impl Shootout {
         Ok(self.firing)
     }
 
-    /// Gives the last shot's roll.
+    /// Returns the last shot's roll.
     #[inline]
     fn land_shots(&mut self, log: &mut impl FnMut(Event)) -> Option<Roll> {
         if self.status.rule == SIMULTANEOUS && !self.firing.is_empty() {
@@ -191,7 +188,8 @@ impl Shootout {
         }
         let alive = SeatSet(self.status.alive);
         let mut killed = self.forfeiting.0;
-        let (mut could_kill, mut last_roll) = (killed != 0, None);
+        let mut could_kill = killed != 0;
+        let mut last_roll = None;
         for shooter in self.firing {
             let target = usize::from(self.aims[shooter]);
             let chance = if target == shooter { 1.0 } else { self.status.marksmanship[shooter] };
@@ -203,15 +201,15 @@ impl Shootout {
             self.status.shot_at |= u16::from(at_living) << (4 * shooter + target);
             self.status.bullets[shooter] -= u32::from(self.status.bullets[shooter] != UNLIMITED);
             self.counts[shooter] += 1;
-            self.counts[SHOTS] += 1;
+            self.counts[ALL_SHOTS] += 1;
             if !self.forfeiting.has(shooter) {
                 let target = (target < 3).then_some(target);
-                log(Event::Shot { shooter, target, at_living, hit, number: self.counts[SHOTS] });
+                log(Event::Shot { shooter, target, at_living, hit, number: self.counts[ALL_SHOTS] });
             }
         }
         std::mem::take(&mut self.forfeiting).for_each(|seat| log(Event::Forfeit(seat)));
         if could_kill {
-            self.counts[..SHOTS].fill(0);
+            self.counts[..ALL_SHOTS].fill(0);
         }
         self.status.alive &= !killed;
         last_roll
@@ -225,13 +223,14 @@ impl Shootout {
             _ if self.status.bullets[0] == UNLIMITED && alive.all(|seat| self.counts[seat] >= stand_off) => {
                 Some(Ending::StandOff)
             }
-            _ if self.counts[SHOTS] >= MAX_SHOTS => Some(Ending::ShotLimit),
+            _ if self.counts[ALL_SHOTS] >= MAX_SHOTS => Some(Ending::ShotLimit),
             _ => None,
         }
     }
 
     fn next_to_fire(&self, mut armed: SeatSet, roll: Roll) -> SeatSet {
         let next = match self.status.rule {
+            // The braces copy each set, since iterating one uses it up.
             FIXED => { armed }.find(|&seat| { self.firing }.all(|last| seat > last)).or(armed.next()),
             RANDOM => armed.nth((roll.lot() * armed.0.count_ones() / Roll::LOTS) as usize),
             _ => return armed,

@@ -1,7 +1,6 @@
-//! A truel in words.
+//! Tells a truel in words, and describes its scenes for a page to draw. It touches nothing.
 
 use plugin_api::abi::truel::{FIXED, RANDOM, TruelFields, UNLIMITED};
-
 use serde_json::{Value, json};
 
 use super::rules::{Ending, Event, MAX_SHOTS};
@@ -20,10 +19,8 @@ pub(super) fn introduce(status: &TruelFields, names: &[String]) -> Vec<String> {
     let mut lines = vec![format!("Three meet at dawn. {order}, with {bullets}.")];
     for (seat, (name, chance)) in names.iter().zip(status.marksmanship).enumerate() {
         let percent = format!("{:.1}", 100.0 * chance);
-        lines.push(format!(
-            "  Seat {seat}: {name}, who hits {}% of the time.",
-            percent.trim_end_matches(".0")
-        ));
+        let percent = percent.trim_end_matches(".0");
+        lines.push(format!("  Seat {seat}: {name}, who hits {percent}% of the time."));
     }
     lines.push(String::new());
     lines
@@ -34,7 +31,7 @@ pub(super) fn tell(event: &Event, names: &[String]) -> String {
         Event::Volley => "They raise their pistols together.".to_owned(),
         Event::Shot { shooter, target, at_living, hit, number } => {
             let turn = usize::from(number);
-            let deed = match target.map(|seat| (seat, &names[seat])) {
+            let action = match target.map(|seat| (seat, &names[seat])) {
                 None => ["fires in the air.", "fires at the clouds.", "fires in the air, and waits."]
                     [turn % 3]
                     .into(),
@@ -51,7 +48,7 @@ pub(super) fn tell(event: &Event, names: &[String]) -> String {
                     format!("aims at {name} and {miss}.")
                 }
             };
-            format!("{number:>4}. {} {deed}", names[shooter])
+            format!("{number:>4}. {} {action}", names[shooter])
         }
         Event::Forfeit(seat) => format!("      {}'s pistol blows up: it forfeits, and is out.", names[seat]),
         Event::Over(ending, alive) => {
@@ -66,10 +63,8 @@ pub(super) fn tell(event: &Event, names: &[String]) -> String {
                     format!("A stand-off: nobody is in danger. {survivors} walk away, and win.")
                 }
                 Ending::ShotLimit => {
-                    format!(
-                        "Night falls after {} shots. {survivors} walk away, and win.",
-                        grouped(MAX_SHOTS.into())
-                    )
+                    let shots = grouped(MAX_SHOTS.into());
+                    format!("Night falls after {shots} shots. {survivors} walk away, and win.")
                 }
             };
             format!("\n{verdict}")

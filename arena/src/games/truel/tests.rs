@@ -1,8 +1,10 @@
+//! Tests of the truel's plain rules, and of reading a marksmanship.
+
 use plugin_api::Rng;
-use plugin_api::abi::truel::UNLIMITED;
+use plugin_api::abi::truel::{TruelFields, UNLIMITED};
 use proptest::prelude::*;
 
-use super::rules::{Ending, opening};
+use super::rules::Ending;
 use super::*;
 use crate::games::SeatSet;
 
@@ -27,10 +29,8 @@ fn game(rule: FiringRule, bullets: Bullets, marksmanship: [f64; 3]) -> Shootout 
 }
 
 fn shooters(events: &[Event]) -> Vec<usize> {
-    events
-        .iter()
-        .filter_map(|event| if let Event::Shot { shooter, .. } = event { Some(*shooter) } else { None })
-        .collect()
+    let shooter = |event: &Event| if let Event::Shot { shooter, .. } = *event { Some(shooter) } else { None };
+    events.iter().filter_map(shooter).collect()
 }
 
 #[test]
@@ -95,11 +95,7 @@ fn normal_marksmanship_has_its_mean_and_deviation() {
 #[test]
 fn marksmanship_is_read_as_people_type_it() {
     for text in ["1/4,0.5,100%", " 0.25, .5, 1 ", "0,25; 0,5; 1", "0,25 0,5 1,0", "25 %, 2 / 4, 1.0"] {
-        assert_eq!(
-            text.parse::<Marksmanship>().map(|kind| kind.to_string()),
-            Ok("1/4,1/2,1".into()),
-            "{text}"
-        );
+        assert_eq!(text.parse::<Marksmanship>().unwrap().to_string(), "1/4,1/2,1", "{text}");
     }
     for text in ["1.5,0,0", "-0.1,0,0", "101%,0,0", "4/3,0,0"] {
         assert!(text.parse::<Marksmanship>().unwrap_err().contains("outside 0 to 1"), "{text}");
@@ -127,7 +123,9 @@ proptest! {
         let bullets = if count == 0 { Bullets::Unlimited } else { Bullets::Finite(count) };
         let marksmanship = [0; 3].map(|_| [0.0, 0.3, 1.0][rng.below(3)]);
         let mut truel = Shootout::new(opening(RULES[rule], bullets, marksmanship), Rng::new(!seed));
-        let (mut alive, mut fired, mut shot_at) = ([true; 3], [0; 3], 0u16);
+        let mut alive = [true; 3];
+        let mut fired = [0; 3];
+        let mut shot_at = 0u16;
         loop {
             let mut events = Vec::new();
             let step = truel.advance(10, &mut |event| events.push(event));

@@ -1,4 +1,4 @@
-//! The standings, laid out along one axis.
+//! Lays the standings out along one axis, for the chart in the report and the leaderboard. It touches nothing.
 
 use serde::Serialize;
 
@@ -44,10 +44,12 @@ impl Chart {
             .into_iter()
             .find(|step| (most - least) / step <= 6.0)
             .unwrap_or(20.0);
-        let (first, last) = ((least / step).floor(), (most / step).ceil().max((least / step).floor() + 1.0));
+        let first = (least / step).floor();
+        let last = (most / step).ceil().max(first + 1.0);
         let position = |percent: f64| (1e4 * (percent / step - first) / (last - first)).round() / 100.0;
         let row = |&(place, standing): &(usize, &Standing)| {
-            let (text, [low, high]) = (score(&standing.estimate), standing.estimate.interval);
+            let text = score(&standing.estimate);
+            let [low, high] = standing.estimate.interval;
             let (score, margin) = text.trim().split_once(' ').unwrap_or_default();
             Row {
                 place,

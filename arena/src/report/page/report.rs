@@ -1,30 +1,30 @@
-//! `report.html`: one file that can be mailed.
+//! The text of `report.html`, a page that needs no other file and so can be mailed. It reads the local time zone.
 
 use minijinja::context;
 use serde_json::{Value, json};
 
-use super::{Chart, render};
+use super::chart::Chart;
+use super::templates::render;
 use crate::analysis::details::{Details, EntryDetails};
 use crate::analysis::evolve::Evolution;
 use crate::analysis::recording::Recording;
 use crate::games::Info;
-use crate::report::folder::RunRecord;
 use crate::report::listing::local_time;
 use crate::report::notes;
+use crate::store::run_record::RunRecord;
 use crate::text::duration;
 use crate::tournament::{Results, Standing};
 
-/// The heat map grows with the square of its entries, so it has only the best so many.
-const MOST_IN_HEAT_MAP: usize = 300;
+/// The heat map grows with the square of its entries, so it has only this many of the best.
+const MAX_IN_HEAT_MAP: usize = 300;
 
 /// A name, and the score of each entry that has one.
 type Column = (String, Vec<Option<f64>>);
 
 /// All that a report is made from.
 pub struct Report<'a> {
-    /// The game.
     pub game: &'a Info,
-    /// With standings.
+    /// They must have standings.
     pub results: &'a Results,
     /// It may be empty.
     pub record: &'a RunRecord,
@@ -37,34 +37,26 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    /// The page.
     pub fn render(&self) -> String {
-        let (results, is_whole) = (self.results, self.top.is_none());
+        let results = self.results;
+        let is_for_teacher = self.top.is_none();
         let shown: Vec<&Standing> =
             results.standings.iter().filter(|standing| self.shows(standing)).collect();
         let entries: Vec<Value> = shown.iter().map(|standing| self.entry(standing)).collect();
-        let is_sample = |recording: &&Recording| {
-            shown.iter().any(|standing| {
-                self.seen(standing)
-                    .is_some_and(|seen| seen.won.contains(&recording.id) || seen.lost.contains(&recording.id))
-            })
-        };
-        let recordings: Vec<Recording> = self
-            .details
-            .recordings
-            .iter()
-            .filter(is_sample)
-            .map(|recording| self.veiled(recording))
-            .collect();
+        let details = || shown.iter().filter_map(|standing| self.details_of(standing));
+        let is_sample =
+            |id: &String| details().any(|details| details.won.contains(id) || details.lost.contains(id));
+        let samples = self.details.recordings.iter().filter(|recording| is_sample(&recording.id));
+        let recordings: Vec<Recording> = samples.map(|recording| self.anonymised(recording)).collect();
         let data = json!({
             "game": self.game.name,
             "names": shown.iter().map(|standing| &standing.name).collect::<Vec<_>>(),
             "leads": self.leads(&shown),
             "recordings": recordings,
-            "finale": self.details.finale.as_ref().map(|finale| self.veiled(finale)),
+            "finale": self.details.finale.as_ref().map(|finale| self.anonymised(finale)),
         });
         let mut notes = notes::on_games(results, self.record.ending);
-        notes.extend(notes::on_fair_play(results).filter(|_| is_whole));
+        notes.extend(notes::on_fair_play(results).filter(|_| is_for_teacher));
         render(
             "report.html",
             context! {
@@ -78,10 +70,10 @@ impl Report<'_> {
                 chart => Chart::new(results, |standing| self.shows(standing)),
                 finished => (!self.record.arena.is_empty()).then(|| local_time(self.record.finished)),
                 breakdowns => self.breakdowns(&shown),
-                left_out => is_whole.then_some(&results.left_out),
-                command => is_whole.then_some(&self.record.command),
+                left_out => is_for_teacher.then_some(&results.left_out),
+                command => is_for_teacher.then_some(&self.record.command),
                 evolution => self.evolution(),
-                heat_map_size => MOST_IN_HEAT_MAP,
+                heat_map_size => MAX_IN_HEAT_MAP,
                 entries,
                 notes,
                 data,
@@ -98,12 +90,12 @@ impl Report<'_> {
             || self.results.standings.iter().any(|standing| standing.name == name && self.shows(standing))
     }
 
-    fn seen(&self, standing: &Standing) -> Option<&EntryDetails> {
+    fn details_of(&self, standing: &Standing) -> Option<&EntryDetails> {
         self.details.entries.get(&standing.name)
     }
 
     /// Without the names of those who aren't shown.
-    fn veiled(&self, recording: &Recording) -> Recording {
+    fn anonymised(&self, recording: &Recording) -> Recording {
         let name = |(seat, name): (usize, &String)| {
             if self.shows_name(name) { name.clone() } else { format!("seat {seat}") }
         };
@@ -111,21 +103,23 @@ impl Report<'_> {
     }
 
     fn entry(&self, standing: &Standing) -> Value {
-        let (name, seen) = (&standing.name, self.seen(standing));
+        let name = &standing.name;
+        let details = self.details_of(standing);
         let record = self.results.index_of(name).map(|index| &self.results.entries[index]);
-        let origin =
-            record.and_then(|record| self.record.origin(record.file.as_deref(), record.sha256.as_deref()));
+        let origin = self.record.origin_of(self.results, name);
         let used = self.record.entries.iter().find(|used| used.name == *name && used.calls > 0);
-        let answers: f64 = seen.iter().flat_map(|seen| seen.habits.values()).map(|&count| count as f64).sum();
-        let mut habits: Vec<_> = seen
+        let answers: f64 =
+            details.iter().flat_map(|details| details.habits.values()).map(|&count| count as f64).sum();
+        let mut habits: Vec<_> = details
             .iter()
-            .flat_map(|seen| &seen.habits)
+            .flat_map(|details| &details.habits)
             .map(|(habit, &count)| (habit, count as f64 / answers.max(1.0)))
             .collect();
         habits.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let samples = seen.iter().flat_map(|seen| {
-            seen.won.iter().map(|id| ("won", id)).chain(seen.lost.iter().map(|id| ("lost", id)))
+        let samples = details.iter().flat_map(|details| {
+            details.won.iter().map(|id| ("won", id)).chain(details.lost.iter().map(|id| ("lost", id)))
         });
+        let reference = details.and_then(|details| details.panel);
         let is_recorded = |id: &str| self.details.recordings.iter().any(|recording| recording.id == id);
         json!({
             "standing": standing,
@@ -134,7 +128,7 @@ impl Report<'_> {
             "arrived": origin.map(|origin| local_time(origin.arrived)),
             "call": used.map(|used| duration(used.seconds / used.calls as f64)),
             "faults": self.results.faults.iter().find(|faults| faults.name == *name && self.top.is_none()),
-            "panel": seen.and_then(|seen| seen.panel).map(|panel| (panel.estimate.score, panel.verdict())),
+            "reference": reference.map(|reference| (reference.estimate.score, reference.verdict())),
             "habits": habits,
             "samples": samples.map(|(outcome, id)| (outcome, id, is_recorded(id))).collect::<Vec<_>>(),
         })
@@ -142,9 +136,10 @@ impl Report<'_> {
 
     /// Each one's score less each other's in the games that they shared, in tenths of a point.
     fn leads(&self, shown: &[&Standing]) -> Vec<Vec<Option<i64>>> {
-        let (results, tally) = (self.results, &self.results.tallies);
+        let results = self.results;
+        let tally = &results.tallies;
         let indices: Option<Vec<usize>> =
-            shown.iter().take(MOST_IN_HEAT_MAP).map(|standing| results.index_of(&standing.name)).collect();
+            shown.iter().take(MAX_IN_HEAT_MAP).map(|standing| results.index_of(&standing.name)).collect();
         let indices = indices
             .filter(|_| tally.matches > 0 && tally.pairs.iter().map(Vec::len).eq(0..results.entries.len()))
             .unwrap_or_default();
@@ -167,7 +162,7 @@ impl Report<'_> {
         });
         let by_handicap = self.game.handicaps.map(|(what, bands)| {
             let score = |standing: &Standing, band: usize| {
-                self.seen(standing)?
+                self.details_of(standing)?
                     .by_handicap
                     .get(band)
                     .filter(|counts| counts[1] > 0)

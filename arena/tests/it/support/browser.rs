@@ -1,4 +1,5 @@
-//! Real Chromium, driven over its DevTools pipe. It opens only the tests' own files and loopback ports.
+//! Starts Chromium, and drives it over its DevTools pipe. It opens only the tests' own files and loopback ports.
+//! WebDriver has no standard commands for the console's errors or a page's requests, so its clients save no code here.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
@@ -37,8 +38,8 @@ impl Browser {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (commands, messages) =
-            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+        let commands = child.stdin.take().unwrap();
+        let messages = BufReader::new(child.stdout.take().unwrap());
         Self { child, commands, messages, sent: 0, errors: Vec::new(), requests: Vec::new() }
     }
 
@@ -89,7 +90,7 @@ impl Browser {
 }
 
 impl Tab<'_> {
-    /// Null while the page is loading.
+    /// The value of a JavaScript expression, or null while the page is loading.
     pub fn eval(&mut self, code: &str) -> Value {
         self.0.call(Some(&self.1), "Runtime.evaluate", json!({"expression": code, "returnByValue": true}))["result"]["value"].clone()
     }
@@ -99,7 +100,7 @@ impl Tab<'_> {
         eventually(|| (self.eval(&format!("!!({condition})")) == true).then_some(()))
     }
 
-    /// The visible text of all that match, a line each.
+    /// The visible text of each element that matches, one after another on separate lines.
     pub fn text(&mut self, selector: &str) -> String {
         let text = self.eval(&format!(
             "[...document.querySelectorAll({selector:?})].map(part => part.innerText).join('\\n')"
@@ -112,7 +113,7 @@ impl Tab<'_> {
         eventually(|| self.text(selector).contains(text).then_some(()))
     }
 
-    /// With the mouse, on the middle of the first that matches. False if none does.
+    /// Clicks the middle of the first element that matches, with the mouse. Returns false if none matches.
     pub fn click(&mut self, selector: &str) -> bool {
         let place = self.eval(&format!("(part => (part.scrollIntoView({{block: 'center'}}), part.getBoundingClientRect().toJSON()))(document.querySelector({selector:?}))"));
         let middle = |start: &str, size: &str| Some(place[start].as_f64()? + place[size].as_f64()? / 2.0);

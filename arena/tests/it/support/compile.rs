@@ -1,4 +1,4 @@
-//! Builds the plugins in `tests/plugins/`, as their authors would.
+//! Builds the shipped plugins and those in `tests/plugins/`, with cargo and the C compilers, in the build folder.
 
 use std::collections::HashMap;
 use std::fs;
@@ -53,7 +53,7 @@ pub fn shooter(author: &str, target: &str) -> PathBuf {
     plugin("shooter.c", &[&format!("-DAUTHOR=\"{author}\""), &format!("-DTARGET={target}")])
 }
 
-/// See `misfit.cpp`.
+/// A plugin that commits `fault` in the call `place`. `misfit.cpp` lists both.
 pub fn misfit(fault: &str, place: &str, more: &[&str]) -> PathBuf {
     plugin("misfit.cpp", &[&[&*format!("-DFAULT={fault}"), &format!("-DWHERE={place}")], more].concat())
 }
@@ -66,6 +66,15 @@ pub fn shipped(name: &str) -> PathBuf {
         Ran::of(&mut cargo).succeeds();
     });
     scratch().with_file_name("release").join(format!("lib{name}.so"))
+}
+
+/// A program that the arena's manifest lists as an example.
+pub fn example(name: &str) -> PathBuf {
+    once(format!("example {name}"), |_| {
+        let mut cargo = Command::new(env!("CARGO"));
+        Ran::of(cargo.args(["build", "--workspace", "--example", name]).current_dir(repository())).succeeds();
+    });
+    scratch().with_file_name("debug").join("examples").join(name)
 }
 
 /// A plugin in Rust, in a project of its own. `manifest` is added below its dependency on `api`.
@@ -82,7 +91,7 @@ pub fn rust(name: &str, api: &str, manifest: &str) -> PathBuf {
              [dependencies.arena-plugin-api]\npath = {api:?}\n{manifest}"
         );
         fs::write(project.join("Cargo.toml"), manifest).unwrap();
-        // The shipped plugins have compiled the dependencies there already.
+        // The shipped plugins are built in this folder too, so the dependencies are compiled only once.
         let target = scratch().parent().unwrap();
         let mut cargo = Command::new(env!("CARGO"));
         Ran::of(cargo.args(["build", "--release", "--target-dir"]).arg(target).current_dir(project))
@@ -91,7 +100,8 @@ pub fn rust(name: &str, api: &str, manifest: &str) -> PathBuf {
     })
 }
 
-/// A frozen API's manifest has another name, or `cargo install --git` could take it for the real one.
+/// A folder of the API that cargo can build. A frozen API is copied to get its `Cargo.toml`, which is stored under
+/// another name so that `cargo install --git` can't take it for the real one.
 fn usable(api: &Path, project: &Path) -> PathBuf {
     if api.join("Cargo.toml").exists() {
         return api.to_owned();

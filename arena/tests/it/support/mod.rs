@@ -1,16 +1,21 @@
-//! A scratch folder to run the arena in, and what it printed.
+//! What the tests share: a temporary folder in which they run the real programs, checks of what those print,
+//! and ways to watch and signal their processes.
 
 pub mod browser;
 pub mod compile;
 pub mod server;
 pub mod terminal;
+pub mod transcript;
 
 use std::ffi::OsStr;
 use std::fs::{self, Permissions};
+use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicU16, Ordering};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -23,7 +28,8 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// A folder that any account can use, with a `class/` in it, and `arena` on its `PATH`.
+/// A temporary folder for one test, which any account can use. It has a `class/` folder, and the commands
+/// that run in it find the arena's programs on their `PATH`.
 pub struct Lab(TempDir);
 
 impl Lab {
@@ -43,7 +49,7 @@ impl Lab {
         lab
     }
 
-    /// With these shipped plugins in `class/`. Outside the truel they go by names like `maze_euclid`.
+    /// A lab with these shipped plugins in `class/`. Those of other games than the truel are named like `maze_euclid`.
     pub fn with(names: &[&str]) -> Self {
         let lab = Self::new();
         names.iter().for_each(|name| {
@@ -52,19 +58,17 @@ impl Lab {
         lab
     }
 
-    /// For a test that uses other accounts, which needs root. Without root it says so.
-    pub fn with_accounts(names: &[&str]) -> Option<Self> {
-        if !rustix::process::geteuid().is_root() {
-            eprintln!("skipped: this test needs root, to act as other accounts");
-            return None;
-        }
-        // Other accounts may not reach the build folder.
-        Some(Self::with(names).installed())
+    /// For a test that acts as other accounts. It must be marked `#[ignore = "needs root"]`, which `.ci/test` reads.
+    pub fn with_accounts(names: &[&str]) -> Self {
+        assert!(rustix::process::geteuid().is_root(), "this test needs root, to act as other accounts");
+        // Other accounts may not be able to reach the build folder.
+        Self::with(names).installed()
     }
 
-    /// With the programs installed in the lab, as `make install` does it.
+    /// Installs the programs in the lab, as `make install` does it.
     pub fn installed(self) -> Self {
-        let (built, prefix) = (Path::new(ARENA).parent().unwrap(), self.path(""));
+        let built = Path::new(ARENA).parent().unwrap();
+        let prefix = self.path("");
         self.shell(&format!(
             "rm bin/*; make -C {:?} install-built TARGET={built:?} PREFIX={prefix:?}",
             repository()
@@ -114,13 +118,14 @@ impl Lab {
         command
     }
 
-    /// `arena`, with arguments as a shell would split them. Games get a seed, so that no test depends on luck.
+    /// A command for `arena`, whose arguments are split as a shell would. If it plays games and has no seed, it gets
+    /// one, so that no test depends on luck.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.program(self.path("bin/arena"));
         let words = shlex::split(arguments).unwrap();
         let has =
             |choices: &[&str]| words.iter().any(|word| choices.iter().any(|choice| word.starts_with(choice)));
-        // A tournament without a length is a quick look, which a seed would make longer.
+        // A tournament without a length gets none, because a seed would turn its time limit off.
         let plays = has(&["--games", "--precision"])
             || words.first().is_some_and(|word| ["play", "compare", "coach"].contains(&&**word));
         let needs_seed = plays && !has(&["--seed", "--resume", "--like"]);
@@ -151,6 +156,7 @@ impl Lab {
             .unwrap()
     }
 
+    /// Runs a script with this standard input.
     pub fn feed(&self, script: &str, input: &str) -> Ran {
         self.start(script, input).into()
     }
@@ -159,7 +165,7 @@ impl Lab {
         Ran::of(self.program("bash").args(["-c", script]))
     }
 
-    /// As another account, in a home of its own.
+    /// Runs a script as another account, which gets a home folder of its own.
     pub fn shell_as(&self, uid: u32, script: &str) -> Ran {
         let mut bash = self.program("bash");
         bash.uid(uid)
@@ -200,7 +206,7 @@ impl Lab {
     }
 }
 
-/// A program that has ended.
+/// The exit status and the output of a program that has ended.
 #[derive(Debug)]
 pub struct Ran {
     pub status: Option<i32>,
@@ -224,7 +230,7 @@ impl Ran {
         serde_json::from_str(&self.succeeds().out).unwrap()
     }
 
-    /// It ended with this status, and said only one line, which has this text.
+    /// Asserts that it ended with this status, and printed nothing but one line of error, which has this text.
     #[track_caller]
     pub fn fails(self, status: i32, text: &str) {
         assert!(
@@ -264,6 +270,13 @@ pub fn items(list: &Value) -> &[Value] {
     list.as_array().unwrap()
 }
 
+/// The items of a list that a test loops over. A loop over none would pass without checking anything.
+#[track_caller]
+pub fn some_items(list: &Value) -> &[Value] {
+    assert!(!items(list).is_empty(), "the list is empty");
+    items(list)
+}
+
 pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
@@ -290,11 +303,12 @@ pub fn reason<'a>(results: &'a Value, file: &str) -> &'a str {
         .unwrap()
 }
 
+/// Whether an estimate's interval holds the true value.
 pub fn covers(estimate: &Value, truth: f64) -> bool {
     (number(&estimate["interval"][0])..=number(&estimate["interval"][1])).contains(&truth)
 }
 
-/// Waits for something that must happen, however slow the machine is.
+/// Waits for something that must happen. The deadline only keeps a failing test from hanging.
 #[track_caller]
 pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
     let began = Instant::now();
@@ -305,6 +319,23 @@ pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
         }
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// For a test that must wait out one of the arena's limits on the wall clock, while other things finish within it.
+/// `attempt` takes the limit in seconds. A short one keeps the test quick, and a slow machine gets longer ones.
+pub fn with_longer_limits(shortest: u64, attempt: impl Fn(u64)) {
+    let passes = |seconds| catch_unwind(AssertUnwindSafe(|| attempt(seconds))).is_ok();
+    if !passes(shortest) && !passes(4 * shortest) {
+        attempt(16 * shortest);
+    }
+}
+
+/// A loopback port below the range from which the kernel hands out ports, so that nothing takes it meanwhile.
+pub fn free_port() -> u16 {
+    static NEXT: AtomicU16 = AtomicU16::new(0);
+    let first = 10_000 + (std::process::id() % 100 * 200) as u16;
+    let next = || first + NEXT.fetch_add(1, Ordering::Relaxed) % 200;
+    std::iter::repeat_with(next).find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap()
 }
 
 /// The fields of `/proc/PID/stat` after the name: the state, the parent, and so on.

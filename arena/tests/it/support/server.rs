@@ -1,4 +1,4 @@
-//! One of the arena's servers on a loopback port of its own, and plain requests to it.
+//! Starts one of the arena's servers on a free loopback port, and sends it HTTP requests as plain text.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -10,9 +10,9 @@ pub struct Server {
     pub child: Child,
     /// As in `127.0.0.1:40123`.
     pub host: String,
-    /// Of the page that it printed.
+    /// The path in the address that it printed.
     pub path: String,
-    /// Its second line.
+    /// The line in which it says how to reach it through ssh.
     pub tunnel: String,
 }
 
@@ -20,6 +20,21 @@ pub struct Reply {
     pub status: u16,
     pub version: String,
     pub body: String,
+}
+
+impl Reply {
+    /// The status is 0 if the server just hangs up.
+    pub fn read(mut stream: TcpStream) -> Self {
+        let mut text = String::new();
+        let _ = stream.read_to_string(&mut text);
+        let (head, body) = text.split_once("\r\n\r\n").unwrap_or_default();
+        let version = head.lines().find_map(|line| line.strip_prefix("arena-version: ")).unwrap_or_default();
+        Self {
+            status: head.get(9..12).map_or(0, |status| status.parse().unwrap()),
+            version: version.to_owned(),
+            body: body.to_owned(),
+        }
+    }
 }
 
 impl Server {
@@ -35,25 +50,23 @@ impl Server {
         format!("http://{}{}", self.host, self.path)
     }
 
-    pub fn connect(&self) -> TcpStream {
-        TcpStream::connect(&self.host).unwrap()
+    /// Sends a request, or the start of one. The server may hang up before it has read all of it.
+    pub fn begin(&self, request: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let _ = stream.write_all(request.as_bytes());
+        stream
     }
 
-    /// The status is 0 if the server just hangs up.
+    pub fn begin_get(&self, path: &str) -> TcpStream {
+        self.begin(&format!("GET {path} HTTP/1.1\r\nHost: {}\r\n\r\n", self.host))
+    }
+
     pub fn send(&self, request: &str) -> Reply {
-        let (mut stream, mut text) = (self.connect(), String::new());
-        let _ = stream.write_all(request.as_bytes()).and_then(|()| stream.read_to_string(&mut text));
-        let (head, body) = text.split_once("\r\n\r\n").unwrap_or_default();
-        let version = head.lines().find_map(|line| line.strip_prefix("arena-version: ")).unwrap_or_default();
-        Reply {
-            status: head.get(9..12).map_or(0, |status| status.parse().unwrap()),
-            version: version.to_owned(),
-            body: body.to_owned(),
-        }
+        Reply::read(self.begin(request))
     }
 
     pub fn get(&self, path: &str) -> Reply {
-        self.send(&format!("GET {path} HTTP/1.1\r\nHost: {}\r\n\r\n", self.host))
+        Reply::read(self.begin_get(path))
     }
 
     pub fn post(&self, path: &str, body: &str) -> Reply {
@@ -64,11 +77,12 @@ impl Server {
         ))
     }
 
-    /// Follows a page as a browser does, until `is_there`.
+    /// Follows a page as a browser does, until `is_there`. Unlike a browser, it never tries a failed request again.
     pub fn follow(&self, path: &str, is_there: impl Fn(&str) -> bool) -> String {
         let mut version = String::new();
         super::eventually(|| {
             let reply = self.get(&format!("{path}now?after={version}"));
+            assert_eq!(reply.status, 200, "{path}: {}", reply.body);
             version = reply.version;
             is_there(&reply.body).then_some(reply.body)
         })

@@ -1,4 +1,4 @@
-//! A program on a real pseudo-terminal.
+//! Runs a script on a real pseudo-terminal, types into it, and waits for what it shows.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -22,7 +22,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// `setsid` makes it the controlling terminal, so that Ctrl-C works.
+    /// Starts a script. `setsid` makes the terminal its controlling one, so that Ctrl-C reaches it.
     pub fn run(lab: &super::Lab, script: &str) -> Self {
         let master =
             File::from(openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap());
@@ -37,7 +37,8 @@ impl Terminal {
         drop(command);
 
         let screen = Arc::new(Mutex::new(Vec::new()));
-        let (mut output, shared) = (master.try_clone().unwrap(), screen.clone());
+        let mut output = master.try_clone().unwrap();
+        let shared = screen.clone();
         let reader = std::thread::spawn(move || {
             let mut buffer = [0; 4096];
             while let Ok(count @ 1..) = output.read(&mut buffer) {
@@ -45,6 +46,11 @@ impl Terminal {
             }
         });
         Self { child, keyboard: master, screen, reader: Some(reader), seen: 0 }
+    }
+
+    /// The process of the script, or of the program that it replaced itself with.
+    pub fn pid(&self) -> u32 {
+        self.child.id()
     }
 
     fn text(&self) -> String {

@@ -1,0 +1,124 @@
+//! A field is all the entries that are to be ranked. This gathers one, lists it, or evolves it.
+//! It reads folders, builds projects, starts workers, and writes the evolution's data.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::lookup::{Finder, Found, class_folder, game_of_builtins};
+use super::setup::{Setup, conditions, configure, read_settings};
+use super::{Error, Frontend, Result};
+use crate::analysis::evolve::{Evolution, evolve_population};
+use crate::classroom::pool::Pool;
+use crate::classroom::settings::{Settings, drop_if_from_file};
+use crate::games::{Info, Purpose};
+use crate::project::Project;
+use crate::report::listing::Listing;
+use crate::report::{json, notes};
+use crate::runtimes;
+use crate::store::folder::{EVOLUTION_FILE, OutFolder};
+use crate::store::saved::Saved;
+use crate::text::{listed, quoted, shown};
+use crate::tournament::{Goal, RunError, Trial, Trials};
+
+pub(crate) struct Field {
+    pub pool: Pool,
+    pub game: &'static Info,
+    /// They include those of the first folder that has an `arena.toml`.
+    pub settings: Settings,
+    /// The folders and entries as the user named them.
+    places: Vec<OsString>,
+}
+
+impl Field {
+    /// Each of `places` is a folder or an entry.
+    pub fn gather(places: Vec<OsString>, mut settings: Settings, frontend: &dyn Frontend) -> Result<Self> {
+        let is_class = |path: &Path| path.is_dir() && matches!(Project::open(path), Ok(None));
+        let (folders, singles): (Vec<_>, _) =
+            places.iter().map(PathBuf::from).partition(|path| is_class(path));
+        folders.iter().try_for_each(|folder| read_settings(folder, &mut settings, frontend))?;
+        let admission = settings.admission()?;
+        let mut finder = Finder::new(folders.iter().cloned().chain(class_folder(None, &[])?), &settings)?;
+        folders.iter().try_for_each(|folder| finder.pool.add_folder(folder, admission.builtins))?;
+
+        let mut builtins = Vec::new();
+        for word in singles.into_iter().map(OsString::from) {
+            match finder.plugin(&word)? {
+                Found::Plugin(entry) => finder.pool.add_once(entry),
+                Found::Refused(out) => finder.pool.refuse(out.file, out.reason),
+                Found::Nothing => builtins.push(word),
+            }
+        }
+        let game = settings.game_or(finder.pool.commonest_game().or(game_of_builtins(&builtins)))?;
+        for word in builtins {
+            finder.pool.add_once(finder.builtin(&word, game)?);
+        }
+        for (pattern, meant) in finder.pool.idle_patterns(game, &admission) {
+            let hint = meant.map_or(String::new(), |meant| format!("; did you mean {meant}?"));
+            frontend.warn(&format!("exclude {} matches nothing{hint}", quoted(&pattern)));
+        }
+        Ok(Self { pool: finder.pool, game, settings, places })
+    }
+
+    /// A folder of plugins, in which nothing is ever built.
+    pub fn of_folder(folder: &Path, mut settings: Settings, frontend: &dyn Frontend) -> Result<Self> {
+        read_settings(folder, &mut settings, frontend)?;
+        let mut pool = Pool::default();
+        pool.add_folder(folder, settings.admission()?.builtins)?;
+        let game = settings.game_or(pool.commonest_game())?;
+        Ok(Self { pool, game, settings, places: vec![folder.into()] })
+    }
+
+    /// The entries of an earlier run, and its settings where flags don't say otherwise.
+    pub fn recorded(saved: &Saved, goal: Goal, folders: &[PathBuf], mut settings: Settings) -> Result<Self> {
+        settings.inherit_from_results(&saved.results, goal);
+        Ok(Self {
+            pool: saved.pool(folders)?,
+            game: saved.game,
+            settings,
+            places: vec![(&saved.folder).into()],
+        })
+    }
+
+    /// Says where the entries were looked for, if a run failed for want of them.
+    pub(super) fn explain(&self, error: RunError, frontend: &dyn Frontend) -> Error {
+        let RunError::NoEntries(left_out) = error else { return error.into() };
+        let places = listed(&self.places.iter().map(shown).collect::<Vec<_>>(), "and");
+        frontend.note(&notes::on_left_out(&left_out, usize::MAX));
+        Error::Failed(match left_out[..] {
+            [] => format!(
+                "there are no entries in {places}; put compiled {} files there, or add --sparring for the built-ins",
+                runtimes::extensions()
+            ),
+            _ => format!("there are no entries in {places} that can play; fix the files above"),
+        })
+    }
+
+    /// Loads each entry, to say who would play and why the others wouldn't.
+    pub fn list(&mut self, frontend: &dyn Frontend) -> Result<Listing> {
+        let game = configure(self.game, &self.settings, Purpose::Tournament)?;
+        let admission = self.settings.admission()?;
+        let conditions = conditions(self.game, &self.settings, frontend)?;
+        frontend.note(self.settings.file_note().as_slice());
+        let mut trials = Trials::new(&*game, &conditions, Trial::Load);
+        Ok(Listing::new(
+            self.game,
+            trials.entrants(&mut self.pool.under(&admission), &mut frontend.watcher())?,
+        ))
+    }
+
+    /// It also returns whether the data was written to `out`, since it can still be shown if it wasn't.
+    pub fn evolve(&mut self, out: Option<&Path>, frontend: &dyn Frontend) -> Result<(Evolution, Result)> {
+        // The class's length is for the real tournament, and an evolution has a default precision of its own.
+        drop_if_from_file(&mut self.settings.games);
+        drop_if_from_file(&mut self.settings.precision);
+        let mut setup = Setup::new(self.game, &self.settings, frontend)?;
+        setup.goal.precision.take_if(|_| self.settings.precision.is_none());
+        let out = out.map(OutFolder::prepare).transpose()?;
+        frontend.note(self.settings.file_note().as_slice());
+        let evolved =
+            evolve_population(&setup.plan(), &mut self.pool.under(&setup.admission), &mut frontend.watcher());
+        let evolution = evolved.map_err(|error| self.explain(error, frontend))?;
+        let written = out.map_or(Ok(()), |out| out.replace(&[(EVOLUTION_FILE, json::document(&evolution))]));
+        Ok((evolution, written.map_err(Error::from)))
+    }
+}

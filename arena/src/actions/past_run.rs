@@ -1,0 +1,188 @@
+//! Looks again at a run that was kept: one of its games, one author's mark, or its report.
+//! It reads the results folder, may start workers, and writes the report.
+
+use std::path::{Path, PathBuf};
+
+use super::lookup::{DEFAULT_FOLDER, class_folder};
+use super::play::{Length, SeatedGame};
+use super::setup::conditions;
+use super::{Error, Frontend, Result};
+use crate::analysis::details::{Details, gather_details};
+use crate::classroom::marks;
+use crate::classroom::pool::Pool;
+use crate::classroom::roster::login_key;
+use crate::classroom::settings::Settings;
+use crate::engine::{AnyGame, Conditions, GameId};
+use crate::games::Purpose;
+use crate::linux::staged::Staged;
+use crate::report::command::CommandLine;
+use crate::report::evidence::Evidence;
+use crate::report::page::Report;
+use crate::store::folder::{DETAILS_FILE, EVOLUTION_FILE, REPORT_FILE};
+use crate::store::saved::Saved;
+use crate::text::{io_reason, nearest, quoted, shown};
+use crate::tournament::{Exhibition, FIRST_SCORED, Goal};
+
+pub(crate) struct PastRun {
+    /// The results folder, or its `results.json`.
+    pub path: PathBuf,
+    /// Where the entries' files are, if the results didn't keep them.
+    pub files: Option<PathBuf>,
+    pub saved: Saved,
+    /// The user's flags. All else is taken from the run.
+    pub settings: Settings,
+}
+
+impl PastRun {
+    fn folders(&self) -> Result<Vec<PathBuf>> {
+        Ok(class_folder(self.files.clone(), &[])?.into_iter().chain([DEFAULT_FOLDER.into()]).collect())
+    }
+
+    /// The run's seed and limits, under the user's isolation.
+    fn conditions(&self, frontend: &dyn Frontend) -> Result<Conditions> {
+        let mut settings = self.settings.clone();
+        settings.inherit_from_results(&self.saved.results, Goal::default());
+        conditions(self.saved.game, &settings, frontend)
+            .map_err(|_| self.saved.lacks("a valid seed and limits").into())
+    }
+
+    /// Sets up one of the run's games to be played again.
+    pub fn game(&self, id: &GameId, frontend: &dyn Frontend) -> Result<SeatedGame> {
+        let saved @ Saved { results, .. } = &self.saved;
+        let game = saved.configured_game()?;
+        if results.entries.is_empty() {
+            return Err(saved.lacks("their entries").into());
+        }
+        let scored = FIRST_SCORED..FIRST_SCORED + results.sampling.passes.max(1);
+        if !id.fits(game.format(), results.entries.len()) || !scored.contains(&id.repetition) {
+            let example = GameId {
+                variant: game.format().variants[0].id(),
+                entries: (0..game.format().seats).collect(),
+                repetition: FIRST_SCORED,
+            };
+            return Err(Error::Usage(format!(
+                "{id} is no game of these results; their ids look like {example}"
+            )));
+        }
+        let options = id.options(saved.game, &results.settings.options);
+        let game = game.with_options(&options, Purpose::Play).map_err(|_| saved.lacks("valid options"))?;
+        let folders = self.folders()?;
+        let mut pool = Pool::default();
+        let players =
+            id.entries.iter().map(|&entry| saved.entry(&results.entries[entry], &mut pool, &folders));
+        let players = players.collect::<Result<_, _>>()?;
+        let length = Length::One { repetition: id.repetition };
+        Ok(SeatedGame { game, conditions: self.conditions(frontend)?, players, length })
+    }
+
+    /// Warns if a game that was played again may have gone another way in the run.
+    pub fn warn_of_differences(&self, id: &GameId, played: &Exhibition, frontend: &dyn Frontend) {
+        for seat in &played.seats {
+            let name = &seat.name;
+            let recorded = self.saved.results.faults.iter().find(|faults| faults.name == *name);
+            let forfeited_it = recorded.is_some_and(|faults| faults.game_id == id.to_string());
+            if (forfeited_it && seat.faults == 0) || (recorded.is_none() && seat.faults > 0) {
+                let then = if forfeited_it { "forfeited it" } else { "forfeited no game" };
+                frontend
+                    .warn(&format!("this game no longer goes as it was recorded: in the run, {name} {then}"));
+            } else if self.saved.run.impure.contains(name) {
+                let problem = "answers differently in the same game, so this one may have gone another way";
+                frontend.warn(&format!("{name} {problem}"));
+            }
+        }
+    }
+
+    /// The details that the run kept. Without them, it gathers them again if the entries' files can be found.
+    fn details(&self, game: &dyn AnyGame, frontend: &dyn Frontend) -> Result<Details> {
+        let saved @ Saved { results, .. } = &self.saved;
+        if let Some(details) = saved.beside(DETAILS_FILE) {
+            return Ok(details);
+        }
+        let is_whole = results.standings.len() == results.entries.len()
+            && results.standings.iter().all(|standing| results.index_of(&standing.name).is_some());
+        match saved.pool(&self.folders()?) {
+            Ok(pool) if is_whole && pool.entries().len() >= game.format().seats => {
+                let conditions = self.conditions(frontend)?;
+                let jobs = self.settings.jobs()?;
+                Ok(gather_details(game, &conditions, jobs, results, pool.entries(), &mut frontend.watcher()))
+            }
+            found => {
+                let reason = found.err().unwrap_or_else(|| saved.lacks("their entries"));
+                frontend.warn(&format!("no sample games are shown, since {reason}"));
+                Ok(Details::default())
+            }
+        }
+    }
+
+    /// The evidence behind a mark. `who` is a login, or else a declared author or an entry's name.
+    pub fn explain(&self, who: &str, frontend: &dyn Frontend) -> Result<Vec<String>> {
+        let saved @ Saved { results, run, .. } = &self.saved;
+        let game = saved.configured_game()?;
+        let authors = marks::by_author(results, run);
+        let login = login_key(who);
+        let mut standings = Vec::from_iter(&results.standings);
+        standings
+            .retain(|standing| login_key(&standing.author) == login || login_key(&standing.name) == login);
+        if !authors.contains_key(&login) && standings.is_empty() {
+            if run.enrolled.contains(&login) {
+                return Ok(vec![
+                    format!("{login}: missing"),
+                    "No file of this run counts for that login.".into(),
+                ]);
+            }
+            let known = authors.keys().chain(results.standings.iter().map(|standing| &standing.name));
+            let fix = nearest(who, known.map(String::as_str))
+                .map_or("check the login in authors.csv".to_owned(), |meant| {
+                    format!("did you mean {meant}?")
+                });
+            return Err(Error::Failed(format!("this run had no file from {}; {fix}", quoted(who))));
+        }
+        let files = self.files.iter().flat_map(|files| ["--field".as_ref(), files.as_os_str()]);
+        let replay = CommandLine::default().with(["replay"]).with(files).with([&self.path]);
+        let evidence =
+            Evidence { saved, format: game.format(), details: &self.details(&*game, frontend)?, replay };
+        if let Some(work) = authors.get(&login) {
+            return Ok(evidence.of_author(&login, work));
+        }
+        let heading = format!("No file counts for the login {}.", quoted(who));
+        let mut lines = vec![heading + " These go by that name, or are signed with it:"];
+        for standing in standings {
+            let entry = results.index_of(&standing.name).map(|index| &results.entries[index]);
+            let origin = entry.and_then(|entry| run.origin(entry.file.as_deref(), entry.sha256.as_deref()));
+            lines.extend(evidence.of_entry(standing, origin));
+        }
+        Ok(lines)
+    }
+
+    /// Writes the report to `out`, or else beside the results, and returns its path.
+    pub fn write_report(
+        &self,
+        top: Option<usize>,
+        out: Option<&Path>,
+        frontend: &dyn Frontend,
+    ) -> Result<PathBuf> {
+        let saved @ Saved { game, results, run, .. } = &self.saved;
+        let details = &self.details(&*saved.configured_game()?, frontend)?;
+        let evolution = saved.beside(EVOLUTION_FILE);
+        let report = Report { game, results, record: run, details, evolution: evolution.as_ref(), top };
+        let place = out.unwrap_or(&saved.folder);
+        let path = if place.is_dir() { place.join(REPORT_FILE) } else { place.to_owned() };
+        if path.exists() && path.extension().is_none_or(|kind| !kind.eq_ignore_ascii_case("html")) {
+            let problem = "is no report, and was left as it is; give --out a name that ends in .html";
+            return Err(Error::Failed(format!("{} {problem}", shown(&path))));
+        }
+        write_file(&path, &report.render(), "--out")?;
+        Ok(path)
+    }
+}
+
+/// Writes the file that `flag` names, whole or not at all.
+pub(super) fn write_file(path: &Path, text: &str, flag: &str) -> Result {
+    Staged::new(path, text.as_bytes()).and_then(Staged::commit).map_err(|error| {
+        Error::Failed(format!(
+            "can't write {} ({}); give {flag} another path",
+            shown(path),
+            io_reason(&error)
+        ))
+    })
+}

@@ -1,0 +1,60 @@
+//! What comes before any game: a class folder, a student's project, and a check of the machine.
+//! It writes those folders, and runs the compilers to learn their versions.
+
+use std::path::{Path, PathBuf};
+
+use super::lookup::{class_folder, open_class};
+use super::setup::read_settings;
+use super::{Error, Frontend, Result};
+use crate::classroom::pool::Pool;
+use crate::classroom::settings::{Settings, value};
+use crate::project::doctor::{self, Health, Probe};
+use crate::project::{ClassFolder, NewProject};
+use crate::runtimes::Language;
+
+const SETTINGS_TEMPLATE: &str = include_str!("../project/templates/class.toml");
+
+/// The game and the deadline of `settings` go into its `arena.toml`, unless it has one.
+pub(crate) fn set_up_class(folder: &Path, group: Option<&str>, settings: &Settings) -> Result<ClassFolder> {
+    let deadline = match value(&settings.deadline)?.flatten() {
+        Some(deadline) => format!("deadline = \"{}\"", deadline.with_offset()),
+        None => "# deadline = \"2027-03-01 17:00\"".to_owned(),
+    };
+    let text = SETTINGS_TEMPLATE
+        .replace("__GAME__", settings.game_or(None)?.name)
+        .replace("__DEADLINE__", &deadline);
+    Ok(ClassFolder::set_up(folder, group, &text)?)
+}
+
+/// Makes a project in the current folder. Unless `settings` name a game, it is for the class's.
+pub(crate) fn create_project<'a>(
+    name: &'a str,
+    author: &'a str,
+    language: &'static Language,
+    class: Option<PathBuf>,
+    mut settings: Settings,
+    frontend: &dyn Frontend,
+) -> Result<NewProject<'a>> {
+    let mut pool = Pool::default();
+    if let Some(class) = &class {
+        open_class(Some(class.clone()), &[], &mut settings, frontend)?;
+        pool.add_folder(class, true)?;
+    }
+    let game = settings.game_or(pool.commonest_game())?;
+    let class = class.map(|class| class.canonicalize()).transpose()?;
+    let project = NewProject { name, author, game, language, class };
+    project.check().map_err(Error::Usage)?;
+    project.create()?;
+    Ok(project)
+}
+
+/// Finds out whether this machine, and the class's folder and settings, are ready.
+pub(crate) fn examine_machine(class: Option<PathBuf>, frontend: &dyn Frontend) -> Result<Vec<Probe>> {
+    let class = class_folder(class, &[])?;
+    let mut probes = doctor::examine(class.as_deref());
+    if let Some(Err(error)) = class.map(|class| read_settings(&class, &mut Settings::default(), frontend)) {
+        let fix = "ask your teacher to fix it".into();
+        probes.push(Probe { topic: "settings", health: Health::Broken, found: error.message(), cure: fix });
+    }
+    Ok(probes)
+}

@@ -1,0 +1,84 @@
+//! A score that doesn't depend on classmates: every entry meets the same few built-ins, the *reference opponents*, on
+//! the same dice. It starts workers.
+
+use serde::{Deserialize, Serialize};
+
+use super::sampling::{CandidateField, Difference, Gaps, Matches, Scored};
+use crate::engine::{AnyGame, Conditions, Contest, Halt};
+use crate::entries::Entry;
+use crate::tournament::{Estimate, Referees};
+
+/// How many of a game's built-ins are reference opponents. The first is the one to beat.
+const OPPONENTS: usize = 3;
+
+/// How an entry did against the reference opponents.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReferenceScore {
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    pub games: u64,
+    /// Its score, less that of the first built-in in its place.
+    pub lead: Difference,
+}
+
+impl ReferenceScore {
+    /// Whether it beats the first built-in.
+    pub fn verdict(&self) -> &'static str {
+        match (self.lead.is_clear(), self.lead.difference > 0.0) {
+            (false, _) => "tie",
+            (true, true) => "yes",
+            (true, false) => "no",
+        }
+    }
+}
+
+pub(super) struct ReferenceOpponents<'a> {
+    game: &'a dyn AnyGame,
+    conditions: &'a Conditions,
+    jobs: usize,
+    members: Vec<Entry>,
+    matches: u64,
+    /// The first built-in's wins in each match, once it has played.
+    benchmark: Vec<i64>,
+}
+
+impl<'a> ReferenceOpponents<'a> {
+    /// They play to three times the game's precision, but no more than a third of an entry's games in the run.
+    pub fn new(game: &'a dyn AnyGame, conditions: &'a Conditions, jobs: usize, games_per_entry: u64) -> Self {
+        let builtins =
+            game.info().builtins.iter().take(OPPONENTS).cycle().take(OPPONENTS.max(game.format().seats - 1));
+        // Dice depend on names, so these must never change.
+        let named = |(index, builtin)| Entry { name: format!("panel {index}"), ..Entry::builtin(builtin) };
+        let members = builtins.enumerate().map(named).collect();
+        let games = ((98.0 / (3.0 * game.info().precision)).powi(2) as u64).min(games_per_entry / 3);
+        let matches = (games / game.format().match_size() as u64).max(2);
+        Self { game, conditions, jobs, members, matches, benchmark: Vec::new() }
+    }
+
+    pub fn score(
+        &mut self,
+        entry: &Entry,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<ReferenceScore, Halt> {
+        if self.benchmark.is_empty() {
+            self.benchmark = self.wins(&self.members[0], go_on)?;
+        }
+        let (mut own, mut lead) = (Gaps::default(), Gaps::default());
+        let size = self.game.format().match_size();
+        for (wins, benchmark) in self.wins(entry, go_on)?.into_iter().zip(&self.benchmark) {
+            own.add(wins);
+            lead.add(wins - benchmark);
+        }
+        let own = own.estimate(size, 0.05);
+        let estimate = Estimate { score: own.difference, interval: own.interval.map(|end| end.max(0.0)) };
+        Ok(ReferenceScore { estimate, games: self.matches * size as u64, lead: lead.estimate(size, 0.05) })
+    }
+
+    fn wins(&self, entry: &Entry, go_on: &mut dyn FnMut(u64) -> bool) -> Result<Vec<i64>, Halt> {
+        let field = CandidateField::new(&self.members, entry);
+        let contest = Contest::new(self.game, &field.entries, self.conditions);
+        let matches = Matches::new(self.game.format(), &field, self.conditions.seed, 0..self.matches);
+        let scored = Scored::joined(Referees::new(&contest, self.jobs).play(&matches, go_on)?);
+        Ok(scored.wins.iter().map(|(_, wins)| wins.iter().map(|&wins| i64::from(wins)).sum()).collect())
+    }
+}

@@ -1,0 +1,302 @@
+//! Deadlines, and reading a date and time as people type them. A zone's name is looked up in the system's database.
+
+use std::collections::HashMap;
+
+use jiff::civil::{Date, Time, Weekday};
+use jiff::fmt::strtime::{self, BrokenDownTime};
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, Zoned};
+
+use crate::text::quoted;
+
+/// A date's parts are joined by hyphens before they are read, with a month's name first.
+const DATE_FORMATS: [&str; 5] = ["%Y-%m-%d", "%d-%m-%Y", "%b-%d-%Y", "%b-%Y-%d", MONTH_FIRST];
+/// Nobody writes this order with dots between the numbers.
+const MONTH_FIRST: &str = "%m-%d-%Y";
+const TIME_FORMATS: [&str; 6] = ["%H:%M:%S", "%H:%M", "%H", "%I:%M:%S%p", "%I:%M%p", "%I%p"];
+const OFFSET_FORMATS: [&str; 2] = ["%z", "%:::z"];
+/// Abbreviations that mean one thing the world over, with their hours from UTC.
+const ZONES: [(&str, i8); 14] = [
+    ("z", 0),
+    ("utc", 0),
+    ("gmt", 0),
+    ("wet", 0),
+    ("west", 1),
+    ("cet", 1),
+    ("cest", 2),
+    ("mez", 1),
+    ("mesz", 2),
+    ("eet", 2),
+    ("eest", 3),
+    ("jst", 9),
+    ("edt", -4),
+    ("pdt", -7),
+];
+const UNCLEAR: &str = "is no date and time";
+const MIDNIGHT: &str = "could mean the start or the end of that day";
+
+/// The last second in which a file is on time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deadline(Zoned);
+
+/// The class's deadline, and the later ones of some students.
+#[derive(Clone, Debug, Default)]
+pub struct Deadlines {
+    /// Without it, nobody is late.
+    pub class: Option<Deadline>,
+    /// By login, in lower case.
+    pub later: HashMap<String, Deadline>,
+}
+
+impl Deadlines {
+    /// The deadline that a file of this student's has missed, if it has.
+    pub fn missed(&self, login: &str, arrived: Timestamp) -> Option<&Deadline> {
+        let class = self.class.as_ref()?;
+        let own = self.later.get(&login.to_lowercase());
+        Some(own.filter(|own| own.0 > class.0).unwrap_or(class))
+            .filter(|deadline| deadline.is_before(arrived))
+    }
+}
+
+impl Deadline {
+    /// Reads it in `local` unless it names a zone. It includes all of the day or minute that it names.
+    pub fn parse(text: &str, local: &TimeZone) -> Result<Self, String> {
+        let parts = if text.len() > 100 { Err(UNCLEAR.into()) } else { Parts::of(text) };
+        parts.and_then(|parts| parts.resolve(local)).map(Self).map_err(|problem| {
+            format!(
+                "{} {problem}; write it as 2027-03-01 17:00, with a zone such as +01:00 if you like",
+                quoted(text)
+            )
+        })
+    }
+
+    /// Whether `time` is too late.
+    pub fn is_before(&self, time: Timestamp) -> bool {
+        time.as_second() > self.0.timestamp().as_second()
+    }
+
+    /// In a form that means the same in every zone.
+    pub fn with_offset(&self) -> String {
+        self.0.strftime("%F %T %:z").to_string()
+    }
+
+    /// Writes any time in this deadline's zone.
+    pub fn spell(&self, time: Timestamp) -> String {
+        time.to_zoned(self.0.time_zone().clone()).strftime("%F %T %Z").to_string()
+    }
+}
+
+impl std::fmt::Display for Deadline {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.spell(self.0.timestamp()))
+    }
+}
+
+/// The words of a date and time, sorted by what they are. They may come in any order.
+#[derive(Default)]
+struct Parts {
+    date: Vec<String>,
+    has_dots: bool,
+    weekday: Option<Weekday>,
+    clock: String,
+    am_or_pm: String,
+    zone: Option<TimeZone>,
+}
+
+impl Parts {
+    fn of(text: &str) -> Result<Self, String> {
+        let mut parts = Self::default();
+        let mut words: Vec<&str> =
+            text.split(|c: char| c.is_whitespace() || ",[]()".contains(c)).rev().collect();
+        while let Some(word) = words.pop() {
+            match end_of_first_word(word) {
+                Some(at) => words.extend([&word[at..], &word[..at]]),
+                None => parts.add(word, words.last().copied().unwrap_or_default())?,
+            }
+        }
+        Ok(parts)
+    }
+
+    fn add(&mut self, word: &str, next: &str) -> Result<(), String> {
+        let lower = word.to_lowercase();
+        let bare = lower.replace('.', "");
+        let offset = lower.trim_start_matches("utc").trim_start_matches("gmt");
+        let is_before_unit = ["am", "pm", "uhr", "h"].contains(&&*next.to_lowercase().replace('.', ""));
+        let weekday = named(&bare, "%a", "%A").and_then(|parsed| parsed.weekday());
+        match bare.as_str() {
+            "" | "t" | "at" | "on" | "of" | "st" | "nd" | "rd" | "th" | "uhr" | "h" => {}
+            "am" | "pm" => self.am_or_pm = bare,
+            "noon" if self.clock.is_empty() => self.clock = "12".into(),
+            "midnight" => return Err(MIDNIGHT.into()),
+            _ if named(&bare, "%b", "%B").is_some() => self.date.insert(0, bare[..3].to_owned()),
+            _ if weekday.is_some() => self.weekday = weekday,
+            _ if offset.starts_with(['+', '-']) => self.zone = Some(fixed_zone(offset).ok_or(UNCLEAR)?),
+            _ if word.starts_with(char::is_alphabetic) => self.zone = Some(named_zone(word)?),
+            _ if !word.contains(':') && !is_before_unit => {
+                self.has_dots |= word.contains('.');
+                for number in word.split(['-', '/', '.']).filter(|part| !part.is_empty()) {
+                    number.parse::<i16>().map_err(|_| UNCLEAR)?;
+                    self.date.push(number.to_owned());
+                }
+            }
+            _ if !self.clock.is_empty() => return Err(UNCLEAR.into()),
+            // After the seconds, a dot starts their fraction. Elsewhere it stands for a colon, as in `17.00 h`.
+            _ if word.matches(':').count() == 2 => self.clock = word.split('.').take(1).collect(),
+            _ => self.clock = word.replace('.', ":"),
+        }
+        Ok(())
+    }
+
+    fn date(&self) -> Result<Date, String> {
+        let text = self.date.join("-");
+        let formats = DATE_FORMATS.iter().filter(|&&format| format != MONTH_FIRST || !self.has_dots);
+        // `%Y` takes a year of one or two digits too, which could as well be the day.
+        let mut dates: Vec<Date> = formats
+            .flat_map(|format| Date::strptime(format, &text))
+            .filter(|date| date.year() >= 1000)
+            .collect();
+        dates.dedup();
+        let has_year = self.date.iter().any(|part| part.len() == 4);
+        match dates[..] {
+            [date] if self.weekday.is_none_or(|weekday| weekday == date.weekday()) => Ok(date),
+            [date] => {
+                Err(format!("names the wrong weekday, since that is a {}", date.strftime("%A"))
+                    .to_lowercase())
+            }
+            [_, ..] => Err("is ambiguous, since either number could be the month".into()),
+            [] if !has_year && !text.is_empty() => Err("has no year of four digits".into()),
+            [] if self.date.len() == 3 => Err("is no day of the calendar".into()),
+            [] => Err(UNCLEAR.into()),
+        }
+    }
+
+    /// The last second of the day, the minute or the second that was typed.
+    fn time(&self) -> Result<Time, String> {
+        let text = format!("{}{}", self.clock, self.am_or_pm);
+        if ["", "24", "24:00", "24:00:00"].contains(&&*text) {
+            return Ok(jiff::civil::time(23, 59, 59, 0));
+        }
+        let parsed = first_match(&TIME_FORMATS, &text).ok_or("is no time of day")?;
+        match parsed.hour().unwrap_or(0) {
+            0 if self.am_or_pm == "am" => Err(MIDNIGHT.into()),
+            hour => {
+                Ok(jiff::civil::time(hour, parsed.minute().unwrap_or(0), parsed.second().unwrap_or(59), 0))
+            }
+        }
+    }
+
+    fn resolve(&self, local: &TimeZone) -> Result<Zoned, String> {
+        let time = self.time()?;
+        let zoned = self.zone.as_ref().unwrap_or(local).to_ambiguous_zoned(self.date()?.to_datetime(time));
+        zoned.unambiguous().map_err(|_| "is ambiguous, since the clocks change then".into())
+    }
+}
+
+/// Where two words were typed as one: at the T of `01T17`, the pm of `5pm`, or an offset after a time.
+fn end_of_first_word(word: &str) -> Option<usize> {
+    let starts_word = |&(at, c): &(usize, char)| {
+        let before = &word[..at];
+        let can_follow_number = c.is_alphabetic() || c == '+' || (c == '-' && before.contains(':'));
+        (can_follow_number && before.ends_with(|c: char| c.is_ascii_digit()))
+            || (before.eq_ignore_ascii_case("t") && c.is_ascii_digit())
+    };
+    let is_zone = word.starts_with(['+', '-']) || word.contains("/GMT");
+    word.char_indices().find(starts_word).filter(|_| !is_zone).map(|(at, _)| at)
+}
+
+fn first_match(formats: &[&str], text: &str) -> Option<BrokenDownTime> {
+    formats.iter().find_map(|format| strtime::parse(format, text).ok())
+}
+
+/// Reads a month's or a weekday's name that may be cut short anywhere after three letters, as in `sept`.
+fn named(word: &str, short_format: &str, long_format: &str) -> Option<BrokenDownTime> {
+    let parsed = strtime::parse(short_format, word.get(..3)?).ok()?;
+    parsed.to_string(long_format).ok()?.to_lowercase().starts_with(word).then_some(parsed)
+}
+
+/// As in `+1`, `-0500` or `+05:30`.
+fn fixed_zone(text: &str) -> Option<TimeZone> {
+    let (sign, digits) = text.split_at(1);
+    // jiff wants two digits for the hours.
+    let zero = "0".repeat(digits.find(':').unwrap_or(digits.len()) % 2);
+    first_match(&OFFSET_FORMATS, &format!("{sign}{zero}{digits}"))?.offset().map(TimeZone::fixed)
+}
+
+fn named_zone(word: &str) -> Result<TimeZone, String> {
+    match ZONES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) {
+        Some(&(_, hours)) => Ok(TimeZone::fixed(jiff::tz::offset(hours))),
+        None => TimeZone::get(word)
+            .ok()
+            .filter(|_| word.contains('/'))
+            .ok_or_else(|| format!("has {}, which is no month and no zone with one meaning", quoted(word))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn utc(text: &str) -> Result<String, String> {
+        let berlin = TimeZone::posix("CET-1CEST,M3.5.0,M10.5.0/3").unwrap();
+        Deadline::parse(text, &berlin).map(|deadline| deadline.0.timestamp().to_string())
+    }
+
+    #[test]
+    fn a_deadline_is_read_as_people_type_it() {
+        for text in [
+            "2027-03-15 17:00",
+            "2027-03-15T17:00:59",
+            "2027/3/15 5pm",
+            "15.3.2027, 17 Uhr",
+            "15. 03. 2027 17.00 h",
+            "15/03/2027 17:00",
+            "3/15/2027 5:00 PM",
+            "Mon, March 15th, 2027 at 5 p.m.",
+            "17:00 15 mar 2027",
+            "2027-03-15t16:00z",
+            "2027-03-15 11:00-05:00",
+            "2027-03-15T21:30:59.5+0530",
+            "2027-03-15 18:00 UTC+2",
+            "2027-03-15 17:00 CET",
+            "Mon Mar 15 17:00:59 CET 2027",
+        ] {
+            assert_eq!(utc(text).as_deref(), Ok("2027-03-15T16:00:59Z"), "{text}");
+        }
+        assert_eq!(
+            [utc("2027-07-01"), utc("1.7.2027 24:00")],
+            [(); 2].map(|()| Ok("2027-07-01T21:59:59Z".into()))
+        );
+    }
+
+    #[test]
+    fn what_is_unclear_is_never_guessed() {
+        for (text, cause) in [
+            ("03/04/2027", "either number"),
+            ("15.3.27", "no year"),
+            ("March 15", "no year"),
+            ("2027-02-30", "no day"),
+            ("2027-10-31 02:30", "clocks change"),
+            ("2027-03-28 02:30", "clocks change"),
+            ("2027-03-15 midnight", "start or the end"),
+            ("2027-03-15 12am", "start or the end"),
+            ("Friday 2027-03-15", "a monday"),
+            ("2027-03-15 17:00 CST", "one meaning"),
+            ("2027-03-15 25:00", "no time"),
+            ("2027-03-15 17", "no date"),
+            ("", "no date"),
+        ] {
+            assert!(utc(text).is_err_and(|error| error.contains(cause)), "{text}: {:?}", utc(text));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn any_text_gives_a_deadline_or_one_line(text in "(2027|9999|[-+0-9:./ Tté\n]|pm|mar|utc){0,14}") {
+            prop_assert!(!utc(&text).err().unwrap_or_default().contains('\n'));
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Reads a class's `arena.toml` from the disk, as people really type and save it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use toml::de::{DeTable, DeValue};
+
+use super::merged::Settings;
+use super::setting::{BadSetting, Written};
+use crate::classroom::layout::SETTINGS_FILE;
+use crate::classroom::submission::{TrustedFile, open_if_trusted};
+use crate::text::{decoded, io_reason, nearest, printable, quoted, shown};
+
+const MAX_BYTES: u64 = 64 << 10;
+/// A file that the class shares mustn't choose the dice, weaken the isolation, or name a path or a shard.
+const FLAGS_ONLY: &str = "seed in-process debug no-confinement out resume shard roster like snapshot";
+
+/// One `key = value` of the file.
+#[derive(Debug, PartialEq)]
+struct Line {
+    number: usize,
+    name: String,
+    values: Vec<String>,
+}
+
+impl Settings {
+    /// Takes whatever isn't set from a folder's `arena.toml`. If that file doesn't count, it returns a warning.
+    pub fn add_defaults_of(&mut self, folder: &Path) -> Result<Option<String>, BadSetting> {
+        let path = folder.join(SETTINGS_FILE);
+        let file = shown(&path);
+        let bad = |problem: String| BadSetting { message: format!("{file} {problem}"), is_from_file: true };
+        let ignored = |reason: &str| Ok(Some(format!("{file} is ignored, since {reason}")));
+        let text = match open_if_trusted(&path).map_err(|error| bad(unreadable(error)))? {
+            TrustedFile::Missing => return Ok(None),
+            TrustedFile::Untrusted => return ignored("it belongs neither to you nor to the folder's owner"),
+            TrustedFile::Open(opened) => read(opened).map_err(bad)?,
+        };
+        let lines = parse(&text).map_err(|(number, problem)| bad(format!("line {number}: {problem}")))?;
+        if self.file.is_some() {
+            return ignored("only the first counts");
+        }
+        let written = lines.into_iter().map(|Line { number, name, values }| {
+            let place = format!("{file} line {number}: {name}");
+            (name, Written { words: values, place, is_from_file: true, ..Written::default() })
+        });
+        self.fall_back_on(Self::from_written(written.collect()));
+        self.file = Some(file);
+        Ok(None)
+    }
+}
+
+fn unreadable(error: io::Error) -> String {
+    format!("can't be read ({}); fix that, or remove it", io_reason(&error))
+}
+
+/// An error is a clause that follows the file's name.
+fn read(file: File) -> Result<String, String> {
+    let metadata = file.metadata().map_err(unreadable)?;
+    if !metadata.is_file() || metadata.len() > MAX_BYTES {
+        return Err(format!("is no text file of at most {} KiB; replace it, or remove it", MAX_BYTES >> 10));
+    }
+    let mut bytes = Vec::new();
+    file.take(MAX_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(decoded(&bytes))
+}
+
+/// An error has the number of its line.
+fn parse(text: &str) -> Result<Vec<Line>, (usize, String)> {
+    let text = text.lines().map(repaired).collect::<Vec<_>>().join("\n");
+    let line_at = |offset: usize| 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    let table = DeTable::parse(&text).map_err(|error| {
+        let problem = match error.message() {
+            "duplicate key" => "this key is set twice; keep one".to_owned(),
+            message => format!("{}; write each line as key = \"value\"", printable(message, 100)),
+        };
+        (line_at(error.span().map_or(0, |span| span.start)), problem)
+    })?;
+    let mut pairs: Vec<_> = table.get_ref().iter().collect();
+    pairs.sort_by_key(|(key, _)| key.span().start);
+
+    let mut lines: Vec<Line> = Vec::new();
+    for (typed, value) in pairs {
+        let number = line_at(typed.span().start);
+        let values = match value.get_ref() {
+            DeValue::Table(_) => Err("the file has no [sections]; remove this line".to_owned()),
+            DeValue::Array(items) => items.iter().map(|item| scalar(item.get_ref())).collect(),
+            single => scalar(single).map(|value| vec![value]),
+        };
+        let (values, name) = values
+            .and_then(|values| Ok((values, setting_name(typed.get_ref())?)))
+            .map_err(|problem| (number, problem))?;
+        if let Some(earlier) = lines.iter().find(|line| line.name == name) {
+            return Err((number, format!("{name} is already set in line {}; keep one", earlier.number)));
+        }
+        lines.push(Line { number, name, values });
+    }
+    Ok(lines)
+}
+
+/// Makes TOML of a line that has typographic quotes or spaces, or a value without quotes.
+fn repaired(line: &str) -> String {
+    if DeTable::parse(line).is_ok() {
+        return line.to_owned();
+    }
+    let line = line.replace(['“', '”', '„'], "\"").replace(['‘', '’'], "'").replace(char::is_whitespace, " ");
+    let Some((key, value)) = line.split_once('=').filter(|(key, _)| !key.contains(['#', '"', '\''])) else {
+        return line;
+    };
+    let bare = value.split('#').next().unwrap_or_default().trim();
+    let key = key.trim().replace(' ', "-");
+    if bare.is_empty() || bare.contains(['"', '\'', '[']) {
+        format!("{key} ={value}")
+    } else {
+        format!("{key} = '{bare}'")
+    }
+}
+
+fn scalar(value: &DeValue<'_>) -> Result<String, String> {
+    match value {
+        DeValue::String(text) => Ok(text.trim().to_owned()),
+        DeValue::Integer(number) => Ok(number.to_string()),
+        DeValue::Float(number) => Ok(number.to_string()),
+        DeValue::Boolean(truth) => Ok(truth.to_string()),
+        DeValue::Datetime(time) => Ok(time.to_string()),
+        DeValue::Array(_) | DeValue::Table(_) => {
+            Err("a list can hold only words and numbers; flatten it".into())
+        }
+    }
+}
+
+fn setting_name(key: &str) -> Result<String, String> {
+    let name = key.trim().trim_start_matches('-').to_lowercase().replace(['_', ' '], "-");
+    if FLAGS_ONLY.split(' ').any(|flag| flag == name) {
+        return Err(format!("a shared file can't set {name}; remove the line, and give --{name} as a flag"));
+    }
+    let mut allowed = Settings::names();
+    allowed.retain(|name| FLAGS_ONLY.split(' ').all(|flag| flag != name));
+    if allowed.contains(&name) {
+        return Ok(name);
+    }
+    Err(match nearest(&name, allowed.iter().map(String::as_str)) {
+        Some(meant) => format!("unknown key {}; did you mean {meant}?", quoted(key)),
+        None => format!("unknown key {}; the keys are the flags of arena help tournament", quoted(key)),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn typing_habits_give_the_same_settings() {
+        let expected = [("max-per-author", "3"), ("rule", "fixed,random")];
+        for text in [
+            "max-per-author = 3\nrule = \"fixed,random\"",
+            "  MAX_PER_AUTHOR=\"3\"  # why\r\n\r\nRule = ['fixed', 'random']\r\n",
+            "max per author = 3\n--rule\u{a0}= fixed,random # all = none",
+            "max-per-author = “3”\nrule = [\n  \"fixed\",\n  \"random\",\n]",
+        ] {
+            let lines = parse(text).unwrap();
+            let found: Vec<_> =
+                lines.iter().map(|line| (line.name.as_str(), line.values.join(","))).collect();
+            assert_eq!(found, expected.map(|(name, value)| (name, value.to_owned())), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_line() {
+        for (text, expected) in [
+            ("bulets = 3", "did you mean bullets?"),
+            ("seed = 3", "give --seed as a flag"),
+            ("no_confinement = true", "can't set no-confinement"),
+            ("Games = 2", "already set in line 1"),
+            ("games = 2", "set twice"),
+            ("[truel]", "no [sections]"),
+            ("rule: fixed", "key = \"value\""),
+        ] {
+            let (line, problem) = parse(&format!("games = 1\n\n{text}\n")).unwrap_err();
+            assert!(line == 3 && problem.contains(expected), "{text}: line {line}: {problem}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn any_text_gives_settings_or_one_line(text in "(games|rule|[ =\"'#,.\\[\\]{}\n1é“\u{1b}]){0,20}") {
+            if let Err((_, problem)) = parse(&text) {
+                prop_assert!(!problem.contains(char::is_control));
+            }
+        }
+    }
+}

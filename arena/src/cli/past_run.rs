@@ -1,0 +1,143 @@
+//! The commands that look again at a run that was kept: `arena report`, `replay`, `explain` and `verify`.
+//! They print what `actions::past_run` and `actions::verify` find.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::flags::{FormatFlag, IsolationFlags, JobsFlag, SettingFlags, settings};
+use super::{Console, Failure, Result, Terminal, play};
+use crate::actions::past_run::PastRun;
+use crate::actions::verify::verify;
+use crate::classroom::settings::values::Entries;
+use crate::classroom::settings::{Setting, value};
+use crate::engine::GameId;
+use crate::store::saved::Saved;
+use crate::text::{counted, shown};
+
+#[derive(Args)]
+struct RunArguments {
+    /// The folder that --out wrote, or its results.json
+    results: PathBuf,
+    /// Where the entries' files are, if the results didn't keep them
+    #[arg(long, value_name = "DIR")]
+    field: Option<PathBuf>,
+}
+
+impl RunArguments {
+    fn open(self, flags: &[&dyn SettingFlags]) -> Result<PastRun> {
+        let saved = Saved::open(&self.results)?;
+        Ok(PastRun { path: self.results, files: self.field, saved, settings: settings(flags) })
+    }
+
+    /// Refuses a shard or a snapshot, which has no standings.
+    fn open_ranked(self, flags: &[&dyn SettingFlags]) -> Result<PastRun> {
+        let run = self.open(flags)?;
+        Ok(PastRun { saved: run.saved.ranked()?, ..run })
+    }
+}
+
+const REPORT_EXAMPLES: &str = "\
+Examples:
+  arena report lab                                  write lab/report.html again
+  arena report lab --top 10 --out for-the-class.html
+
+Open it as report.html#reveal to unveil the first ten on a projector.";
+
+/// Write a tournament's report again, as one HTML file
+#[derive(Args)]
+#[command(after_help = REPORT_EXAMPLES)]
+pub(super) struct Report {
+    #[command(flatten)]
+    run: RunArguments,
+    /// For the whole class: only the first N ranks, and no faults
+    #[arg(long, value_name = "N")]
+    top: Option<Setting<Entries>>,
+    /// Where to write it [default: report.html, beside the results]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    isolation: IsolationFlags,
+}
+
+impl Report {
+    pub fn run(self, console: &mut Console) -> Result {
+        let run = self.run.open_ranked(&[&self.isolation])?;
+        let top = value(&self.top)?.map(|top| top.0 as usize);
+        let path = run.write_report(top, self.out.as_deref(), &Terminal)?;
+        console.lines([format!("The report is in {}.", shown(&path))])
+    }
+}
+
+const REPLAY_EXAMPLES: &str = "\
+Examples:
+  arena replay lab fixed-3.4-0-12.17
+
+A game id is the variant, each seat's entry (from 0, in the order of the names), and the pass, from 1.";
+
+/// Tell one game of a tournament again
+#[derive(Args)]
+#[command(after_help = REPLAY_EXAMPLES)]
+pub(super) struct Replay {
+    #[command(flatten)]
+    run: RunArguments,
+    /// As the results or a report give it
+    #[arg(value_name = "GAME-ID")]
+    game_id: String,
+    #[command(flatten)]
+    format: FormatFlag,
+    #[command(flatten)]
+    isolation: IsolationFlags,
+}
+
+impl Replay {
+    pub fn run(self, console: &mut Console) -> Result {
+        let run = self.run.open(&[&self.format, &self.isolation])?;
+        let id: GameId = self.game_id.parse().map_err(Failure::usage)?;
+        let played = play::show(&run.game(&id, &Terminal)?, run.settings.format()?, console)?;
+        run.warn_of_differences(&id, &played, &Terminal);
+        Ok(())
+    }
+}
+
+/// Show the evidence behind one author's mark
+#[derive(Args)]
+#[command(after_help = "Examples:\n  arena explain lab s07")]
+pub(super) struct Explain {
+    #[command(flatten)]
+    run: RunArguments,
+    /// A login, or else a declared author or an entry's name
+    author: String,
+    #[command(flatten)]
+    isolation: IsolationFlags,
+}
+
+impl Explain {
+    pub fn run(self, console: &mut Console) -> Result {
+        console.lines(self.run.open_ranked(&[&self.isolation])?.explain(&self.author, &Terminal)?)
+    }
+}
+
+/// Play a tournament again from its kept files, and confirm its results
+#[derive(Args)]
+#[command(after_help = "Examples:\n  arena verify lab\n\nIt takes as long as the run did.")]
+pub(super) struct Verify {
+    #[command(flatten)]
+    run: RunArguments,
+    #[command(flatten)]
+    jobs: JobsFlag,
+    #[command(flatten)]
+    isolation: IsolationFlags,
+}
+
+impl Verify {
+    pub fn run(self, console: &mut Console) -> Result {
+        let PastRun { saved, files, settings, .. } = self.run.open(&[&self.jobs, &self.isolation])?;
+        verify(&saved, files.as_slice(), settings, &Terminal)?;
+        console.lines([format!(
+            "Confirmed: {} played {} again, with the same results.",
+            counted(saved.results.entries.len() as u64, "entry", "entries"),
+            counted(saved.results.games, "game", "games")
+        )])
+    }
+}

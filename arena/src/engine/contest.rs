@@ -1,0 +1,127 @@
+//! A game as a value, and a contest in it: the entries, their luck and their crashes, which all referees share.
+//! It starts workers.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use super::chance::Keys;
+use super::link::Link;
+use super::{AnyClient, Conditions, Fault, GameId, GameRef, Halt, Spare, Until, Verdict};
+use crate::entries::{Entry, LeftOutKind};
+use crate::games::{BadOption, Format, Info, Options, Purpose};
+use crate::worker::{Layout, Stop, Usage, Worker};
+
+/// A game under chosen options, whatever its type. Every [`Game`](crate::games::Game) is one.
+pub(crate) trait AnyGame: Send + Sync {
+    fn info(&self) -> &'static Info;
+
+    fn format(&self) -> &Format;
+
+    /// The sizes of its questions and answers.
+    fn layout(&self) -> Layout;
+
+    /// The same game under other options.
+    fn with_options(&self, options: &Options, purpose: Purpose) -> Result<Box<dyn AnyGame>, BadOption>;
+
+    /// Use [`Contest::referee`], which passes the right contest.
+    fn referee<'a>(&'a self, contest: &'a Contest<'a>, max_workers: usize) -> Box<dyn AnyReferee + 'a>;
+}
+
+/// Plays jobs on one thread, and keeps its workers between them. After a [`Halt`] it can't play on.
+pub(crate) trait AnyReferee: Send {
+    /// Plays until the client has no more jobs. With [`Until::Started`] it may leave games in flight for the next
+    /// call, whose client then gets their results.
+    fn play(&mut self, until: Until, client: &mut dyn AnyClient) -> Result<(), Halt>;
+
+    /// Starts an entry's worker, unless it has one.
+    fn load(&mut self, entry: usize) -> Result<(), Halt>;
+
+    /// Takes a worker for an entry that has none. The worker must not meet dice that it has seen before.
+    fn adopt(&mut self, entry: usize, worker: Spare);
+
+    /// Gives up an entry's worker, once all games are over.
+    fn release(self: Box<Self>, entry: usize) -> Option<Spare>;
+
+    /// Whether it has no game in flight.
+    fn is_idle(&self) -> bool;
+
+    /// What each entry's workers have used so far.
+    fn usage(&mut self) -> Vec<Usage>;
+}
+
+/// A game, its entries and their luck.
+pub(crate) struct Contest<'a> {
+    pub game: &'a dyn AnyGame,
+    /// In the order of their names.
+    pub entries: &'a [Entry],
+    pub conditions: &'a Conditions,
+    pub(super) keys: Keys,
+    own_cancel: AtomicBool,
+    shared_cancel: Option<&'a AtomicBool>,
+    crashes: Vec<AtomicU64>,
+}
+
+impl<'a> Contest<'a> {
+    pub fn new(game: &'a dyn AnyGame, entries: &'a [Entry], conditions: &'a Conditions) -> Self {
+        let names = entries.iter().map(|entry| entry.name.as_str());
+        let keys = Keys::new(conditions.seed, game.info().name, game.format(), names);
+        let crashes = entries.iter().map(|_| AtomicU64::new(0)).collect();
+        Self { game, entries, conditions, keys, own_cancel: false.into(), shared_cancel: None, crashes }
+    }
+
+    /// For several contests that are to stop together.
+    pub fn cancelled_by(self, flag: &'a AtomicBool) -> Self {
+        Self { shared_cancel: Some(flag), ..self }
+    }
+
+    /// Its referees stop soon after this is set.
+    pub fn cancel_flag(&self) -> &AtomicBool {
+        self.shared_cancel.unwrap_or(&self.own_cancel)
+    }
+
+    /// A referee that has at most `max_workers` workers at a time.
+    pub fn referee(&self, max_workers: usize) -> Box<dyn AnyReferee + '_> {
+        self.game.referee(self, max_workers)
+    }
+
+    pub fn start_worker(&self, entry: usize) -> Result<Spare, Halt> {
+        let Conditions { isolation, limits, .. } = self.conditions;
+        let code = self.entries[entry].code();
+        match Worker::start(
+            code,
+            self.game.info(),
+            self.game.layout(),
+            isolation,
+            *limits,
+            self.cancel_flag(),
+        ) {
+            Ok(worker) => Ok(Spare(Link::new(worker))),
+            Err(Stop::Fault(cause, _)) => {
+                let reason = cause.describe("while loading");
+                Err(Halt::Verdict(Verdict { entry, kind: LeftOutKind::Refused, reason, game: None }))
+            }
+            Err(Stop::Cancelled) => Err(Halt::Cancelled),
+            Err(Stop::System(error)) => Err(Halt::System(error)),
+        }
+    }
+
+    /// A game's id, and its players in seat order, which are all that `play` needs to show it.
+    pub fn identify(&self, game: GameRef) -> (GameId, Vec<Entry>) {
+        let id = game.id(self.game.format());
+        let players = id.entries.iter().map(|&entry| self.entries[entry].clone()).collect();
+        (id, players)
+    }
+
+    /// Counts the crashes and hangs that an entry had before this run was resumed.
+    pub fn carry_over(&self, entry: usize, crashes: u64) {
+        self.crashes[entry].store(crashes, Ordering::Relaxed);
+    }
+
+    /// Counts a crash or a hang, and disqualifies the entry if that is one too many.
+    pub(super) fn charge(&self, entry: usize, fault: &Fault, game: GameRef) -> Result<(), Halt> {
+        if self.crashes[entry].fetch_add(1, Ordering::Relaxed) < self.conditions.limits.max_crashes {
+            return Ok(());
+        }
+        let reason = fault.describe();
+        Err(Halt::Verdict(Verdict { entry, kind: LeftOutKind::Disqualified, reason, game: Some(game) }))
+    }
+}

@@ -1,0 +1,40 @@
+//! The record of a file that doesn't play, as it is stored in a run's results. It touches nothing.
+
+use serde::{Deserialize, Serialize};
+
+use crate::runtimes::{CUT_SHORT, EMPTY};
+
+/// Both texts are safe to show.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LeftOut {
+    /// The file's name within its folder.
+    pub file: String,
+    /// The cause, and how to fix it.
+    pub reason: String,
+    #[serde(default)]
+    pub kind: LeftOutKind,
+}
+
+impl LeftOut {
+    pub(crate) fn refused(file: String, reason: String) -> Self {
+        Self { file, reason, kind: LeftOutKind::Refused }
+    }
+
+    /// Whether the file may only be in the middle of being copied.
+    pub fn is_unfinished(&self) -> bool {
+        [EMPTY, CUT_SHORT].contains(&&*self.reason)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LeftOutKind {
+    /// It isn't a plugin for the game, or doesn't load.
+    #[default]
+    Refused,
+    /// The settings keep it out.
+    Excluded,
+    Late,
+    /// It played and broke the limits, or `--disqualify` names it.
+    Disqualified,
+}

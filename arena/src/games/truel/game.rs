@@ -1,0 +1,177 @@
+//! The truel as a [`Game`]: its facts, and the glue between the engine and its rules. It touches nothing.
+
+use std::time::Duration;
+
+use plugin_api::Rng;
+use plugin_api::abi::truel::{SIMULTANEOUS, TruelAnswer, TruelCalls, TruelFields};
+use strategies::truel::{Bully, Crazy, Gardner, Hero, Pacifist, Retaliator};
+
+use super::aim::Aim;
+use super::options::{self, Truel};
+use super::rules::{self, ENTER_GAME, Event, SHOOT, Shootout};
+use super::{advice, keyboard, story, vectorised};
+use crate::games::{
+    Asker, Audience, BadOption, Blunder, Format, Game, Info, Keyboard, Options, Purpose, Step, Then, builtin,
+    starter, write_value,
+};
+
+impl Game for Truel {
+    const INFO: &'static Info = &Info {
+        name: "truel",
+        title: "Truel",
+        wins: "survives",
+        options: options::OPTIONS,
+        facets: &["rule", "bullets"],
+        calls: &["enter_game", "shoot"],
+        answered: &[SHOOT as usize],
+        endings: rules::ENDINGS,
+        builtins: &[
+            builtin!(TruelCalls, Hero, "hero", "aims at the better shot"),
+            builtin!(TruelCalls, Bully, "bully", "aims at the worse shot"),
+            builtin!(TruelCalls, Crazy, "crazy", "aims at a random opponent"),
+            builtin!(TruelCalls, Pacifist, "pacifist", "fires in the air"),
+            builtin!(TruelCalls, Gardner, "gardner", "fires in the air while it is the worst of three"),
+            builtin!(TruelCalls, Retaliator, "retaliator", "shoots back, and never first"),
+        ],
+        experts: &[
+            #[cfg(feature = "spoilers")]
+            builtin!(TruelCalls, strategies::experts::Nash, "nash", "plays the equilibrium"),
+            #[cfg(feature = "spoilers")]
+            builtin!(
+                TruelCalls,
+                strategies::experts::Veteran,
+                "veteran",
+                "reads its opponents' styles, and answers them"
+            ),
+        ],
+        bind: |table| table.truel.map(TruelCalls::erased),
+        call_limit: Duration::from_secs(1),
+        average_limit: Some(Duration::from_millis(1)),
+        precision: 0.1,
+        edges: advice::EDGES,
+        effort: None,
+        handicaps: Some(("marksmanship", &["0–20%", "20–40%", "40–60%", "60–80%", "80–100%"])),
+        starter: starter!(),
+        keyboard: Keyboard { prompt: keyboard::prompt, reply: keyboard::reply },
+    };
+
+    type PerSeat<T: Copy + Default + Send> = [T; 3];
+    type Deal = Shootout;
+    type State = Shootout;
+    type Event = Event;
+
+    fn configure(options: &Options, purpose: Purpose) -> Result<Self, BadOption> {
+        options::configure(options, purpose)
+    }
+
+    fn format(&self) -> &Format {
+        &self.format
+    }
+
+    #[inline]
+    fn seats(&self) -> usize {
+        3
+    }
+
+    #[inline]
+    fn view_size(&self) -> usize {
+        size_of::<TruelFields>()
+    }
+
+    #[inline]
+    fn answer_size(&self) -> usize {
+        size_of::<TruelAnswer>()
+    }
+
+    #[inline(always)]
+    fn deal(&self, variant: usize, mut public: Rng) -> Shootout {
+        let (rule, bullets) = self.variants[variant];
+        Shootout::new(rules::opening(rule, bullets, self.marksmanship.draw(&mut public)), Rng::new(0))
+    }
+
+    #[inline(always)]
+    fn start(&self, deal: &Shootout, hidden: Rng) -> Shootout {
+        Shootout { dice: hidden, ..*deal }
+    }
+
+    #[inline]
+    fn view(&self, state: &Shootout, _call: usize, _seat: usize, view: &mut [u8]) {
+        write_value(view, state.status());
+    }
+
+    #[inline]
+    fn answer(&self, state: &mut Shootout, call: usize, seat: usize, answer: &[u8]) -> Result<(), String> {
+        if call != usize::from(ENTER_GAME) {
+            state.aim(seat, bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target);
+        }
+        Ok(())
+    }
+
+    fn forfeit(&self, state: &mut Shootout, seat: usize) {
+        state.forfeit(seat);
+    }
+
+    #[inline]
+    fn advance(&self, state: &mut Shootout, log: &mut impl FnMut(Event)) -> Step {
+        match state.advance(self.stand_off, log) {
+            Ok(seats) => Step::ask(SHOOT.into(), seats),
+            Err(outcome) => Step::over(outcome.winners, outcome.ending),
+        }
+    }
+
+    #[inline(always)]
+    fn advance_all<T: AsMut<Shootout>>(
+        &self,
+        states: &mut [T],
+        call: usize,
+        ready: &[u16],
+        then: impl Then<T>,
+    ) {
+        if call == usize::from(ENTER_GAME) {
+            vectorised::pick_first_shooters(self, states, ready, then)
+        } else {
+            vectorised::land_shots(self, states, ready, then)
+        }
+    }
+
+    #[inline(always)]
+    fn takes_turns(&self, state: &Shootout) -> bool {
+        state.status.rule != SIMULTANEOUS
+    }
+
+    #[inline(always)]
+    fn take_turns<T: AsMut<Shootout>>(
+        &self,
+        states: &mut [T],
+        turns: &[Asker],
+        answers: &[u8],
+        then: impl Then<T>,
+    ) {
+        vectorised::take_turns(self, states, turns, answers, then);
+    }
+
+    fn review(&self, state: &Shootout, _call: usize, seat: usize, answer: &[u8]) -> Option<Blunder> {
+        advice::review(state.status(), seat, bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target)
+    }
+
+    fn habit(&self, state: &Shootout, _call: usize, seat: usize, answer: &[u8]) -> Option<&'static str> {
+        let target = bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target;
+        (state.status.alive == 0b111).then(|| Aim::of(state.status(), seat, target).name())
+    }
+
+    fn handicap(&self, state: &Shootout, seat: usize) -> Option<usize> {
+        Some(((5.0 * state.status.marksmanship[seat]) as usize).min(4))
+    }
+
+    fn scene(&self, state: &Shootout, events: &[Event]) -> serde_json::Value {
+        story::scene(state.status(), events)
+    }
+
+    fn introduce(&self, state: &Shootout, audience: &Audience) -> Vec<String> {
+        story::introduce(state.status(), &audience.names)
+    }
+
+    fn tell(&self, event: &Event, audience: &Audience) -> String {
+        story::tell(event, &audience.names)
+    }
+}

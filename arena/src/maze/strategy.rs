@@ -1,0 +1,75 @@
+//! Asks a Maze strategy one call at a time, through a worker. For a plugin, that starts a process.
+
+use std::sync::atomic::AtomicBool;
+
+use plugin_api::Rng;
+use plugin_api::abi::Ticket;
+use plugin_api::abi::maze::MazeAnswer;
+use plugin_api::maze::{Choice, Coordinate, MAX_SIDE, MazeState};
+
+use super::MazeError;
+use super::referee::Request;
+use crate::engine::Conditions;
+use crate::entries::Entry;
+use crate::games::maze::{self, Maze};
+use crate::games::{Game, MAX_SEATS};
+use crate::text::io_reason;
+use crate::worker::{LANES, Layout, Reply, Stop, Worker};
+
+static NEVER_CANCELLED: AtomicBool = AtomicBool::new(false);
+
+pub(super) struct Strategy {
+    worker: Worker,
+    rng: Rng,
+    /// The latest state and goal. There are none before the first `setup`.
+    known: Option<(MazeState, Coordinate)>,
+}
+
+impl Strategy {
+    pub fn load(entry: &Entry, conditions: &Conditions, rng: Rng) -> Result<Self, MazeError> {
+        let question_size = size_of::<Ticket>() + maze::view_size(MAX_SIDE * MAX_SIDE);
+        let layout = Layout { capacity: MAX_SEATS, question_size, answer_size: size_of::<MazeAnswer>() };
+        let Conditions { isolation, limits, .. } = conditions;
+        let worker = Worker::start(entry.code(), Maze::INFO, layout, isolation, *limits, &NEVER_CANCELLED);
+        let worker = worker.map_err(|stop| {
+            MazeError(format!("{} can't play: {}", entry.label(), describe(stop, "while loading")))
+        })?;
+        Ok(Self { worker, rng, known: None })
+    }
+
+    /// After an error it must not be called again.
+    pub fn call(&mut self, request: Request) -> Result<Choice, String> {
+        let won = matches!(request, Request::Win(true));
+        let (lane, state, goal) = match (request, self.known.take()) {
+            (Request::Setup(Some(state), goal), _) => (maze::START, state, goal),
+            (_, None) => return Err("was called before its first setup".into()),
+            (Request::Setup(None, goal), Some((state, _))) => (maze::NEXT_GOAL, state, goal),
+            (Request::TakeTurn(state), Some((_, goal))) => (maze::TAKE_TURN, state, goal),
+            (Request::Win(_), Some((state, goal))) => (maze::WIN, state, goal),
+        };
+        let (ticket, view) = self.worker.questions_mut().split_at_mut(size_of::<Ticket>());
+        ticket.copy_from_slice(bytemuck::bytes_of(&Ticket { slot: 0, seat: 0, rng: self.rng.next_u64() }));
+        maze::write_view(&state, goal, won, view);
+        self.known = Some((state, goal));
+
+        let mut reply = Reply::default();
+        let place = format!("in {}", Maze::INFO.calls[lane]);
+        let counts: [usize; LANES] = std::array::from_fn(|other| (other == lane).into());
+        self.worker.exchange(counts, &mut reply, &NEVER_CANCELLED).map_err(|stop| describe(stop, &place))?;
+        match reply.panics.pop() {
+            Some(panic) => Err(format!("{} ({place})", panic.text)),
+            None if lane == maze::TAKE_TURN => {
+                bytemuck::pod_read_unaligned::<MazeAnswer>(&reply.answers).choice()
+            }
+            None => Ok(Choice::Pass),
+        }
+    }
+}
+
+fn describe(stop: Stop, place: &str) -> String {
+    match stop {
+        Stop::Fault(cause, _) => cause.describe(place),
+        Stop::System(error) => format!("its worker failed ({})", io_reason(&error)),
+        Stop::Cancelled => "was interrupted".into(),
+    }
+}

@@ -1,0 +1,26 @@
+//! The runtime for Rust, C and C++: a plugin is a shared library (`.so`) that has the arena's ABI.
+
+mod build;
+mod inspect;
+#[allow(unsafe_code)]
+mod load;
+mod names;
+mod starter;
+pub(crate) mod toolchain;
+
+use super::runtime::Runtime;
+
+pub(super) static RUNTIME: Runtime = Runtime {
+    extension: "so",
+    stem: names::stem,
+    entry_name: names::entry_name,
+    recognises: |head| head.starts_with(&object::elf::ELFMAG),
+    check_head: inspect::check_head,
+    read_declaration: inspect::read_declaration,
+    load: load::load,
+    languages: starter::LANGUAGES,
+    is_project: build::is_plugin_crate,
+    is_generated: build::is_generated,
+    build: build::build,
+    tool_checks: toolchain::CHECKS,
+};

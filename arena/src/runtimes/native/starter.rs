@@ -1,0 +1,76 @@
+//! The files of a new project in Rust or C, which builds without the arena. It writes nothing itself.
+
+use crate::games::Info;
+use crate::runtimes::runtime::{Language, StarterFiles};
+use crate::runtimes::tools::{build_cache, not_utf8};
+
+/// The subfolder with a project's copy of the plugin API.
+pub(super) const API_FOLDER: &str = "arena-api";
+const RUST_MAIN: &str = "src/lib.rs";
+const C_MAIN: &str = "strategy.c";
+/// These versions build quickly, and with the oldest Rust that a student may have.
+const LOCK: &str = include_str!("templates/lock.toml");
+/// The names that cargo or rustc keep for themselves.
+const RESERVED: &str =
+    "alloc build core crate deps examples incremental plugin_api proc_macro self std super test";
+
+pub(super) const LANGUAGES: &[Language] = &[
+    Language { name: "rust", main_file: RUST_MAIN, name_taken_by, starter_files: rust_files },
+    Language { name: "c", main_file: C_MAIN, name_taken_by, starter_files: c_files },
+];
+
+fn crate_name(name: &str) -> String {
+    name.to_lowercase().replace('-', "_")
+}
+
+fn name_taken_by(name: &str) -> Option<&'static str> {
+    let name = crate_name(name);
+    let is_dependency = LOCK.replace('-', "_").contains(&format!("name = \"{name}\"\n"));
+    (is_dependency || RESERVED.split(' ').any(|word| word == name)).then_some("Rust or one of its libraries")
+}
+
+fn rust_files(name: &str, author: &str, game: &Info) -> Result<StarterFiles, String> {
+    let cache = build_cache()?;
+    let cache = toml::Value::from(cache.to_str().ok_or_else(|| not_utf8(&cache))?);
+    let config = format!("# All your strategies share one build cache.\nbuild.target-dir = {cache}\n");
+    let manifest = include_str!("templates/manifest.toml").replace("__NAME__", name);
+    let own = [
+        (RUST_MAIN, with_author(game.starter.rust, author)),
+        ("Cargo.toml", manifest.replace("__CRATE__", &crate_name(name))),
+        ("Cargo.lock", lock_file(name)),
+        (".cargo/config.toml", config),
+    ];
+    Ok(with_common_files(&own, |_| true))
+}
+
+fn c_files(_name: &str, author: &str, game: &Info) -> Result<StarterFiles, String> {
+    let own = [
+        (C_MAIN, with_author(game.starter.c, author)),
+        ("tests/test.c", game.starter.c_test.to_owned()),
+        ("Makefile", include_str!("templates/c.mk").to_owned()),
+    ];
+    Ok(with_common_files(&own, |path| path.ends_with(".h")))
+}
+
+fn with_author(source: &str, author: &str) -> String {
+    // This much escaping makes a string literal in both languages.
+    source.replace("__AUTHOR__", &format!("\"{}\"", author.replace('\\', "\\\\").replace('"', "\\\"")))
+}
+
+/// Adds a `.gitignore`, and the files of the plugin API that the language needs.
+fn with_common_files(own: &[(&str, String)], is_needed: fn(&str) -> bool) -> StarterFiles {
+    let mut files = vec![(".gitignore".to_owned(), "/.cargo/\n/target/\n*.so\n".to_owned())];
+    files.extend(own.iter().map(|(path, text)| (path.to_string(), text.clone())));
+    let api = plugin_api::sources::FILES.iter().filter(|(path, _)| is_needed(path));
+    files.extend(api.map(|(path, text)| (format!("{API_FOLDER}/{path}"), text.to_string())));
+    files
+}
+
+/// The template, with the project's own package in the sorted place where cargo would put it.
+fn lock_file(name: &str) -> String {
+    let own =
+        format!("name = \"{name}\"\nversion = \"0.1.0\"\ndependencies = [\n \"arena-plugin-api\",\n]\n");
+    let mut parts: Vec<&str> = LOCK.split("\n[[package]]\n").chain([&*own]).collect();
+    parts[1..].sort_unstable();
+    parts.join("\n[[package]]\n")
+}

@@ -1,0 +1,88 @@
+//! What the arena needs from each runtime. These are only types, and touch nothing.
+
+use std::any::Any;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use plugin_api::abi::Calls;
+
+use crate::games::Info;
+
+/// How much of a file's start, its "head", is enough to tell what kind of file it is.
+pub(crate) const HEAD_BYTES: usize = 1024;
+/// A reason for refusal that a good file also has while it is being copied, as is [`CUT_SHORT`].
+pub(crate) const EMPTY: &str = "empty; copy it again";
+pub(crate) const CUT_SHORT: &str = "cut short or damaged; copy it again";
+
+/// One kind of plugin. Each `String` error gives the plugin's author the cause and how to fix it.
+pub(crate) struct Runtime {
+    /// The extension, without its dot, of a file that the arena submits or keeps with a run's results.
+    pub extension: &'static str,
+    /// A file's name without its extension, or `None` if the name isn't one of this runtime's.
+    pub stem: fn(file_name: &str) -> Option<&str>,
+    /// The name that the entry in a file plays under. `package` is [`Declaration::package`].
+    pub entry_name: fn(file_name: &str, package: &str) -> String,
+    /// Whether a file that starts like this is meant for this runtime.
+    pub recognises: fn(head: &[u8]) -> bool,
+    /// Refuses what it can from the head alone, so that a large stray file is never read in full.
+    pub check_head: fn(head: &[u8], file_name: &str) -> Result<(), String>,
+    /// Reads a whole file that passed `check_head`. The bytes are untrusted, and none of them may run.
+    pub read_declaration: fn(bytes: &[u8]) -> Result<Declaration, String>,
+    /// Makes a plugin ready to answer in this process, and so runs its code.
+    pub load: fn(snapshot: &File, game: &Info) -> Result<Calls, String>,
+    pub languages: &'static [Language],
+    /// Whether a folder that `arena new` didn't make is a project anyway, given a way to read its files.
+    pub is_project: fn(read: &ReadFile<'_>) -> bool,
+    /// Whether a file or folder, given by its path in a project, was made by a tool and not by the author.
+    pub is_generated: fn(path: &Path) -> bool,
+    /// Builds a project, unconfined. The compiler's messages go to standard error.
+    pub build: fn(&BuildJob<'_>) -> Result<Built, String>,
+    /// What `arena doctor` tries.
+    pub tool_checks: &'static [ToolCheck],
+}
+
+pub(crate) type ReadFile<'a> = dyn Fn(&str) -> Option<String> + 'a;
+/// A topic, and the function that checks it.
+pub(crate) type ToolCheck = (&'static str, fn() -> CheckResult);
+/// What was found. An error also says how to fix it.
+pub(crate) type CheckResult = Result<String, (String, String)>;
+/// Each file's path in a new project, and its text.
+pub(crate) type StarterFiles = Vec<(String, String)>;
+
+/// A language that `arena new` makes projects in.
+pub(crate) struct Language {
+    /// As it is given to `--lang`.
+    pub name: &'static str,
+    /// The file that the author edits.
+    pub main_file: &'static str,
+    /// What already uses this name, if a project can't have it.
+    pub name_taken_by: fn(name: &str) -> Option<&'static str>,
+    pub starter_files: fn(name: &str, author: &str, game: &Info) -> Result<StarterFiles, String>,
+}
+
+pub(crate) struct BuildJob<'a> {
+    pub folder: &'a Path,
+    pub name: &'a str,
+    /// The author's own files, by their paths in the project.
+    pub sources: &'a [(PathBuf, Vec<u8>)],
+    /// An existing folder to build in, which all of the user's projects share.
+    pub cache: &'a Path,
+    pub debug: bool,
+}
+
+pub(crate) struct Built {
+    pub plugin: PathBuf,
+    /// Until this is dropped, the plugin is neither removed nor replaced by another build.
+    pub _guard: Box<dyn Any>,
+}
+
+/// What a plugin says about itself. The texts are safe to show.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Declaration {
+    pub game: String,
+    pub author: String,
+    /// The name that its build system gave it, such as a crate's. It may be empty.
+    pub package: String,
+    /// Whether it was built without optimisation.
+    pub debug: bool,
+}

@@ -1,0 +1,89 @@
+//! The results that an earlier run kept, read back from the disk. They may have been damaged or edited since.
+
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use super::folder::{RESULTS_FILE, RUN_FILE};
+use super::read::{ReadError, read};
+use super::run_record::RunRecord;
+use crate::engine::{self, AnyGame};
+use crate::games::{self, Info, Options, Purpose};
+use crate::linux::staged::folder_of;
+use crate::text::{quoted, shown};
+use crate::tournament::Results;
+
+/// A run's results, and what was kept beside them.
+pub struct Saved {
+    pub folder: PathBuf,
+    pub game: &'static Info,
+    /// All the text in them is safe to show.
+    pub results: Results,
+    /// Empty if `run.json` is missing or damaged.
+    pub run: RunRecord,
+    /// Whether the file isn't called `results.json`. It is then a copy, and the files beside it are ignored,
+    /// because they may be another run's.
+    pub is_alone: bool,
+}
+
+impl Saved {
+    /// `path` is a results folder, or its `results.json` under any name.
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
+        let file = if path.is_dir() { path.join(RESULTS_FILE) } else { path.to_owned() };
+        let mut saved = Self::new(folder_of(&file), read(&file)?, RunRecord::default())?;
+        saved.is_alone = !file.ends_with(RESULTS_FILE);
+        saved.run = saved.beside(RUN_FILE).unwrap_or_default();
+        Ok(saved)
+    }
+
+    /// For results that were read from `folder`.
+    pub fn new(folder: &Path, results: Results, run: RunRecord) -> Result<Self, ReadError> {
+        let game = games::by_name(&results.game).ok_or_else(|| {
+            ReadError(format!(
+                "the results in {} are for the game {}, which this arena lacks; update the arena",
+                shown(folder),
+                quoted(&results.game)
+            ))
+        })?;
+        Ok(Self { folder: folder.to_owned(), game, results, run, is_alone: false })
+    }
+
+    /// Refuses results that have no standings, such as those of one shard.
+    pub fn ranked(self) -> Result<Self, ReadError> {
+        match (self.results.shard, self.results.standings.is_empty()) {
+            (Some(shard), _) => Err(ReadError(format!(
+                "{} holds only shard {shard}; join the shards with arena merge",
+                shown(&self.folder)
+            ))),
+            (None, true) => Err(self.lacks("standings")),
+            (None, false) => Ok(self),
+        }
+    }
+
+    /// A file beside the results, if it is there and undamaged.
+    pub fn beside<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        (!self.is_alone).then(|| read(&self.folder.join(name)).ok())?
+    }
+
+    /// An error that says what about these results can't be used.
+    pub fn lacks(&self, what: &str) -> ReadError {
+        ReadError(format!(
+            "the results in {} lack {what}; use the {RESULTS_FILE} that --out wrote, unchanged",
+            shown(&self.folder)
+        ))
+    }
+
+    /// The game under the run's options.
+    pub(crate) fn configured_game(&self) -> Result<Box<dyn AnyGame>, ReadError> {
+        engine::configure(self.game, self.options()?, Purpose::Tournament)
+            .map_err(|bad| self.lacks(&format!("a valid {}", bad.name)))
+    }
+
+    /// The run's options, unless this arena can't draw its dice again.
+    pub(crate) fn options(&self) -> Result<&Options, ReadError> {
+        if self.results.settings.chance > engine::CHANCE_VERSION {
+            return Err(ReadError("a newer arena drew these results' dice; update the arena".into()));
+        }
+        Ok(&self.results.settings.options)
+    }
+}

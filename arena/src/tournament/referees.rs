@@ -1,0 +1,286 @@
+//! Shares a list of jobs among several referees, each on a thread of its own.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{io, thread};
+
+use crate::engine::{AnyClient, AnyReferee, Contest, Fault, Halt, Job, Until};
+use crate::games::{Format, Outcome, Question};
+use crate::linux::process;
+use crate::worker::Usage;
+
+/// Jobs by number, and what to make of their results.
+pub(crate) trait Work: Sync {
+    /// What one referee's results add up to.
+    type Sum: Send;
+
+    fn jobs(&self) -> u64;
+    fn job(&self, index: u64) -> Job;
+    /// Whether a job is left to another shard.
+    fn skips(&self, _index: u64) -> bool {
+        false
+    }
+
+    /// See [`AnyClient::overruled`].
+    fn overruled(&self) -> Option<usize> {
+        None
+    }
+
+    /// See [`AnyClient::overrule`].
+    fn overrule(
+        &self,
+        _sum: &mut Self::Sum,
+        _job: &Job,
+        _game: usize,
+        _question: Question<'_>,
+        _answer: &mut [u8],
+    ) {
+    }
+
+    fn empty_sum(&self) -> Self::Sum;
+    /// Returns how many games that counts as, for the progress bar.
+    fn add(&self, sum: &mut Self::Sum, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64;
+    /// See [`AnyClient::spent`].
+    fn add_effort(&self, _sum: &mut Self::Sum, _entry: usize, _effort: [u64; 2]) {}
+}
+
+/// The most workers over all threads, unless there are more entries than that.
+const MOST_WORKERS: usize = 1024;
+/// A game that keeps this many in flight has calls that cost far less than starting a worker.
+const QUICK_GAME: usize = 512;
+
+pub(crate) struct Referees<'a> {
+    pub contest: &'a Contest<'a>,
+    referees: Vec<Box<dyn AnyReferee + 'a>>,
+    workers_each: usize,
+}
+
+/// The most worker processes at a time, over all threads.
+pub(crate) fn worker_budget(entries: usize) -> usize {
+    // Each entry holds a descriptor, and so does each worker.
+    let descriptors = process::raise_file_limit().saturating_sub(entries + 64) * 9 / 10;
+    MOST_WORKERS.max(entries).min(descriptors).min(process::process_limit() / 2)
+}
+
+/// A referee that lacks a worker for each entry spends its time replacing them, unless calls are slow.
+fn most_threads(budget: usize, entries: usize, format: &Format) -> usize {
+    budget / if format.in_flight >= QUICK_GAME { entries } else { entries.min(4 * format.seats) }
+}
+
+impl<'a> Referees<'a> {
+    pub fn new(contest: &'a Contest<'a>, threads: usize) -> Self {
+        Self::one_of(1, contest, threads)
+    }
+
+    /// One of several teams of referees, which share the machine's budget of workers.
+    pub fn one_of(teams: usize, contest: &'a Contest<'a>, threads: usize) -> Self {
+        let budget = worker_budget(contest.entries.len()) / teams;
+        let threads = threads.min(most_threads(budget, contest.entries.len(), contest.game.format())).max(1);
+        let referees = (0..threads).map(|_| contest.referee(budget / threads)).collect();
+        Self { contest, referees, workers_each: budget / threads }
+    }
+
+    /// Starts the first referee's workers on all threads, since a run's first games are too few to share. It leaves
+    /// any that fails to the referee, which says why.
+    pub fn warm_up(&mut self, go_on: &mut dyn FnMut() -> bool) {
+        let contest = self.contest;
+        let cancel = contest.cancel_flag();
+        let next = AtomicUsize::new(0);
+        let count = contest.entries.len().min(self.workers_each);
+        let start = || {
+            let entries = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let entries = entries.take_while(|&entry| entry < count && !cancel.load(Ordering::Relaxed));
+            entries.filter_map(|entry| Some((entry, contest.start_worker(entry).ok()?))).collect::<Vec<_>>()
+        };
+        let started = in_parallel(std::iter::repeat_n(start, self.referees.len().min(count)), &mut || {
+            cancel.fetch_or(!go_on(), Ordering::Relaxed);
+        });
+        for (entry, worker) in started.into_iter().flatten().flatten() {
+            self.referees[0].adopt(entry, worker);
+        }
+    }
+
+    /// Plays all of `work`. Now and then `go_on` gets the games so far, and may stop it.
+    pub fn play<W: Work>(
+        &mut self,
+        work: &W,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Vec<W::Sum>, Halt> {
+        self.play_until(Until::Over, work, 0..work.jobs(), go_on)
+    }
+
+    /// The same for some of its jobs. The sums include the games that an earlier call left in flight.
+    pub fn play_until<W: Work>(
+        &mut self,
+        until: Until,
+        work: &W,
+        jobs: Range<u64>,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Vec<W::Sum>, Halt> {
+        let games_per_job = if jobs.is_empty() { 1 } else { work.job(jobs.start).games() };
+        let least_share = (self.contest.game.format().in_flight / 2).div_ceil(games_per_job) as u64;
+        let busy = self.referees.iter().rposition(|referee| !referee.is_idle()).map_or(0, |last| last + 1);
+        let threads =
+            self.referees.len().min((jobs.end - jobs.start).div_ceil(least_share) as usize).max(busy);
+        let queue = Queue {
+            work,
+            next: AtomicU64::new(jobs.start),
+            end: jobs.end,
+            games: AtomicU64::new(0),
+            least_share,
+            threads: threads as u64,
+        };
+        let cancel = self.contest.cancel_flag();
+        // A referee and its workers take turns, so they are fastest on one core and its cache. Where
+        // cores are to spare, the kernel knows better which ones are free.
+        let cores = Some(process::cores()).filter(|cores| (1..=self.referees.len()).contains(&cores.len()));
+        let tasks = self.referees.iter_mut().take(threads).enumerate().map(|(index, referee)| {
+            let core = cores.as_ref().map(|cores| cores[index % cores.len()]);
+            let mut share = ThreadShare { queue: &queue, taken: 0..0, sum: work.empty_sum() };
+            move || {
+                core.into_iter().for_each(process::stay_on);
+                referee
+                    .play(until, &mut share)
+                    .map(|()| share.sum)
+                    .inspect_err(|_| cancel.store(true, Ordering::Relaxed))
+            }
+        });
+        let outcomes = in_parallel(tasks, &mut || {
+            if !go_on(queue.games.load(Ordering::Relaxed)) {
+                cancel.store(true, Ordering::Relaxed);
+            }
+        });
+
+        let mut sums = Vec::new();
+        let mut halt = None;
+        for outcome in outcomes.map_err(Halt::System)? {
+            match outcome {
+                Ok(sum) => sums.push(sum),
+                Err(Halt::Cancelled) if halt.is_some() => {}
+                Err(cause) => halt = Some(cause),
+            }
+        }
+        // The machine may have refused the thread of a referee that has games in flight.
+        if halt.is_none() && until == Until::Over && !self.referees.iter().all(|referee| referee.is_idle()) {
+            halt = Some(Halt::System(io::ErrorKind::WouldBlock.into()));
+        }
+        halt.map_or(Ok(sums), Err)
+    }
+
+    /// What each entry's workers have used.
+    pub fn usage(&mut self) -> Vec<Usage> {
+        let add = |total: Vec<Usage>, more: Vec<Usage>| {
+            total.iter().zip(more).map(|(total, more)| total.plus(more)).collect()
+        };
+        self.referees.iter_mut().map(|referee| referee.usage()).reduce(add).unwrap_or_default()
+    }
+}
+
+/// Runs each task on a thread of its own, and calls `meanwhile` until they are done. Each task
+/// must be able to do all the work, since the machine may refuse the later threads.
+pub(super) fn in_parallel<T: Send>(
+    tasks: impl Iterator<Item = impl FnOnce() -> T + Send>,
+    meanwhile: &mut dyn FnMut(),
+) -> io::Result<Vec<T>> {
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        for (index, task) in tasks.enumerate() {
+            let sender = sender.clone();
+            // A strategy in this process expects the stack of a main thread.
+            match thread::Builder::new()
+                .stack_size(16 << 20)
+                .spawn_scoped(scope, move || drop(sender.send(task())))
+            {
+                Ok(_) => {}
+                Err(error) if index == 0 => return Err(error),
+                Err(_) => break,
+            }
+        }
+        drop(sender);
+        let mut results = Vec::new();
+        loop {
+            match receiver.recv_timeout(Duration::from_millis(50)) {
+                Ok(result) => results.push(result),
+                Err(RecvTimeoutError::Timeout) => meanwhile(),
+                Err(RecvTimeoutError::Disconnected) => return Ok(results),
+            }
+        }
+    })
+}
+
+struct Queue<'a, W> {
+    work: &'a W,
+    next: AtomicU64,
+    end: u64,
+    games: AtomicU64,
+    least_share: u64,
+    threads: u64,
+}
+
+/// One referee's part of the work. It takes runs of neighbouring jobs, which share their workers.
+struct ThreadShare<'a, W: Work> {
+    queue: &'a Queue<'a, W>,
+    taken: Range<u64>,
+    sum: W::Sum,
+}
+
+impl<W: Work> ThreadShare<'_, W> {
+    fn next_index(&mut self) -> Option<u64> {
+        let queue = self.queue;
+        let jobs = queue.end;
+        if self.taken.is_empty() {
+            let end =
+                |start: u64| jobs.min(start + ((jobs - start) / (4 * queue.threads)).max(queue.least_share));
+            let start = queue
+                .next
+                .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |start| {
+                    (start < jobs).then(|| end(start))
+                })
+                .ok()?;
+            self.taken = start..end(start);
+        }
+        self.taken.next()
+    }
+}
+
+impl<W: Work> AnyClient for ThreadShare<'_, W> {
+    fn next_job(&mut self) -> Option<Job> {
+        let work = self.queue.work;
+        std::iter::from_fn(|| self.next_index())
+            .find(|&index| !work.skips(index))
+            .map(|index| work.job(index))
+    }
+
+    fn overruled(&self) -> Option<usize> {
+        self.queue.work.overruled()
+    }
+
+    fn overrule(&mut self, job: &Job, game: usize, question: Question<'_>, answer: &mut [u8]) {
+        self.queue.work.overrule(&mut self.sum, job, game, question, answer);
+    }
+
+    fn spent(&mut self, entry: usize, effort: [u64; 2]) {
+        self.queue.work.add_effort(&mut self.sum, entry, effort);
+    }
+
+    fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
+        let games = self.queue.work.add(&mut self.sum, job, outcomes, faults);
+        self.queue.games.fetch_add(games, Ordering::Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::{Game, Options, Purpose, maze::Maze, truel::Truel};
+
+    #[test]
+    fn a_large_field_of_a_quick_game_gets_fewer_threads_and_keeps_its_workers() {
+        let truel = Truel::configure(&Options::new(), Purpose::Tournament).unwrap();
+        let maze = Maze::configure(&Options::new(), Purpose::Tournament).unwrap();
+        assert_eq!([60, 300, 1000].map(|entries| most_threads(1024, entries, truel.format())), [17, 3, 1]);
+        assert_eq!(most_threads(1024, 1000, maze.format()), 64);
+    }
+}
