@@ -100,14 +100,15 @@ struct Parts {
     weekday: Option<Weekday>,
     clock: String,
     am_or_pm: String,
-    zone: Option<TimeZone>,
+    /// Programs write a zone twice, as in `+01:00[Europe/Berlin]`.
+    zones: Vec<TimeZone>,
 }
 
 impl Parts {
     fn of(text: &str) -> Result<Self, String> {
         let mut parts = Self::default();
-        let mut words: Vec<&str> =
-            text.split(|c: char| c.is_whitespace() || ",[]()".contains(c)).rev().collect();
+        let pieces = text.split(|c: char| c.is_whitespace() || ",[]()".contains(c));
+        let mut words: Vec<&str> = pieces.filter(|word| !word.is_empty()).rev().collect();
         while let Some(word) = words.pop() {
             match end_of_first_word(word) {
                 Some(at) => words.extend([&word[at..], &word[..at]]),
@@ -125,13 +126,20 @@ impl Parts {
         let weekday = named(&bare, "%a", "%A").and_then(|parsed| parsed.weekday());
         match bare.as_str() {
             "" | "t" | "at" | "on" | "of" | "st" | "nd" | "rd" | "th" | "uhr" | "h" => {}
+            "am" | "pm" if !self.am_or_pm.is_empty() => return Err(UNCLEAR.into()),
             "am" | "pm" => self.am_or_pm = bare,
-            "noon" if self.clock.is_empty() => self.clock = "12".into(),
+            "noon" if ["", "12", "12:00"].contains(&&*self.clock) => self.clock = "12".into(),
+            "noon" => return Err(UNCLEAR.into()),
+            // In `March 12 noon` the number is the day, so it is the hour only after a whole date.
+            "12" if self.date.len() == 3 && next.eq_ignore_ascii_case("noon") => {}
+            // In `UTC +2` the first word is part of the offset.
+            "utc" | "gmt" if next.starts_with(['+', '-']) => {}
             "midnight" => return Err(MIDNIGHT.into()),
             _ if named(&bare, "%b", "%B").is_some() => self.date.insert(0, bare[..3].to_owned()),
+            _ if weekday.is_some() && self.weekday.is_some() => return Err(UNCLEAR.into()),
             _ if weekday.is_some() => self.weekday = weekday,
-            _ if offset.starts_with(['+', '-']) => self.zone = Some(fixed_zone(offset).ok_or(UNCLEAR)?),
-            _ if word.starts_with(char::is_alphabetic) => self.zone = Some(named_zone(word)?),
+            _ if offset.starts_with(['+', '-']) => self.zones.push(fixed_zone(offset).ok_or(UNCLEAR)?),
+            _ if word.starts_with(char::is_alphabetic) => self.zones.push(named_zone(word)?),
             _ if !word.contains(':') && !is_before_unit => {
                 self.has_dots |= word.contains('.');
                 for number in word.split(['-', '/', '.']).filter(|part| !part.is_empty()) {
@@ -187,8 +195,12 @@ impl Parts {
 
     fn resolve(&self, local: &TimeZone) -> Result<Zoned, String> {
         let time = self.time()?;
-        let zoned = self.zone.as_ref().unwrap_or(local).to_ambiguous_zoned(self.date()?.to_datetime(time));
-        zoned.unambiguous().map_err(|_| "is ambiguous, since the clocks change then".into())
+        let zoned = self.zones.last().unwrap_or(local).to_ambiguous_zoned(self.date()?.to_datetime(time));
+        let zoned = zoned.unambiguous().map_err(|_| "is ambiguous, since the clocks change then")?;
+        if self.zones.iter().any(|zone| zone.to_offset(zoned.timestamp()) != zoned.offset()) {
+            return Err("is ambiguous, since it names two zones that differ".into());
+        }
+        Ok(zoned)
     }
 }
 
@@ -214,12 +226,13 @@ fn named(word: &str, short_format: &str, long_format: &str) -> Option<BrokenDown
     parsed.to_string(long_format).ok()?.to_lowercase().starts_with(word).then_some(parsed)
 }
 
-/// As in `+1`, `-0500` or `+05:30`.
+/// As in `+1`, `-0500` or `+05:30`. An offset that no place has, as in `9:00-17:00`, is refused.
 fn fixed_zone(text: &str) -> Option<TimeZone> {
     let (sign, digits) = text.split_at(1);
     // jiff wants two digits for the hours.
     let zero = "0".repeat(digits.find(':').unwrap_or(digits.len()) % 2);
-    first_match(&OFFSET_FORMATS, &format!("{sign}{zero}{digits}"))?.offset().map(TimeZone::fixed)
+    let offset = first_match(&OFFSET_FORMATS, &format!("{sign}{zero}{digits}"))?.offset()?;
+    (jiff::tz::offset(-12)..=jiff::tz::offset(14)).contains(&offset).then(|| TimeZone::fixed(offset))
 }
 
 fn named_zone(word: &str) -> Result<TimeZone, String> {
@@ -259,11 +272,19 @@ mod tests {
             "2027-03-15 11:00-05:00",
             "2027-03-15T21:30:59.5+0530",
             "2027-03-15 18:00 UTC+2",
+            "2027-03-15 18:00 UTC  +2",
+            "Mon Mar 15 2027 17:00 GMT+0100 (CET)",
+            "2027-03-15 noon EDT",
+            "2027-03-15 12 noon EDT",
+            "2027-03-15 12:00 noon -4",
+            "2027-03-15 4am -12:00",
+            "2027-03-16 6am +14:00",
             "2027-03-15 17:00 CET",
             "Mon Mar 15 17:00:59 CET 2027",
         ] {
             assert_eq!(utc(text).as_deref(), Ok("2027-03-15T16:00:59Z"), "{text}");
         }
+        assert_eq!(utc("2027 March 12 noon").as_deref(), Ok("2027-03-12T11:00:59Z"));
         assert_eq!(
             [utc("2027-07-01"), utc("1.7.2027 24:00")],
             [(); 2].map(|()| Ok("2027-07-01T21:59:59Z".into()))
@@ -283,6 +304,12 @@ mod tests {
             ("2027-03-15 12am", "start or the end"),
             ("Friday 2027-03-15", "a monday"),
             ("2027-03-15 17:00 CST", "one meaning"),
+            ("2027-03-15 17:00 +02:00 UTC", "two zones"),
+            ("2027-03-15 17:00 CET EDT", "two zones"),
+            ("2027-03-15 9:00-17:00", "no date"),
+            ("2027-03-15 5 am pm", "no date"),
+            ("2027-03-15 5 noon", "no date"),
+            ("Friday Monday 2027-03-15", "no date"),
             ("2027-03-15 25:00", "no time"),
             ("2027-03-15 17", "no date"),
             ("", "no date"),
