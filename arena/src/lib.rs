@@ -6,6 +6,8 @@
 //! text, linux, games, runtimes, worker, entries, engine, tournament, analysis,
 //! store, classroom, project, maze, report, actions, web, cli
 //! ```
+//!
+//! `compat` stands apart. Any module may re-export its old names from there, and none calls them.
 
 // A field whose name says it all has no comment.
 #![allow(missing_docs)]

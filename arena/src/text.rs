@@ -9,8 +9,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 pub use crate::compat::text::*;
 
-/// One line of at most `limit` characters that can't control a terminal: control characters and
-/// direction overrides are spelled out, as in `\u{1b}`.
+/// The first `limit` characters, with `…` for any others, as one line that can't control a terminal. Control
+/// characters and direction overrides are spelled out, as in `\u{1b}`, so the line may be longer than `limit`.
 pub fn printable(text: &str, limit: usize) -> String {
     let mut safe = String::new();
     for (count, character) in text.chars().enumerate() {
@@ -84,7 +84,8 @@ pub fn grouped(number: u64) -> String {
     text
 }
 
-/// A whole number, perhaps as `1,000,000`, `1_000_000` or `1e6`. A point is refused, since `1.000` is ambiguous.
+/// A whole number, perhaps as `1,000,000`, `1_000_000` or `1e6`. A point without an exponent is refused, since
+/// `1.000` is ambiguous.
 pub(crate) fn whole_number(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
     let groups: Vec<&str> = text.trim().split([',', '_', ' ', '\'']).collect();
     let digits =

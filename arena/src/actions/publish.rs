@@ -69,8 +69,8 @@ pub(crate) struct Ranked {
 }
 
 impl Ranked {
-    /// Each folder is tried whatever becomes of the other. It returns lines that say where everything is, and
-    /// whether the results folder was written.
+    /// Saves the run among the recent runs, and in the results folder, even if one of the two fails. It returns lines
+    /// that say where everything is, and whether the results folder was written.
     pub fn publish(mut self, frontend: &dyn Frontend) -> (Vec<String>, Result) {
         let students = self.roster.iter().flat_map(|roster| &roster.students);
         self.record.enrolled = students.map(|(login, _)| login.clone()).collect();
@@ -111,8 +111,11 @@ impl Ranked {
 
     fn write(&mut self, out: &OutFolder, results: Vec<u8>, frontend: &dyn Frontend) -> Result {
         let folder = std::path::absolute(out.path())?;
+        // The commands in this folder name its own copies of the files, so that they work after the originals change.
         self.record_culprits(&|entry| {
-            entry.file().map_or(entry.argument(), |file| entry.renamed(path_to_keep(&folder, file).into()))
+            entry
+                .file()
+                .map_or(entry.argument(), |file| entry.argument_for(path_to_keep(&folder, file).into()))
         });
         let Self { setup: Setup { game, conditions, jobs, .. }, run, record, roster, .. } = self;
         out.keep(run.entries.iter().chain(run.culprits.iter().map(|culprit| &culprit.entry)))?;

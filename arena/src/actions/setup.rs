@@ -62,7 +62,8 @@ pub(crate) fn configure(
     Ok(engine::configure(game, &settings.options_of(game)?, purpose).map_err(|bad| settings.locate(bad))?)
 }
 
-/// It also warns, once, of what this kernel can't confine, and hides the seed from the workers.
+/// The seed, the limits and the isolation that the settings ask for. If plugins are to be confined, it warns once of
+/// what this kernel can't confine, and hides this process's memory, where the seed is, from the workers.
 pub(crate) fn conditions(game: &Info, settings: &Settings, frontend: &dyn Frontend) -> Result<Conditions> {
     let seed = value(&settings.seed)?.unwrap_or_else(Seed::random);
     let limits = settings.limits(game)?;

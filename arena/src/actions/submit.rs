@@ -55,11 +55,11 @@ impl HandIn {
         SubmissionFolder { class: &self.class, sparring: self.request.sparring }
     }
 
-    /// Whether the deadline has passed. Unless `is_allowed`, that is an error.
-    fn is_late(&self, is_allowed: bool) -> Result<bool> {
+    /// Fails after the deadline, unless `may_be_late`. It returns whether the deadline has passed.
+    fn check_deadline(&self, may_be_late: bool) -> Result<bool> {
         let deadline = value(&self.settings.deadline)?.flatten().filter(|_| !self.request.sparring);
         match deadline.filter(|deadline| deadline.is_before(jiff::Timestamp::now())) {
-            Some(deadline) if !is_allowed => Err(Error::Failed(format!(
+            Some(deadline) if !may_be_late => Err(Error::Failed(format!(
                 "the deadline was {deadline}, so your files stay as they are; if you were given longer, submit with --late"
             ))),
             passed => Ok(passed.is_some()),
@@ -67,7 +67,7 @@ impl HandIn {
     }
 
     pub fn check(&mut self, frontend: &dyn Frontend) -> Result<Findings> {
-        self.is_late(self.request.may_be_late)?;
+        self.check_deadline(self.request.may_be_late)?;
         frontend.note(self.settings.file_note().as_slice());
         check(&self.request.entry, &mut self.finder, self.settings.clone(), frontend)
     }
@@ -86,9 +86,8 @@ impl HandIn {
         })?;
         let name = self.request.name.as_ref().unwrap_or(&entry.name);
         // The build and the check may have run past the deadline.
-        if self.is_late(self.request.may_be_late)?
-            && !self.folder().find(Some(&entry.author), name).is_empty()
-        {
+        let is_late = self.check_deadline(self.request.may_be_late)?;
+        if is_late && !self.folder().find(Some(&entry.author), name).is_empty() {
             let problem = "a late file mustn't replace your earlier one; give it another name with --name";
             return Err(Error::Failed(problem.into()));
         }
@@ -101,9 +100,10 @@ impl HandIn {
         Ok(Submitted { receipt, author: entry.author.clone(), hash: file.hash.clone(), has_source })
     }
 
-    /// Returns the files that it removed. Being given longer doesn't allow this after the deadline.
+    /// Removes the entry and its sparring copy, or with `sparring` only that copy, and returns the files. Being given
+    /// longer doesn't allow this after the deadline.
     pub fn withdraw(&mut self) -> Result<Vec<PathBuf>> {
-        self.is_late(false)?;
+        self.check_deadline(false)?;
         let word = &self.request.entry;
         let project = Project::open(Path::new(word))?;
         let (author, own_name) = match self.finder.plugin(word) {

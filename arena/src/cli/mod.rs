@@ -1,5 +1,5 @@
 //! The command line. Each command is one file, which parses its flags, calls `actions` and prints.
-//! `duel`, `maze` and `room` call their own modules instead, since no web route could serve them.
+//! `duel`, `maze` and `room` call their own modules instead, since each holds a terminal or a port for as long as it runs.
 
 mod check;
 #[cfg(feature = "spoilers")]

@@ -1,4 +1,4 @@
-//! What 1.0 had in `arena::engine`.
+//! What 1.0 had in `arena::worker` and `arena::engine`.
 
 use std::sync::atomic::AtomicBool;
 
@@ -54,5 +54,13 @@ impl Spare {
     #[deprecated(note = "kept for programs written against 1.0")]
     pub fn start<G: Game>(stage: &Stage<'_, G>, entry: usize) -> Result<Self, Halt> {
         stage.contest.start_worker(entry)
+    }
+}
+
+impl crate::worker::Worker {
+    #[doc(hidden)]
+    #[deprecated(note = "kept for programs written against 1.0")]
+    pub fn leaves(&self) -> bool {
+        self.needs_drop()
     }
 }

@@ -1,6 +1,6 @@
 //! What 1.0 had in `arena::entries`.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use crate::classroom::lookup::LookupError;
@@ -44,5 +44,13 @@ impl Pool {
             Err(LookupError::Refused(left_out)) => Some(Err(left_out)),
             Err(LookupError::NoSuchFile) => None,
         }
+    }
+}
+
+impl Entry {
+    #[doc(hidden)]
+    #[deprecated(note = "kept for programs written against 1.0")]
+    pub fn renamed(&self, place: OsString) -> OsString {
+        self.argument_for(place)
     }
 }

@@ -35,7 +35,8 @@ pub(crate) trait AnyReferee: Send {
     /// Starts an entry's worker, unless it has one.
     fn load(&mut self, entry: usize) -> Result<(), Halt>;
 
-    /// Takes a worker for an entry that has none. The worker must not meet dice that it has seen before.
+    /// Takes a worker for an entry that has none. A worker that has played must get games with other seeds from now on, since
+    /// its plugin could remember the luck of the old ones.
     fn adopt(&mut self, entry: usize, worker: Spare);
 
     /// Gives up an entry's worker, once all games are over.

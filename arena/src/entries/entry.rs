@@ -165,11 +165,11 @@ impl Entry {
             }
             Source::File(file) => (&file.natural_name, file.path.clone().into()),
         };
-        if natural_name == self.name { place } else { self.renamed(place) }
+        if natural_name == self.name { place } else { self.argument_for(place) }
     }
 
     /// The command-line argument that plays whatever is at `place` under this entry's name.
-    pub fn renamed(&self, mut place: OsString) -> OsString {
+    pub(crate) fn argument_for(&self, mut place: OsString) -> OsString {
         place.push(format!("{RENAME}{}", self.name));
         place
     }

@@ -20,12 +20,13 @@ impl LeftOut {
         Self { file, reason, kind: LeftOutKind::Refused }
     }
 
-    /// Whether the file may only be in the middle of being copied.
+    /// Whether the file is empty or cut short, as it would be while it is still being copied.
     pub fn is_unfinished(&self) -> bool {
         [EMPTY, CUT_SHORT].contains(&&*self.reason)
     }
 }
 
+/// The order matters: of a student's files that are left out, the kind that comes last here gives their status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LeftOutKind {

@@ -68,7 +68,8 @@ pub struct Format {
     pub variants: Vec<Variant>,
     /// Every option, in the one spelling that results record.
     pub options: Options,
-    /// How many games a referee plays at the same time. Quick games need many, to fill their batches.
+    /// How many games a referee plays at the same time in a small field; a large one gets up to 15 times as many.
+    /// Quick games need many, to fill their batches.
     pub in_flight: usize,
 }
 

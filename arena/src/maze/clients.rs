@@ -159,14 +159,15 @@ fn play(mut contestant: Contestant, mut connection: Connection, idle: Duration) 
 }
 
 fn read_request(call: Field<'_>) -> Result<Request, MazeError> {
-    let method = call.items(2..=2).and_then(|_| call.at(0).word(&["setup", "take-turn", "win"]))?;
+    let methods = ["setup", "take-turn", "win"];
+    let method = methods[call.items(2..=2).and_then(|_| call.at(0).word(&methods))?];
     let arguments = call.at(1);
-    let count = if method == 0 { 2 } else { 1 };
+    let count = if method == "setup" { 2 } else { 1 };
     let first = arguments.items(count..=count).map(|_| arguments.at(0))?;
     Ok(match method {
-        0 if first.value == false => Request::Setup(None, arguments.at(1).coordinate()?),
-        0 => Request::Setup(Some(first.state()?.0), arguments.at(1).coordinate()?),
-        1 => Request::TakeTurn(first.state_with_a_player()?),
+        "setup" if first.value == false => Request::Setup(None, arguments.at(1).coordinate()?),
+        "setup" => Request::Setup(Some(first.state()?.0), arguments.at(1).coordinate()?),
+        "take-turn" => Request::TakeTurn(first.state_with_a_player()?),
         _ => Request::Win(first.value.as_bool().ok_or_else(|| first.must_be("true or false"))?),
     })
 }

@@ -63,7 +63,7 @@ pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
     lines
 }
 
-/// The same with only the best, and the neighbours of the entry at `index`, which is marked.
+/// The same with only the best three, and the neighbours of the entry at `index`, which is marked.
 pub fn around(game: &Info, results: &Results, time: Duration, index: usize) -> Vec<String> {
     let mut lines = table(game, results, time);
     lines.truncate(FIRST_ROW + results.standings.len());

@@ -94,7 +94,7 @@ impl Usage {
 pub struct Worker {
     mailbox: Mailbox,
     slots: usize,
-    leaves: bool,
+    needs_drop: bool,
     backend: Backend,
 }
 
@@ -128,7 +128,7 @@ impl Worker {
             (Code::Guest(guest), _) => {
                 let mailbox = Mailbox::private(layout)?;
                 let backend = Backend::Remote(guest.clone());
-                return Ok(Self { mailbox, slots: layout.capacity, leaves: false, backend });
+                return Ok(Self { mailbox, slots: layout.capacity, needs_drop: false, backend });
             }
             (Code::Builtin(builtin), _) => Ok((builtin.calls)()),
             (Code::Plugin(file, _), Isolation::InProcess) => {
@@ -152,7 +152,7 @@ impl Worker {
         Ok(Self {
             mailbox: Mailbox::private(layout)?,
             slots: strategy.slots(),
-            leaves: strategy.needs_drop(),
+            needs_drop: strategy.needs_drop(),
             backend: Backend::InProcess { strategy, scratch: Vec::new(), is_builtin },
         })
     }
@@ -183,8 +183,8 @@ impl Worker {
         if slots < MAX_SEATS.min(config.layout.capacity) {
             return Err(Stop::Fault(mailbox.failure_text().map_or(Cause::Scribbled, Cause::Refused), 0));
         }
-        let leaves = head.needs_drop.load(Ordering::Relaxed) != 0;
-        Ok(Self { mailbox, slots, leaves, backend: Backend::Child(process) })
+        let needs_drop = head.needs_drop.load(Ordering::Relaxed) != 0;
+        Ok(Self { mailbox, slots, needs_drop, backend: Backend::Child(process) })
     }
 
     /// How many seats it can fill at a time. Tickets must name slots below this.
@@ -192,10 +192,10 @@ impl Worker {
         self.slots
     }
 
-    /// Whether a seat must be told to leave when its game is over.
+    /// Whether the strategy's values must be destroyed, so that a seat must be told when its game is over.
     #[inline]
-    pub fn leaves(&self) -> bool {
-        self.leaves
+    pub(crate) fn needs_drop(&self) -> bool {
+        self.needs_drop
     }
 
     /// The place to write the next batch, lane after lane. A question is a ticket, and then a view.

@@ -195,6 +195,12 @@ fn fractions_give_way_to_decimals_and_then_to_a_refusal() {
         );
         lab.arena(&solve(most + 1)).fails(1, &format!("at most {most} bullets"));
     }
+    // The optimal play over a drawn marksmanship has no way to fail, so its largest games must be within reach.
+    for (rule, most) in [("fixed", 20), ("random", 5), ("simultaneous", 3)] {
+        let solve = |bullets| format!("solve --marksmanship uniform --rule {rule} --bullets {bullets}");
+        assert!(scores(&lab.json(&solve(most))).iter().all(|score| (0.1..=1.0).contains(score)));
+        lab.arena(&solve(most + 1)).fails(1, &format!("at most {most} bullets"));
+    }
     lab.arena("solve hero gardner hero --no-air").fails(1, "gardner fires in the air");
     lab.arena("solve hero bully").fails(2, "give three entries");
 }

@@ -47,7 +47,7 @@ pub(super) struct Chain<'a, N> {
     stand_off: u16,
     oracles: &'a mut [Oracle],
     /// Whether the bullets that the dead had left are kept. They multiply the states, and seldom matter.
-    pub keeps_dead_bullets: bool,
+    pub keeps_bullets_of_the_dead: bool,
     /// Whether [`Chain::confirm`] is to follow.
     pub is_checked: bool,
     known: FxHashMap<State, Survival<N>>,
@@ -71,7 +71,7 @@ impl<'a, N: Number> Chain<'a, N> {
             opening,
             stand_off,
             oracles,
-            keeps_dead_bullets: false,
+            keeps_bullets_of_the_dead: false,
             is_checked: false,
             known: FxHashMap::default(),
             parents: FxHashMap::default(),
@@ -161,7 +161,7 @@ impl<'a, N: Number> Chain<'a, N> {
                 outcomes = self.after_shot(&outcomes, seat, &targets);
             }
             for (chance, mut next) in outcomes {
-                if !self.keeps_dead_bullets && from.bullets[0] != UNLIMITED {
+                if !self.keeps_bullets_of_the_dead && from.bullets[0] != UNLIMITED {
                     SeatSet(7 & !next.alive).for_each(|seat| next.bullets[seat] = 0);
                 }
                 let mut waiting =

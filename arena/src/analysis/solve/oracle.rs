@@ -129,7 +129,7 @@ impl Oracle {
             let openings = (0..batch.len()).map(|slot| (slot, &self.opening));
             let shots =
                 (0..batch.len()).flat_map(|slot| batch[slot].iter().map(move |status| (slot, status)));
-            let leaving = if worker.leaves() { batch.len() } else { 0 };
+            let leaving = if worker.needs_drop() { batch.len() } else { 0 };
             let mut exchange = |counts: [usize; LANES], questions: Vec<(usize, &TruelFields)>| {
                 let places = worker.questions_mut().chunks_exact_mut(QUESTION_SIZE);
                 for ((slot, status), place) in questions.into_iter().zip(places) {

@@ -25,10 +25,10 @@ const MAX_DENOMINATOR: u128 = 10_000;
 /// About how many states an integral solves in all, for the equilibrium and for given entries.
 const EQUILIBRIUM_WORK: usize = 4_000_000;
 const ENTRIES_WORK: usize = 500_000;
-/// An integral is refused if it needs more states than this even with [`MIN_NODES`] on each axis.
+/// An integral is refused if it needs more states than this even with [`MIN_POINTS`] on each axis.
 const MAX_WORK: usize = 3_000_000;
-const MIN_NODES: usize = 5;
-const MAX_NODES: usize = 24;
+const MIN_POINTS: usize = 5;
+const MAX_POINTS: usize = 24;
 /// At about this many of an integral's points, plugins are checked for deciding from the status alone.
 const CHECKED_POINTS: usize = 60;
 
@@ -57,7 +57,7 @@ impl Puzzle {
         };
         let bullets = if let Bullets::Finite(count) = count { Some(count) } else { None };
         let most = bullet_limits(rule)[if let Marksmanship::Given(_) = marksmanship { 1 } else { 2 }];
-        if bullets > Some(most) {
+        if bullets.is_some_and(|count| count > most) {
             return Err(SolveError::TooManyBullets(most));
         }
         let opening = opening(firing, count, [0.0; 3]);
@@ -65,8 +65,10 @@ impl Puzzle {
     }
 
     fn suits_fractions(&self, skill: [Chance; 3]) -> bool {
-        self.bullets <= Some(bullet_limits(self.rule)[0])
-            && (self.bullets <= Some(3) || skill.iter().all(|chance| chance.parts().1 <= MAX_DENOMINATOR))
+        // Unlimited bullets aren't counted, so they make the fewest states.
+        let counted = self.bullets.unwrap_or(0);
+        counted <= bullet_limits(self.rule)[0]
+            && (counted <= 3 || skill.iter().all(|chance| chance.parts().1 <= MAX_DENOMINATOR))
     }
 
     /// A solver for any marksmanship.
@@ -130,10 +132,12 @@ impl Puzzle {
                     *share += weight * aim[target];
                 }
             }
+            // Setting up a solver costs about as much as this many states.
             let overhead = if self.rule == Rule::Fixed { 30 } else { 60 };
             Ok((solver.solve(start).survival, solver.nodes().len() + overhead))
         });
-        let (survival, error) = integral.expect("no entry is asked");
+        let (survival, error) =
+            integral.expect("no entry is asked, and the bullet limits keep the states few");
         let seats = seats(["nash"; 3], &survival);
         Solution { seats, play_by_rank: Some(by_rank), error: Some(error), ..Default::default() }
     }
@@ -182,17 +186,19 @@ impl Puzzle {
         is_checked: bool,
     ) -> Result<(Survival<N>, usize), SolveError> {
         let is_plugin = oracles.iter().any(|oracle| !oracle.is_shipped);
-        let mut attempt = |keeps_dead_bullets: bool| {
+        let mut attempt = |keeps_bullets_of_the_dead: bool| {
             let mut chain = Chain::new(self.rule, skill.clone(), self.opening, self.stand_off, oracles)?;
-            chain.keeps_dead_bullets = keeps_dead_bullets;
+            chain.keeps_bullets_of_the_dead = keeps_bullets_of_the_dead;
             chain.is_checked = is_checked;
             let survival = chain.survival()?;
             if is_checked {
                 chain.confirm()?;
             }
+            // Setting up a chain costs about as much as five states.
             Ok((survival, chain.states() + 5))
         };
-        // An integral checks only some of its points, so all must take the same states.
+        // Forgetting the dead's bullets is quicker, but wrong for a plugin that looks at them. With one marksmanship the
+        // check finds that out. An integral checks only some of its points, so there they are always kept for a plugin.
         let is_given = matches!(self.marksmanship, Marksmanship::Given(_));
         match attempt(!is_given && is_plugin) {
             Err(SolveError::NotExact(..)) if is_given && self.bullets.is_some() => attempt(true),
@@ -208,19 +214,20 @@ impl Puzzle {
         mut solve: impl FnMut([f64; 3], f64, bool) -> Result<(Survival<f64>, usize), SolveError>,
     ) -> Result<(Survival<f64>, f64), SolveError> {
         let cost = solve([0.3, 0.7, 0.5], 0.0, false)?.1;
-        if 6 * MIN_NODES.pow(3) * cost > MAX_WORK {
+        // An integral has as many points for each of the six orders of the marksmanships.
+        if 6 * MIN_POINTS.pow(3) * cost > MAX_WORK {
             return Err(SolveError::TooManyStates);
         }
-        let nodes = (((work / 6 / cost) as f64).cbrt() as usize).clamp(MIN_NODES, MAX_NODES);
-        let mut mean = |nodes: usize, is_final: bool| {
+        let per_axis = (((work / 6 / cost) as f64).cbrt() as usize).clamp(MIN_POINTS, MAX_POINTS);
+        let mut mean = |per_axis: usize, is_final: bool| {
             let mut sum = [0.0; 3];
-            for (skill, weight) in quadrature::points(self.marksmanship, nodes) {
+            for (skill, weight) in quadrature::points(self.marksmanship, per_axis) {
                 sum = blend(sum, &weight, &solve(skill, weight, is_final)?.0);
             }
             Ok::<_, SolveError>(sum)
         };
-        let coarse = mean(nodes * 3 / 4, false)?;
-        let fine = mean(nodes, true)?;
+        let coarse = mean(per_axis * 3 / 4, false)?;
+        let fine = mean(per_axis, true)?;
         Ok((fine, fine.iter().zip(coarse).map(|(fine, coarse)| (fine - coarse).abs()).fold(0.0, f64::max)))
     }
 }

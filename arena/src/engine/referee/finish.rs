@@ -26,7 +26,7 @@ impl<G: Game> Referee<'_, G> {
     pub(super) fn ask_to_drop(&mut self, index: usize) -> bool {
         let current = &self.in_flight[index];
         let leaves = |&seat: &usize| {
-            link_of(&mut self.links, current.seats.as_ref()[seat].entry.into()).worker.leaves()
+            link_of(&mut self.links, current.seats.as_ref()[seat].entry.into()).worker.needs_drop()
         };
         let seats = current.holding.filter(leaves).collect();
         let waits = self.ask_unless_failed(index, LEAVE, seats);

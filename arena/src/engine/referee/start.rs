@@ -16,9 +16,10 @@ impl<G: Game> Referee<'_, G> {
         Ok(())
     }
 
-    /// Takes a worker for an entry that has none. It must not meet dice that it has seen before.
+    /// Takes a worker for an entry that has none. A worker that has played must get games with other seeds from now on, since
+    /// its plugin could remember the luck of the old ones.
     pub fn adopt(&mut self, entry: usize, Spare(link): Spare) {
-        self.any_needs_drop |= link.worker.leaves();
+        self.any_needs_drop |= link.worker.needs_drop();
         self.links[entry] = Some(link);
         self.linked.push(entry);
     }
@@ -61,7 +62,7 @@ impl<G: Game> Referee<'_, G> {
             vacant.map_or(Vec::new(), |vacant| std::mem::take(&mut self.jobs[vacant].outcomes));
         outcomes.resize(games, Outcome::default());
         let job =
-            place(&mut self.jobs, vacant, OpenJob { job, outcomes, unfinished: games, faults: Vec::new() })
+            store(&mut self.jobs, vacant, OpenJob { job, outcomes, unfinished: games, faults: Vec::new() })
                 as u16;
         Unstarted { job, games: 0..games }
     }
@@ -99,7 +100,7 @@ impl<G: Game> Referee<'_, G> {
         let format = game.format();
         let open = &self.jobs[usize::from(job_index)];
         let job = open.job.clone();
-        // A game that starts again does so by itself.
+        // A game that starts again after a fault is always the only one in its range.
         let had_fault = games.len() == 1 && open.faults.iter().any(|fault| fault.game == games.start);
         let lineup = &job.lineup[..game.seats()];
         let count = games.len();
@@ -121,13 +122,14 @@ impl<G: Game> Referee<'_, G> {
             for number in seatings {
                 let members = &format.seatings[number];
                 let vacant = self.free_places.pop().map(usize::from);
+                // An `Asker` calls a game's place in `in_flight` its table.
                 let table = vacant.unwrap_or(self.in_flight.len()) as u16;
                 let mut seats = G::PerSeat::<Seat>::default();
-                for (seat, place) in seats.as_mut().iter_mut().enumerate().take(game.seats()) {
+                for (seat, occupant) in seats.as_mut().iter_mut().enumerate().take(game.seats()) {
                     let member = usize::from(members[seat]);
                     let rng = self.block.generator(member, number);
                     let index = member * count + started;
-                    *place = Seat { rng, entry: lineup[member], slot: slots[index] };
+                    *occupant = Seat { rng, entry: lineup[member], slot: slots[index] };
                     entering[index] = Asker { table, seat: seat as u16 };
                 }
                 let current = GameInFlight {
@@ -141,7 +143,7 @@ impl<G: Game> Referee<'_, G> {
                     slow_path: SlowPathReason::None,
                     outcome: Outcome::default(),
                 };
-                place(&mut self.in_flight, vacant, current);
+                store(&mut self.in_flight, vacant, current);
                 started += 1;
             }
             if started == count {
@@ -181,7 +183,7 @@ impl<G: Game> Referee<'_, G> {
 
 /// Puts `value` in the vacant place if there is one, or else at the end.
 #[inline]
-fn place<T>(values: &mut Vec<T>, vacant: Option<usize>, value: T) -> usize {
+fn store<T>(values: &mut Vec<T>, vacant: Option<usize>, value: T) -> usize {
     match vacant {
         Some(index) => values[index] = value,
         None => values.push(value),

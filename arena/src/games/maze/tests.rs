@@ -9,7 +9,7 @@ use strategies::maze::{Euclid, Riemann, Scout};
 use super::{Maze, Race, START, options};
 use crate::games::{Game, Options};
 
-/// Any size from 2×4, with the avatars anywhere.
+/// Any size from 2×4 to 12×12, with the avatars anywhere.
 fn any_state() -> impl Strategy<Value = (MazeState, Rng)> {
     (2..13usize, 4..13usize, any::<u64>()).prop_map(|(rows, columns, seed)| {
         let options = [("board".into(), format!("{rows}x{columns}")), ("players".into(), "2".into())];

@@ -1,4 +1,5 @@
-//! The truel: three players shoot at each other. `docs/truel.md` has the rules in words.
+//! The truel: three players shoot at each other. `docs/truel.md` has the rules in words. Nothing here
+//! touches a file or the terminal.
 
 mod advice;
 mod aim;
