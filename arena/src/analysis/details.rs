@@ -13,7 +13,7 @@ use crate::engine::{
     AnyClient, AnyGame, AnyState, Conditions, Contest, Fault, GameRef, Halt, Job, Until, lineup_of,
 };
 use crate::entries::Entry;
-use crate::games::{MAX_SEATS, Outcome};
+use crate::games::{Format, MAX_SEATS, Outcome};
 use crate::tournament::{FIRST_SCORED, Progress, RESULTS_FORMAT, Results, Watcher, worker_budget};
 
 /// How many games are watched, in a game that has handicaps to score by.
@@ -109,7 +109,8 @@ fn watch(
             .map(move |repetition| Job::matches(format, lineup, repetition..repetition + 1))
     });
     let mut spectator = Spectator {
-        game,
+        format,
+        bands: game.info().handicaps.map_or(0, |(_, bands)| bands.len()),
         jobs: jobs.rev().collect(),
         go_on,
         seen: vec![Seen::default(); count],
@@ -170,7 +171,9 @@ struct Seen {
 }
 
 struct Spectator<'a> {
-    game: &'a dyn AnyGame,
+    format: &'a Format,
+    /// How many bands the game's handicap has, which is 0 if it has no handicap.
+    bands: usize,
     /// The next to play is at the end.
     jobs: Vec<Job>,
     go_on: &'a mut dyn FnMut() -> bool,
@@ -202,13 +205,16 @@ impl AnyClient for Spectator<'_> {
     }
 
     fn game_begins(&mut self, game: GameRef, state: &dyn AnyState) {
-        let handicap = |seat| (seat < self.game.format().seats).then(|| state.handicap(seat)).flatten();
-        self.handicaps.insert(game, std::array::from_fn(handicap));
+        let mut bands = [None; MAX_SEATS];
+        for (seat, band) in bands[..self.format.seats].iter_mut().enumerate() {
+            *band = state.handicap(seat);
+        }
+        self.handicaps.insert(game, bands);
     }
 
     fn answered(&mut self, game: GameRef, state: &dyn AnyState, call: usize, seat: usize, answer: &[u8]) {
         if let Some(habit) = state.habit(call, seat, answer) {
-            let habits = &mut self.seen[game.entry(self.game.format(), seat)].habits;
+            let habits = &mut self.seen[game.entry(self.format, seat)].habits;
             match habits.iter_mut().find(|(known, _)| *known == habit) {
                 Some((_, count)) => *count += 1,
                 None => habits.push((habit, 1)),
@@ -220,11 +226,11 @@ impl AnyClient for Spectator<'_> {
         for (number, outcome) in outcomes.iter().enumerate() {
             let game = job.game(number);
             let handicaps = self.handicaps.remove(&game).unwrap_or_default();
-            for (seat, handicap) in handicaps.into_iter().enumerate().take(self.game.format().seats) {
-                let seen = &mut self.seen[game.entry(self.game.format(), seat)];
+            for (seat, handicap) in handicaps.into_iter().enumerate().take(self.format.seats) {
+                let seen = &mut self.seen[game.entry(self.format, seat)];
                 let has_won = outcome.winners.has(seat);
-                if let Some((band, (_, bands))) = handicap.zip(self.game.info().handicaps) {
-                    seen.by_handicap.resize(bands.len(), [0; 2]);
+                if let Some(band) = handicap.filter(|_| self.bands > 0) {
+                    seen.by_handicap.resize(self.bands, [0; 2]);
                     let [wins, games] = &mut seen.by_handicap[band];
                     *wins += u64::from(has_won);
                     *games += 1;

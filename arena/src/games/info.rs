@@ -83,6 +83,7 @@ impl Info {
     }
 
     /// Whether this call writes an answer. After any other call, the answer's bytes mean nothing.
+    #[inline]
     pub fn is_answered(&self, call: usize) -> bool {
         self.answered.contains(&call)
     }

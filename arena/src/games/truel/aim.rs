@@ -17,6 +17,7 @@ pub enum Aim {
 
 impl Aim {
     /// What `seat` does by answering `target`.
+    #[inline]
     pub fn of(status: &TruelFields, seat: usize, target: i32) -> Self {
         [Self::Better, Self::Worse, Self::Itself]
             .into_iter()
@@ -25,6 +26,7 @@ impl Aim {
     }
 
     /// The answer that does this.
+    #[inline]
     pub fn target(self, status: &TruelFields, seat: usize) -> i32 {
         let mut opponents = SeatSet(status.alive).without(seat);
         let (better, worse) = match (opponents.next(), opponents.next()) {

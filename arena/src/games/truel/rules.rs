@@ -215,6 +215,7 @@ impl Shootout {
         last_roll
     }
 
+    #[inline]
     fn ending(&self, mut alive: SeatSet, armed: SeatSet, stand_off: u16) -> Option<Ending> {
         match alive.count() {
             0 => Some(Ending::NobodyLeft),
@@ -228,6 +229,7 @@ impl Shootout {
         }
     }
 
+    #[inline]
     fn next_to_fire(&self, mut armed: SeatSet, roll: Roll) -> SeatSet {
         let next = match self.status.rule {
             // The braces copy each set, since iterating one uses it up.
