@@ -147,9 +147,7 @@ impl PastRun {
         let heading = format!("No file counts for the login {}.", quoted(who));
         let mut lines = vec![heading + " These go by that name, or are signed with it:"];
         for standing in standings {
-            let entry = results.index_of(&standing.name).map(|index| &results.entries[index]);
-            let origin = entry.and_then(|entry| run.origin(entry.file.as_deref(), entry.sha256.as_deref()));
-            lines.extend(evidence.of_entry(standing, origin));
+            lines.extend(evidence.of_entry(standing, run.origin_of(results, &standing.name)));
         }
         Ok(lines)
     }

@@ -59,7 +59,7 @@ pub(crate) fn configure(
     settings: &Settings,
     purpose: Purpose,
 ) -> Result<Box<dyn AnyGame>> {
-    Ok(engine::configure(game, &settings.options_of(game)?, purpose).map_err(|bad| settings.locate(bad))?)
+    Ok(settings.configure(game, |options| engine::configure(game, options, purpose))?)
 }
 
 /// The seed, the limits and the isolation that the settings ask for. If plugins are to be confined, it warns once of

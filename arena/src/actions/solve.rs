@@ -22,8 +22,8 @@ pub(crate) fn solve(
     frontend: &dyn Frontend,
 ) -> Result<(Puzzle, Solution)> {
     settings.set_game(Truel::INFO);
-    let truel = Truel::configure(&settings.options_of(Truel::INFO)?, Purpose::Play);
-    let puzzle = Puzzle::new(&truel.map_err(|bad| settings.locate(bad))?, allows_air_shots)?;
+    let truel = settings.configure(Truel::INFO, |options| Truel::configure(options, Purpose::Play))?;
+    let puzzle = Puzzle::new(&truel, allows_air_shots)?;
     let solution = match words.len() {
         0 => puzzle.equilibrium(),
         3 => {

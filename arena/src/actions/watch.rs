@@ -106,7 +106,7 @@ impl<'a> FolderWatcher<'a> {
         let field = Field::of_folder(&self.folder, self.flags.clone(), self.frontend)?;
         let setup = Setup::new(field.game, &field.settings, self.frontend)?;
         let entrants = field.pool.entrants(field.game, setup.game.format().seats, &setup.admission);
-        let own = entrants.entries.iter().filter(|entry| !entrants.fillers.contains(&entry.name));
+        let own = entrants.without_fillers();
         let hash = |entry: &Entry| entry.file().map(|file| file.hash.clone());
         let present: Vec<_> =
             own.map(|entry| (entry.name.clone(), entry.label().to_owned(), hash(entry))).collect();

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::observer::Observer;
 pub use crate::compat::analysis::check::*;
 use crate::engine::{AnyGame, Conditions, Contest, GameId, GameRef, Halt, Job, Until, lineup_of};
-use crate::entries::{Entry, LeftOutKind};
+use crate::entries::{Entry, LeftOutKind, insert_by_name};
 use crate::games::{Options, Purpose};
 use crate::tournament::RunError;
 use crate::worker::{Limits, Usage};
@@ -170,8 +170,7 @@ struct SparringGames<'a> {
 impl<'a> SparringGames<'a> {
     fn new(game: &'a dyn AnyGame, entry: &Entry, conditions: &'a Conditions) -> Self {
         let mut players = Entry::sparring_partners(game.info(), &entry.name, game.format().seats - 1);
-        let subject = players.partition_point(|other| other.name < entry.name);
-        players.insert(subject, entry.clone());
+        let subject = insert_by_name(&mut players, entry.clone());
         Self { game, conditions, players, subject }
     }
 

@@ -85,7 +85,7 @@ impl AnyClient for Recorder {
     fn job_done(&mut self, _job: &Job, outcomes: &[Outcome], _faults: &[Fault]) {
         // A game without a story has only its opening so far.
         if self.frames.len() == 1 {
-            self.answers.push(self.audience.tell_winners(outcomes[0]));
+            self.answers.push(self.audience.tell_winners(outcomes[0].winners));
             self.frames.extend(self.answers.drain(..).map(|line| (line, Value::Null)));
         }
         if let Some((text, _)) = self.frames.last_mut().filter(|_| self.skipped > 0) {

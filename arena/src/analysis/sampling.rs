@@ -11,7 +11,7 @@ use rand::Rng as _;
 
 pub use crate::compat::analysis::sampling::*;
 use crate::engine::{Fault, Job, Lineup, Seed};
-use crate::entries::Entry;
+use crate::entries::{Entry, insert_by_name};
 use crate::games::{Format, Outcome};
 use crate::tournament::{Work, ZOrder, critical};
 
@@ -31,8 +31,7 @@ impl CandidateField {
             name.push('+');
         }
         let mut entries = field.to_vec();
-        let index = field.partition_point(|entry| entry.name < name);
-        entries.insert(index, Entry { name, ..candidate.clone() });
+        let index = insert_by_name(&mut entries, Entry { name, ..candidate.clone() });
         Self { entries, candidate: index }
     }
 }

@@ -8,7 +8,7 @@ use std::hash::Hash;
 use globset::GlobMatcher;
 
 use super::deadline::Deadlines;
-use super::layout::SPARRING_FOLDER;
+use super::layout::is_for_practice;
 use super::pool::Pool;
 use crate::entries::{Entrants, Entry, LeftOut, LeftOutKind, Origin, make_names_unique};
 use crate::games::Info;
@@ -35,8 +35,7 @@ impl Admission {
     }
 
     fn why_late(&self, entry: &Entry, origins: &[Origin]) -> Option<String> {
-        let is_for_practice = entry.label().starts_with(&format!("{SPARRING_FOLDER}/"));
-        let file = entry.file().filter(|file| file.shipped.is_none() && !is_for_practice)?;
+        let file = entry.file().filter(|file| file.shipped.is_none() && !is_for_practice(&file.label))?;
         let origin = origins.iter().find(|origin| origin.is(&file.label, Some(&file.hash)))?;
         let missed = self.deadlines.missed(origin.login(), origin.arrived)?;
         Some(format!("late: it arrived at {}, and the deadline was {missed}", missed.spell(origin.arrived)))

@@ -10,6 +10,11 @@ use crate::text::shown;
 pub const SPARRING_FOLDER: &str = "sparring";
 pub const SETTINGS_FILE: &str = "arena.toml";
 
+/// Whether the file with this label in a run is in the sparring folder, and so only for practice.
+pub(super) fn is_for_practice(label: &str) -> bool {
+    label.starts_with(&format!("{SPARRING_FOLDER}/"))
+}
+
 /// Whether nobody would take this file for an entry, so that leaving it out needs no explanation.
 pub(super) fn is_clutter(file_name: &str) -> bool {
     let name = file_name.to_lowercase();

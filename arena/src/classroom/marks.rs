@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use super::layout::SPARRING_FOLDER;
+use super::layout::is_for_practice;
 use super::roster::{Roster, login_key};
 use crate::entries::{LeftOut, LeftOutKind, Origin};
 use crate::store::run_record::RunRecord;
@@ -21,8 +21,7 @@ pub struct Work<'a> {
 /// Everyone's work, by [`login_key`]. Sparring entries and shipped strategies are nobody's.
 pub fn by_author<'a>(results: &'a Results, record: &'a RunRecord) -> BTreeMap<String, Work<'a>> {
     let mut authors: BTreeMap<String, Work<'_>> = BTreeMap::new();
-    let counts =
-        |origin: &&Origin| !origin.shipped && !origin.file.starts_with(&format!("{SPARRING_FOLDER}/"));
+    let counts = |origin: &&Origin| !origin.shipped && !is_for_practice(&origin.file);
     for standing in &results.standings {
         if let Some(origin) = record.origin_of(results, &standing.name).filter(counts) {
             authors.entry(login_key(origin.login())).or_default().ranked.push((standing, origin));

@@ -65,8 +65,7 @@ impl Room {
             None if least <= 4 => settings.set_option(PLAYERS.name, &ask_for_seats(least)?.to_string()),
             None => {}
         }
-        let game = Peter::configure(&settings.options_of(Peter::INFO)?, Purpose::Play);
-        let game = game.map_err(|bad| settings.locate(bad))?;
+        let game = settings.configure(Peter::INFO, |options| Peter::configure(options, Purpose::Play))?;
         let conditions = conditions(Peter::INFO, &settings, &Terminal)?;
         if bots.len() >= game.format().seats {
             let fix = "give fewer, or raise --players, up to 4";

@@ -17,6 +17,11 @@ pub struct Entrants {
 }
 
 impl Entrants {
+    /// The entries, without the built-ins that only take empty seats.
+    pub(crate) fn without_fillers(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| !self.fillers.contains(&entry.name))
+    }
+
     /// The sets of entries whose files have the same bytes.
     pub fn copies(&self) -> Vec<Vec<String>> {
         let mut by_hash: BTreeMap<&str, Vec<String>> = BTreeMap::new();
@@ -29,6 +34,13 @@ impl Entrants {
         copies.sort();
         copies
     }
+}
+
+/// Adds `entry` to entries that are sorted by name, and returns its index.
+pub(crate) fn insert_by_name(entries: &mut Vec<Entry>, entry: Entry) -> usize {
+    let index = entries.partition_point(|other| other.name < entry.name);
+    entries.insert(index, entry);
+    index
 }
 
 /// Gives entries that share a name their files' names, and then numbers, until all differ.

@@ -10,7 +10,7 @@ mod reader;
 
 pub use crate::compat::entries::*;
 pub use entrants::Entrants;
-pub(crate) use entrants::make_names_unique;
+pub(crate) use entrants::{insert_by_name, make_names_unique};
 pub use entry::{Entry, PluginFile, Source};
 pub use left_out::{LeftOut, LeftOutKind};
 pub use names::{BUILTIN_PREFIX, HUMAN, split_rename};

@@ -175,9 +175,9 @@ impl Audience {
         self.confides.has(seat).then(|| format!("{} answers {}.", self.names[seat], as_numbers(answer)))
     }
 
-    /// The last sentence of a game that has no story of its own.
-    pub(crate) fn tell_winners(&self, outcome: Outcome) -> String {
-        match &outcome.winners.map(|seat| &self.names[seat]).collect::<Vec<_>>()[..] {
+    /// Says who wins. It is the last sentence of a game that has no story of its own.
+    pub(crate) fn tell_winners(&self, winners: SeatSet) -> String {
+        match &winners.map(|seat| &self.names[seat]).collect::<Vec<_>>()[..] {
             [] => "Nobody wins.".to_owned(),
             [winner] => format!("{winner} wins."),
             winners => format!("{} win.", listed(winners, "and")),

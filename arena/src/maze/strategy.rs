@@ -12,7 +12,7 @@ use super::referee::Request;
 use crate::engine::Conditions;
 use crate::entries::Entry;
 use crate::games::maze::{self, Maze};
-use crate::games::{Game, MAX_SEATS};
+use crate::games::{Game, MAX_SEATS, write_value};
 use crate::text::io_reason;
 use crate::worker::{LANES, Layout, Reply, Stop, Worker};
 
@@ -47,8 +47,8 @@ impl Strategy {
             (Request::TakeTurn(state), Some((_, goal))) => (maze::TAKE_TURN, state, goal),
             (Request::Win(_), Some((state, goal))) => (maze::WIN, state, goal),
         };
-        let (ticket, view) = self.worker.questions_mut().split_at_mut(size_of::<Ticket>());
-        ticket.copy_from_slice(bytemuck::bytes_of(&Ticket { slot: 0, seat: 0, rng: self.rng.next_u64() }));
+        let ticket = Ticket { slot: 0, seat: 0, rng: self.rng.next_u64() };
+        let view = write_value(self.worker.questions_mut(), &ticket);
         maze::write_view(&state, goal, won, view);
         self.known = Some((state, goal));
 

@@ -58,10 +58,9 @@ pub fn local_time(time: jiff::Timestamp) -> String {
 impl Listing {
     /// It leaves out the built-ins that would take empty seats.
     pub fn new(game: &Info, entrants: Entrants) -> Self {
-        let entries = entrants.entries.iter().filter(|entry| !entrants.fillers.contains(&entry.name));
         Self {
             game: game.name,
-            entries: entries.map(Listed::from).collect(),
+            entries: entrants.without_fillers().map(Listed::from).collect(),
             copies: entrants.copies(),
             left_out: entrants.left_out,
         }

@@ -275,7 +275,7 @@ impl AnyClient for Narrator<'_> {
     fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
         if let Some(lines) = self.default_story.take() {
             lines.iter().for_each(|line| self.say(line));
-            self.say(&self.audience.tell_winners(outcomes[0]));
+            self.say(&self.audience.tell_winners(outcomes[0].winners));
         }
         self.series.add(&mut self.counts, job, outcomes, faults);
     }

@@ -11,7 +11,7 @@ use crate::engine::{
     AnyClient, AnyGame, AnyReferee, AnyState, Conditions, Contest, Fault, GameRef, Halt, Job, Until,
     lineup_of,
 };
-use crate::entries::{Entrants, Entry};
+use crate::entries::{Entrants, Entry, insert_by_name};
 use crate::games::Outcome;
 
 /// Trials mostly wait for the plugins that hang, so many run at once.
@@ -135,8 +135,7 @@ impl<'a> Trials<'a> {
         let seats = self.game.format().seats;
         let mut players = Entry::sparring_partners(self.game.info(), &entry.name, seats - 1);
         players.truncate(seats - 1);
-        let place = players.partition_point(|other| other.name < entry.name);
-        players.insert(place, entry.clone());
+        let place = insert_by_name(&mut players, entry.clone());
         let contest = Contest::new(self.game, &players, self.conditions).cancelled_by(cancel);
         let mut referee = contest.referee(seats);
         passed.is_impure =

@@ -11,7 +11,7 @@ use super::solution::SolveError;
 use crate::engine::Conditions;
 use crate::entries::Entry;
 use crate::games::truel::{Aim, SHOOT, Truel};
-use crate::games::{Game, SeatSet};
+use crate::games::{Game, SeatSet, write_value};
 use crate::tournament::RunError;
 use crate::worker::{Code, LANES, LEAVE, Layout, Reply, Stop, Worker};
 
@@ -134,8 +134,7 @@ impl Oracle {
                 let places = worker.questions_mut().chunks_exact_mut(QUESTION_SIZE);
                 for ((slot, status), place) in questions.into_iter().zip(places) {
                     let ticket = Ticket { slot: slot as u32, seat: self.seat as u32, rng: 0 };
-                    place[..size_of::<Ticket>()].copy_from_slice(bytemuck::bytes_of(&ticket));
-                    place[size_of::<Ticket>()..].copy_from_slice(bytemuck::bytes_of(status));
+                    write_value(place, &ticket).copy_from_slice(bytemuck::bytes_of(status));
                 }
                 let mut reply = Reply::default();
                 let outcome = worker.exchange(counts, &mut reply, &AtomicBool::new(false));

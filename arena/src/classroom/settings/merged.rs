@@ -180,8 +180,19 @@ impl Settings {
         self.options.insert(name.to_owned(), Written::flag(name, vec![text.to_owned()]));
     }
 
+    /// Gives `game`'s options to `configure`, and adds to its complaint where the option was written.
+    pub fn configure<T>(
+        &self,
+        game: &Info,
+        configure: impl FnOnce(&Options) -> Result<T, BadOption>,
+    ) -> Result<T, BadSetting> {
+        configure(&self.options_of(game)?).map_err(|bad| {
+            self.options.get(bad.name).unwrap_or(&Written::flag(bad.name, Vec::new())).error(&bad.problem)
+        })
+    }
+
     /// The file may hold other games' options too, but a flag may not.
-    pub fn options_of(&self, game: &Info) -> Result<Options, BadSetting> {
+    fn options_of(&self, game: &Info) -> Result<Options, BadSetting> {
         let mut options = Options::new();
         for (name, written) in &self.options {
             if let Some(option) = game.options.iter().find(|option| option.name == name) {
@@ -193,11 +204,6 @@ impl Settings {
             }
         }
         Ok(options)
-    }
-
-    /// Adds to a game's complaint where the option was written.
-    pub fn locate(&self, bad: BadOption) -> BadSetting {
-        self.options.get(bad.name).unwrap_or(&Written::flag(bad.name, Vec::new())).error(&bad.problem)
     }
 
     pub fn format(&self) -> Result<OutputFormat, BadSetting> {

@@ -4,7 +4,7 @@ use plugin_api::maze::{Choice, Coordinate, Direction, MazeState, Player};
 use serde_json::{Value, json};
 
 use super::rules::{Ending, MAX_ROUNDS, Quest, Race};
-use crate::games::{Audience, Outcome};
+use crate::games::Audience;
 use crate::text::{counted, grouped};
 
 /// After this many rounds, the board is drawn only for a treasure, and at the end.
@@ -112,7 +112,7 @@ pub(super) fn tell(event: &Event, audience: &Audience) -> String {
                 scores.map(|(name, quest)| format!("{name} {}", quest.treasures)).collect();
             let scores =
                 if scores.is_empty() { String::new() } else { format!(" Treasures: {}.", scores.join(", ")) };
-            let verdict = audience.tell_winners(Outcome { winners: race.winners().collect(), ending: 0 });
+            let verdict = audience.tell_winners(race.winners().collect());
             let picture = if audience.needs_pictures {
                 format!("\n{}\n\n", picture_for(race, audience))
             } else {
