@@ -59,15 +59,16 @@ pub fn quoted(text: &str) -> String {
     format!("'{}'", printable(text, 60))
 }
 
-/// The candidate that `typed` is most likely a typo of, if any is close.
+/// The candidate that `typed` is most likely a typo of, if any is close. It is never `typed` itself.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let candidates = candidates.into_iter().filter(|name| name.trim() != typed.trim());
     let typed: String = typed.to_lowercase().chars().take(100).collect();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
         let edits = strsim::normalized_damerau_levenshtein(&typed, &name);
         if typed.len() > 2 && name.contains(&typed) { edits.max(0.7) } else { edits }
     };
-    let scored = candidates.into_iter().map(|name| (likeness(name), name));
+    let scored = candidates.map(|name| (likeness(name), name));
     scored.filter(|&(score, _)| score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
@@ -143,6 +144,22 @@ pub fn listed(items: &[impl AsRef<str>], conjunction: &str) -> String {
     }
 }
 
+/// As [`listed`] with `and`, but past `most` items it only counts the others.
+pub(crate) fn listed_up_to(items: &[impl AsRef<str>], most: usize) -> String {
+    let mut named: Vec<String> = items.iter().take(most).map(|item| item.as_ref().to_owned()).collect();
+    named.extend((items.len() > most).then(|| format!("{} more", grouped((items.len() - most) as u64))));
+    listed(&named, "and")
+}
+
+/// Ends a message with the candidate that was probably meant, or else with `otherwise`.
+pub(crate) fn suggestion<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+    otherwise: &str,
+) -> String {
+    nearest(typed, candidates).map_or(otherwise.to_owned(), |meant| format!("did you mean {meant}?"))
+}
+
 /// An I/O error in plain words, without its `(os error 2)`.
 pub(crate) fn io_reason(error: &std::io::Error) -> String {
     let text = error.to_string();
@@ -199,6 +216,7 @@ mod tests {
         assert_eq!(nearest("Heor", names), Some("hero"));
         assert_eq!(nearest("s07", names), Some("s07-patient"));
         assert_eq!(nearest("zzzz", names), None);
+        assert_eq!(nearest("hero", names), None);
     }
 
     #[test]

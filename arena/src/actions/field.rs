@@ -8,16 +8,18 @@ use super::lookup::{Finder, Found, class_folder, game_of_builtins};
 use super::setup::{Setup, conditions, configure, read_settings};
 use super::{Error, Frontend, Result};
 use crate::analysis::evolve::{Evolution, evolve_population};
+use crate::classroom::layout::entries_in_subfolders;
 use crate::classroom::pool::Pool;
 use crate::classroom::settings::{Settings, drop_if_from_file};
 use crate::games::{Info, Purpose};
 use crate::project::Project;
+use crate::report::command::CommandLine;
 use crate::report::listing::Listing;
 use crate::report::{json, notes};
 use crate::runtimes;
 use crate::store::folder::{EVOLUTION_FILE, OutFolder};
 use crate::store::saved::Saved;
-use crate::text::{listed, quoted, shown};
+use crate::text::{counted, listed, quoted, shown};
 use crate::tournament::{Goal, RunError, Trial, Trials};
 
 pub(crate) struct Field {
@@ -52,9 +54,12 @@ impl Field {
         for word in builtins {
             finder.pool.add_once(finder.builtin(&word, game)?);
         }
-        for (pattern, meant) in finder.pool.idle_patterns(game, &admission) {
-            let hint = meant.map_or(String::new(), |meant| format!("; did you mean {meant}?"));
-            frontend.warn(&format!("exclude {} matches nothing{hint}", quoted(&pattern)));
+        finder.pool.settle_labels();
+        for folder in &folders {
+            if !admission.builtins {
+                finder.pool.record_sparring_twins(folder);
+            }
+            warn_of_subfolders(folder, frontend);
         }
         Ok(Self { pool: finder.pool, game, settings, places })
     }
@@ -79,6 +84,33 @@ impl Field {
         })
     }
 
+    /// Warns of each name in `--exclude` that matches nothing. For `--disqualify` that is an error if `is_for_marks`,
+    /// since a slip would leave a cheat in the standings.
+    pub(super) fn check_names(&self, is_for_marks: bool, frontend: &dyn Frontend) -> Result {
+        let admission = self.settings.admission()?;
+        let idle = |flag: &str, patterns, otherwise: &str| {
+            let message = |(pattern, meant): (String, Option<String>)| {
+                let fix = meant.map_or(otherwise.to_owned(), |meant| format!("; did you mean {meant}?"));
+                format!("{flag} {} matches nothing{fix}", quoted(&pattern))
+            };
+            self.pool
+                .idle_among(patterns, self.game, flag == "disqualify")
+                .into_iter()
+                .map(message)
+                .collect::<Vec<_>>()
+        };
+        let slips =
+            idle("disqualify", &admission.disqualify, "; give a login or an entry that arena list shows");
+        if let Some(slip) = slips.first().filter(|_| is_for_marks) {
+            return Err(Error::Failed(slip.clone()));
+        }
+        idle("exclude", &admission.exclude, "")
+            .iter()
+            .chain(&slips)
+            .for_each(|message| frontend.warn(message));
+        Ok(())
+    }
+
     /// Says where the entries were looked for, if a run failed for want of them.
     pub(super) fn explain(&self, error: RunError, frontend: &dyn Frontend) -> Error {
         let RunError::NoEntries(left_out) = error else { return error.into() };
@@ -97,13 +129,12 @@ impl Field {
     pub fn list(&mut self, frontend: &dyn Frontend) -> Result<Listing> {
         let game = configure(self.game, &self.settings, Purpose::Tournament)?;
         let admission = self.settings.admission()?;
+        self.check_names(false, frontend)?;
         let conditions = conditions(self.game, &self.settings, frontend)?;
         frontend.note(self.settings.file_note().as_slice());
         let mut trials = Trials::new(&*game, &conditions, Trial::Load);
-        Ok(Listing::new(
-            self.game,
-            trials.entrants(&mut self.pool.under(&admission), &mut frontend.watcher())?,
-        ))
+        let entrants = trials.entrants(&mut self.pool.under(&admission), &mut frontend.watcher())?;
+        Ok(Listing::new(self.game, entrants).with_owners(&self.pool.owners(&self.pool.origins())))
     }
 
     /// It also returns whether the data was written to `out`, since it can still be shown if it wasn't.
@@ -112,6 +143,7 @@ impl Field {
         drop_if_from_file(&mut self.settings.games);
         drop_if_from_file(&mut self.settings.precision);
         let mut setup = Setup::new(self.game, &self.settings, frontend)?;
+        self.check_names(false, frontend)?;
         setup.goal.precision.take_if(|_| self.settings.precision.is_none());
         let out = out.map(OutFolder::prepare).transpose()?;
         frontend.note(self.settings.file_note().as_slice());
@@ -120,5 +152,18 @@ impl Field {
         let evolution = evolved.map_err(|error| self.explain(error, frontend))?;
         let written = out.map_or(Ok(()), |out| out.replace(&[(EVOLUTION_FILE, json::document(&evolution))]));
         Ok((evolution, written.map_err(Error::from)))
+    }
+}
+
+fn warn_of_subfolders(folder: &Path, frontend: &dyn Frontend) {
+    let (entries, subfolders) = entries_in_subfolders(folder);
+    if entries > 0 {
+        let collect = CommandLine::default().with(["collect"]).with([folder]);
+        frontend.warn(&format!(
+            "{} in {} of {} passed over; if each student has a folder, first run: {collect} NEW-FOLDER --roster FILE",
+            counted(entries as u64, "entry", "entries"),
+            counted(subfolders as u64, "subfolder", "subfolders"),
+            format_args!("{} {}", shown(folder), if entries == 1 { "was" } else { "were" }),
+        ));
     }
 }

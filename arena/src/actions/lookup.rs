@@ -41,6 +41,15 @@ pub(super) fn open_class(
     Ok(Some(class))
 }
 
+/// The settings of the class that the user is working in, for a command that takes none of its rules from there.
+/// `words` may name the class folder, or a project. A class that can't be read has none.
+pub(crate) fn surrounding_class(words: &[OsString]) -> Settings {
+    let folders = words.iter().map(PathBuf::from).chain(class_folder(None, words).ok().flatten());
+    let mut settings = Settings::default();
+    folders.for_each(|folder| drop(settings.add_defaults_of(&folder)));
+    settings
+}
+
 /// The project that holds the current folder, as a word that names it.
 pub(crate) fn this_project() -> Result<OsString> {
     let problem = "there is no project here; go into one, name one, or make one with arena new NAME";
@@ -90,7 +99,12 @@ impl Finder {
     }
 
     pub fn builtin(&self, word: &OsStr, game: &'static Info) -> Result<Entry> {
-        Ok(Pool::find_builtin(word, game, &self.folders)?)
+        let entry = Pool::find_builtin(word, game, &self.folders)?;
+        if let Some(expert) = game.experts.iter().find(|&expert| entry.is(&Entry::builtin(expert))) {
+            let folders: Vec<OsString> = self.folders.iter().map(OsString::from).collect();
+            surrounding_class(&folders).allow_spoiler(expert.name)?;
+        }
+        Ok(entry)
     }
 
     /// One entry for each word, and their game. A file that can't play is an error here.

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::enrol::enrol;
 use super::field::Field;
-use super::publish::{Ranked, read_roster};
+use super::publish::Ranked;
 use super::setup::Setup;
 use super::{Error, Frontend, Result};
+use crate::classroom::class_record::ClassRecord;
 use crate::classroom::settings::Settings;
 use crate::report::command::CommandLine;
 use crate::store::checkpoint::RosterFile;
@@ -36,8 +38,10 @@ pub(crate) fn merge(
         add_up(&mut record, saved.run);
     }
     let results = merger.finish(first.game).map_err(refusal)?;
-    let field = Field::recorded(&first, Goal::default(), &[], settings)?;
-    let roster = read_roster(roster_file.as_ref(), &field.pool, frontend)?;
+    let mut field = Field::recorded(&first, Goal::default(), &[], settings)?;
+    let class = ClassRecord::of(&first);
+    field.pool.remember_facts(class.files.clone());
+    let class = enrol(&mut field.pool, roster_file.as_ref(), None, class, &[], frontend)?;
     let roster_flags = roster_file.map(|file| file.added_to(CommandLine::default()).tail());
     record.command.extend(roster_flags.filter(|flags| !first.run.command.contains(flags)));
     let setup = Setup::new(first.game, &field.settings, frontend)?;
@@ -52,7 +56,8 @@ pub(crate) fn merge(
         ending: Ending::Complete,
         time: Duration::try_from_secs_f64(record.seconds).unwrap_or_default(),
     };
-    Ok(Ranked { setup, run, record, format: field.settings.format()?, out, roster })
+    let format = field.settings.format()?;
+    Ok(Ranked { setup, run, record, format, out, roster: field.pool.roster, class, late: Vec::new() })
 }
 
 fn add_up(total: &mut RunRecord, shard: RunRecord) {

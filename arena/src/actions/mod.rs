@@ -1,6 +1,7 @@
 //! What a command or a web route does, from start to end. Nothing here prints or parses flags.
 
 pub(crate) mod check;
+mod enrol;
 mod error;
 pub(crate) mod field;
 mod frontend;

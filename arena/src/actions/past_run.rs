@@ -8,10 +8,12 @@ use super::play::{Length, SeatedGame};
 use super::setup::conditions;
 use super::{Error, Frontend, Result};
 use crate::analysis::details::{Details, gather_details};
-use crate::classroom::marks;
+use crate::classroom::class_record::ClassRecord;
+use crate::classroom::login::Login;
+use crate::classroom::owners::Owners;
 use crate::classroom::pool::Pool;
-use crate::classroom::roster::login_key;
 use crate::classroom::settings::Settings;
+use crate::classroom::work::ClassWork;
 use crate::engine::{AnyGame, Conditions, GameId};
 use crate::games::Purpose;
 use crate::linux::staged::Staged;
@@ -20,7 +22,7 @@ use crate::report::evidence::Evidence;
 use crate::report::page::Report;
 use crate::store::folder::{DETAILS_FILE, EVOLUTION_FILE, REPORT_FILE};
 use crate::store::saved::Saved;
-use crate::text::{io_reason, nearest, quoted, shown};
+use crate::text::{io_reason, quoted, shown, suggestion};
 use crate::tournament::{Exhibition, FIRST_SCORED, Goal};
 
 pub(crate) struct PastRun {
@@ -118,31 +120,30 @@ impl PastRun {
     pub fn explain(&self, who: &str, frontend: &dyn Frontend) -> Result<Vec<String>> {
         let saved @ Saved { results, run, .. } = &self.saved;
         let game = saved.configured_game()?;
-        let authors = marks::by_author(results, run);
-        let login = login_key(who);
+        let record = ClassRecord::of(saved);
+        let class = ClassWork::of_run(results, &Owners::recorded(&run.files, &record), &record, None);
+        let login = Login::new(who);
         let mut standings = Vec::from_iter(&results.standings);
         standings
-            .retain(|standing| login_key(&standing.author) == login || login_key(&standing.name) == login);
-        if !authors.contains_key(&login) && standings.is_empty() {
-            if run.enrolled.contains(&login) {
+            .retain(|standing| Login::new(&standing.author) == login || Login::new(&standing.name) == login);
+        if !class.students.contains_key(&login) && standings.is_empty() {
+            if run.enrolled.contains(&login.to_string()) {
                 return Ok(vec![
                     format!("{login}: missing"),
                     "No file of this run counts for that login.".into(),
                 ]);
             }
-            let known = authors.keys().chain(results.standings.iter().map(|standing| &standing.name));
-            let fix = nearest(who, known.map(String::as_str))
-                .map_or("check the login in authors.csv".to_owned(), |meant| {
-                    format!("did you mean {meant}?")
-                });
+            let names = results.standings.iter().map(|standing| &*standing.name);
+            let known = class.students.keys().map(Login::as_str).chain(names);
+            let fix = suggestion(who, known, "check the login in authors.csv");
             return Err(Error::Failed(format!("this run had no file from {}; {fix}", quoted(who))));
         }
         let files = self.files.iter().flat_map(|files| ["--field".as_ref(), files.as_os_str()]);
         let replay = CommandLine::default().with(["replay"]).with(files).with([&self.path]);
         let evidence =
             Evidence { saved, format: game.format(), details: &self.details(&*game, frontend)?, replay };
-        if let Some(work) = authors.get(&login) {
-            return Ok(evidence.of_author(&login, work));
+        if let Some(student) = class.students.get(&login) {
+            return Ok(evidence.of_student(&login, student, &class));
         }
         let heading = format!("No file counts for the login {}.", quoted(who));
         let mut lines = vec![heading + " These go by that name, or are signed with it:"];

@@ -11,8 +11,10 @@ use super::{Error, Frontend, Result};
 #[cfg(feature = "spoilers")]
 use crate::analysis::coach::{Coaching, coach_entry};
 use crate::analysis::compare::{Comparison, compare_entries};
+use crate::classroom::deadline::Deadline;
+use crate::classroom::layout::is_for_practice;
 use crate::classroom::pool::Pool;
-use crate::classroom::settings::{OutputFormat, Settings, drop_if_from_file};
+use crate::classroom::settings::{OutputFormat, Settings, drop_if_from_file, value};
 use crate::entries::Entry;
 use crate::project::SubmissionFolder;
 use crate::report::notes;
@@ -29,6 +31,18 @@ pub(crate) struct Practice {
     class: Option<PathBuf>,
     /// The class, with its sparring partners.
     opponents: Pool,
+    /// What the real tournament will go by. Only a test does too, since only it gives a place.
+    sparring: Option<bool>,
+    deadline: Option<Deadline>,
+}
+
+/// A test's outcome.
+pub(crate) struct Tested {
+    pub run: Run,
+    /// The entry's name in the run.
+    pub name: String,
+    /// Says who else was in the field, and why.
+    pub field: String,
 }
 
 impl Practice {
@@ -43,6 +57,7 @@ impl Practice {
         drop_if_from_file(&mut settings.games);
         drop_if_from_file(&mut settings.precision);
         drop_if_from_file(&mut settings.format);
+        let deadline = value(&settings.deadline).unwrap_or_default().flatten();
         drop_if_from_file(&mut settings.deadline);
         let mut finder = Finder::new(class.clone(), &settings)?;
         let (game, entries) = finder.entries(words, &settings)?;
@@ -53,16 +68,23 @@ impl Practice {
             None => frontend.note(&[no_class.into()]),
         }
         frontend.note(settings.file_note().as_slice());
-        // The built-ins always take part in practice.
-        settings.sparring = None;
+        let sparring = value(&settings.sparring.take()).unwrap_or_default();
         let mut setup = Setup::new(game, &settings, frontend)?;
         setup.admission.builtins = true;
-        Ok(Self { entries, setup, format: settings.format()?, class, opponents: finder.pool })
+        Ok(Self {
+            entries,
+            setup,
+            format: settings.format()?,
+            class,
+            opponents: finder.pool,
+            sparring,
+            deadline,
+        })
     }
 
-    /// Plays a short tournament with the first entry in the class. Returns the run, and the entry's name in it.
-    pub fn test(&mut self, frontend: &dyn Frontend) -> Result<(Run, String)> {
-        let Self { entries, setup, class, opponents, .. } = self;
+    /// Plays a short tournament with the first entry in the class.
+    pub fn test(&mut self, frontend: &dyn Frontend) -> Result<Tested> {
+        let Self { entries, setup, class, opponents, sparring, deadline, .. } = self;
         let mine = &entries[0];
         setup.goal.patience = setup.goal.patience.and(Some(TEST_TIME));
         // Submitting would replace its earlier version.
@@ -72,6 +94,9 @@ impl Practice {
             folders.flat_map(|folder| folder.find(Some(&mine.author), &mine.name)).collect();
         opponents.remove(|entry| earlier.iter().chain([mine]).any(|own| own.is_same_file(entry)));
         opponents.add_once(mine.clone());
+        opponents.on_trial = Some(mine.label().to_owned());
+        setup.admission.deadlines.class = deadline.clone();
+        let field = choose_field(opponents, mine, *sparring, setup);
 
         let candidates = &mut opponents.under(&setup.admission);
         let run = tournament::play(&setup.plan(), candidates, &mut frontend.watcher(), &mut ())?;
@@ -86,7 +111,7 @@ impl Practice {
             let reason = out.map_or("", |out| &out.reason);
             return Err(Error::Failed(format!("{} would be left out: {reason}", mine.label())));
         };
-        Ok((run, name))
+        Ok(Tested { run, name, field })
     }
 
     /// Compares the first entry with the second.
@@ -101,6 +126,8 @@ impl Practice {
     pub fn coach(&mut self, frontend: &dyn Frontend) -> Result<Coaching> {
         use crate::games::{Game, truel::Truel};
 
+        let class = self.class.iter().map(OsString::from).collect::<Vec<_>>();
+        super::lookup::surrounding_class(&class).allow_spoiler("arena coach")?;
         let game = self.setup.game.info().name;
         if game != Truel::INFO.name {
             let problem = format!("the coach knows only the truel, and this is {game}");
@@ -115,5 +142,33 @@ impl Practice {
                 finding.example.as_ref().map(|(id, players)| replays.of(id, players).to_string());
         }
         Ok(coaching)
+    }
+}
+
+/// Leaves the sparring partners and the built-ins out, unless they were asked for, or too few students would play.
+/// It returns a sentence that says which.
+fn choose_field(pool: &mut Pool, mine: &Entry, sparring: Option<bool>, setup: &mut Setup) -> String {
+    let is_partner = |entry: &Entry| is_for_practice(entry.label()) && !entry.is(mine);
+    let seats = setup.game.format().seats;
+    let entrants = pool.entrants(setup.game.info(), seats, &setup.admission).entries;
+    let students =
+        entrants.iter().filter(|entry| entry.is(mine) || (entry.shipped().is_none() && !is_partner(entry)));
+    let are_too_few = students.count() < seats;
+    if sparring == Some(true) {
+        return "That is among the class, its sparring partners and the built-ins, as --sparring asks."
+            .into();
+    }
+    if sparring.is_none() && are_too_few {
+        return "Too few classmates have handed in, so that is with the sparring partners and the built-ins."
+            .into();
+    }
+    pool.remove(is_partner);
+    setup.admission.builtins = false;
+    match are_too_few {
+        true => "Too few classmates have handed in, so built-ins take any empty seats.".into(),
+        false => {
+            "That is among the entries that will really play; --sparring adds the partners and the built-ins."
+                .into()
+        }
     }
 }

@@ -8,6 +8,7 @@ use super::setup::read_settings;
 use super::{Error, Frontend, Result};
 use crate::classroom::pool::Pool;
 use crate::classroom::settings::{Settings, value};
+use crate::games::GameOption;
 use crate::project::doctor::{self, Health, Probe};
 use crate::project::{ClassFolder, NewProject};
 use crate::runtimes::Language;
@@ -20,10 +21,21 @@ pub(crate) fn set_up_class(folder: &Path, group: Option<&str>, settings: &Settin
         Some(deadline) => format!("deadline = \"{}\"", deadline.with_offset()),
         None => "# deadline = \"2027-03-01 17:00\"".to_owned(),
     };
+    let game = settings.game_or(None)?;
+    let options: String = game.options.iter().map(commented_out).collect();
     let text = SETTINGS_TEMPLATE
-        .replace("__GAME__", settings.game_or(None)?.name)
-        .replace("__DEADLINE__", &deadline);
+        .replace("__GAME__", game.name)
+        .replace("__DEADLINE__", &deadline)
+        .replace("__OPTIONS__", &options);
     Ok(ClassFolder::set_up(folder, group, &text)?)
+}
+
+/// An option's help, and a line that sets it.
+fn commented_out(option: &GameOption) -> String {
+    let default = option.help.split_once("[default: ").and_then(|(_, rest)| rest.split_once(']'));
+    let example = option.question.map(|(_, offered)| offered).or(default.map(|(value, _)| value));
+    let example = example.unwrap_or(option.value);
+    format!("\n# {}\n# {} = \"{example}\"\n", option.help, option.name)
 }
 
 /// Makes a project in the current folder. Unless `settings` name a game, it is for the class's.

@@ -1,18 +1,22 @@
 //! Writes the results of a tournament or a merge to the results folder and to the user's recent runs.
-//! It starts workers for the report's sample games, and reads the roster.
+//! It starts workers for the report's sample games.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 
 use super::setup::Setup;
-use super::{Error, Frontend, Result};
+use super::{Frontend, Result};
 use crate::analysis::details::gather_details;
-use crate::classroom::pool::Pool;
-use crate::classroom::roster::{Roster, login_key};
+use crate::analysis::recording::KeptGame;
+use crate::classroom::class_record::{ClassRecord, RunFile};
+use crate::classroom::owners::Owners;
+use crate::classroom::roster::Roster;
 use crate::classroom::settings::OutputFormat;
-use crate::entries::{Entry, LeftOutKind, Origin, digest};
+use crate::classroom::work::ClassWork;
+use crate::entries::{Entry, LeftOutKind, digest};
+use crate::report::marks_sheet::authors_sheet;
 use crate::report::page::Report;
-use crate::report::{csv, json, marks_sheet};
-use crate::store::checkpoint::RosterFile;
+use crate::report::{csv, json};
 use crate::store::folder::{
     AUTHORS_FILE, DETAILS_FILE, EVOLUTION_FILE, OutFolder, REPORT_FILE, RESULTS_FILE, RUN_FILE,
     STANDINGS_FILE, path_to_keep,
@@ -23,34 +27,6 @@ use crate::store::run_record::RunRecord;
 use crate::store::saved::Saved;
 use crate::text::{io_reason, shown};
 use crate::tournament::{Ending, Run};
-
-/// Reads the roster, and compares it with the files, so that a mistake shows before any game is played.
-pub(super) fn read_roster(
-    file: Option<&RosterFile>,
-    pool: &Pool,
-    frontend: &dyn Frontend,
-) -> Result<Option<Roster>> {
-    let Some(file) = file else { return Ok(None) };
-    let roster = Roster::read(file).map_err(Error::Failed)?;
-    let origins = pool.origins();
-    // Only the pool of an earlier run knows yet who was late.
-    let was_late = |origin: &&Origin| {
-        pool.left_out().iter().any(|out| out.kind == LeftOutKind::Late && out.file == origin.file)
-    };
-    let is_excused = |origin: &&Origin| {
-        roster.later.get(&login_key(origin.login())).is_some_and(|later| !later.is_before(origin.arrived))
-    };
-    if let Some(Origin { file, .. }) = origins.iter().filter(was_late).find(is_excused) {
-        let problem = format!("{file} was left out as late, but the roster gives its author longer");
-        return Err(Error::Failed(format!("{problem}; start again from the class folder, with --roster")));
-    }
-    if !origins.iter().any(|origin| roster.has(&login_key(origin.login()))) {
-        frontend.warn(
-            "no file is from anyone on the roster; check that --login-column holds the students' accounts",
-        );
-    }
-    Ok(Some(roster))
-}
 
 /// Whether a folder has the standings of a run that wasn't cut off.
 pub(super) fn holds_finished_results(out: &OutFolder) -> bool {
@@ -65,7 +41,10 @@ pub(crate) struct Ranked {
     pub record: RunRecord,
     pub format: OutputFormat,
     pub(super) out: Option<OutFolder>,
-    pub(super) roster: Option<Roster>,
+    pub(super) roster: Option<Arc<Roster>>,
+    pub(super) class: ClassRecord,
+    /// They are kept too, so that `marks` can measure them.
+    pub(super) late: Vec<Entry>,
 }
 
 impl Ranked {
@@ -73,7 +52,7 @@ impl Ranked {
     /// that say where everything is, and whether the results folder was written.
     pub fn publish(mut self, frontend: &dyn Frontend) -> (Vec<String>, Result) {
         let students = self.roster.iter().flat_map(|roster| &roster.students);
-        self.record.enrolled = students.map(|(login, _)| login.clone()).collect();
+        self.record.enrolled = students.map(|student| student.login.to_string()).collect();
         self.record_culprits(&Entry::argument);
         let mut lines = Vec::new();
         let was_interrupted = self.run.ending == Ending::Interrupted;
@@ -81,7 +60,8 @@ impl Ranked {
             lines.push(format!("The finished results in {} stay as they were.", shown(out.path())));
         }
         let results = json::document(&self.run.results);
-        lines.push(match recent::keep(&[(RUN_FILE, json::document(&self.record)), (RESULTS_FILE, results.clone())]) {
+        let record = json::document(&RunFile { record: &self.record, class: &self.class });
+        lines.push(match recent::keep(&[(RUN_FILE, record), (RESULTS_FILE, results.clone())]) {
             Ok(folder) => format!("Kept with your last five runs: {}", shown(folder)),
             Err(error) => format!(
                 "This run isn't kept with your last five ({}); XDG_STATE_HOME can name a folder for them.",
@@ -91,7 +71,7 @@ impl Ranked {
         let written = self.out.take().map_or(Ok(()), |out| {
             self.write(&out, results, frontend)?;
             let [report, marks] = [REPORT_FILE, AUTHORS_FILE].map(|name| shown(out.path().join(name)));
-            lines.push(format!("The report: {report}. The marks: {marks}."));
+            lines.push(format!("The report: {report}. Each student's score: {marks}."));
             Ok(())
         });
         lines.push(format!("Same again: {}", self.record.command));
@@ -107,6 +87,10 @@ impl Ranked {
             Some((culprit.entry.label().to_owned(), command.to_string()))
         });
         self.record.culprits = commands.collect();
+        self.class.last_games.extend(self.run.culprits.iter().filter_map(|culprit| {
+            let (id, players) = culprit.game.as_ref()?;
+            Some((culprit.entry.label().to_owned(), KeptGame::new(id, players)))
+        }));
     }
 
     fn write(&mut self, out: &OutFolder, results: Vec<u8>, frontend: &dyn Frontend) -> Result {
@@ -117,8 +101,8 @@ impl Ranked {
                 .file()
                 .map_or(entry.argument(), |file| entry.argument_for(path_to_keep(&folder, file).into()))
         });
-        let Self { setup: Setup { game, conditions, jobs, .. }, run, record, roster, .. } = self;
-        out.keep(run.entries.iter().chain(run.culprits.iter().map(|culprit| &culprit.entry)))?;
+        let Self { setup: Setup { game, conditions, jobs, .. }, run, record, roster, class, late, .. } = self;
+        out.keep(run.entries.iter().chain(run.culprits.iter().map(|culprit| &culprit.entry)).chain(&*late))?;
         let details =
             gather_details(&**game, conditions, *jobs, &run.results, &run.entries, &mut frontend.watcher());
         if frontend.was_interrupted() {
@@ -128,8 +112,22 @@ impl Ranked {
             );
         }
         let game = game.info();
-        let (authors, warnings) = marks_sheet::sheet(game, &run.results, record, &details, roster.as_ref());
-        warnings.iter().for_each(|warning| frontend.warn(warning));
+        let work = ClassWork::of_run(
+            &run.results,
+            &Owners::recorded(&record.files, class),
+            class,
+            roster.as_deref(),
+        );
+        work.warnings(roster.as_deref()).iter().for_each(|warning| frontend.warn(warning));
+        let is_disqualified = |file: &String| {
+            run.results.left_out.iter().any(|out| out.file == *file && out.kind == LeftOutKind::Disqualified)
+        };
+        for file in class.reasons.keys().filter(|file| !is_disqualified(file)) {
+            frontend.warn(&format!(
+                "{file} has a --reason, but wasn't disqualified; take it out with --disqualify"
+            ));
+        }
+        let authors = authors_sheet(game, &work, &details, roster.as_deref());
         let mut files = vec![(AUTHORS_FILE, csv::as_file(authors)), (DETAILS_FILE, json::compact(&details))];
         record.written = files.iter().map(|(name, bytes)| (name.to_string(), digest(bytes))).collect();
         let evolution = read(&out.path().join(EVOLUTION_FILE)).ok();
@@ -138,7 +136,7 @@ impl Ranked {
         files.extend([
             (REPORT_FILE, report.render().into_bytes()),
             (STANDINGS_FILE, csv::as_file(csv::standings(game, &run.results))),
-            (RUN_FILE, json::document(record)),
+            (RUN_FILE, json::document(&RunFile { record, class })),
             (RESULTS_FILE, results),
         ]);
         Ok(out.replace(&files)?)

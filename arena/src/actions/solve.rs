@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::lookup::surrounding_class;
 use super::past_run::write_file;
 use super::play::find_entries;
 use super::setup::conditions;
@@ -21,6 +22,7 @@ pub(crate) fn solve(
     mut settings: Settings,
     frontend: &dyn Frontend,
 ) -> Result<(Puzzle, Solution)> {
+    surrounding_class(words).allow_spoiler("arena solve")?;
     settings.set_game(Truel::INFO);
     let truel = settings.configure(Truel::INFO, |options| Truel::configure(options, Purpose::Play))?;
     let puzzle = Puzzle::new(&truel, allows_air_shots)?;

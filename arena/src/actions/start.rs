@@ -4,8 +4,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use serde::Deserialize;
+
 use super::field::Field;
 use super::{Error, Frontend, Result};
+use crate::classroom::class_record::ClassRecord;
 use crate::classroom::settings::Settings;
 use crate::report::command::CommandLine;
 use crate::store::checkpoint::{Launch, RosterFile, Stored};
@@ -21,6 +24,8 @@ pub(crate) struct Request {
     pub like: Option<PathBuf>,
     pub settings: Settings,
     pub roster: Option<RosterFile>,
+    /// Why entries are disqualified, each as `NAME=TEXT`.
+    pub reasons: Vec<String>,
     /// The next three need it.
     pub out: Option<PathBuf>,
     pub resume: bool,
@@ -33,6 +38,8 @@ pub(crate) struct Request {
 pub(super) struct Start {
     pub field: Field,
     pub launch: Launch,
+    /// What an earlier run of these entries recorded.
+    pub class: ClassRecord,
     pub resumed: Option<Checkpoint>,
 }
 
@@ -56,12 +63,19 @@ impl Start {
             .with(&request.places)
             .with(request.like.iter().flat_map(|like| ["--like".as_ref(), like.as_os_str()]))
             .with(settings.flags_to_repeat());
+        let command = request.reasons.iter().fold(command, |command, reason| command.flag("reason", reason));
         let mut command = roster.iter().fold(command, |command, roster| roster.added_to(command)).to_string();
         let flags = settings.flags_to_store();
 
-        let field = match (&request.like, resuming, &stored) {
+        let mut class = stored
+            .iter()
+            .flat_map(|stored| ClassRecord::deserialize(&stored.class))
+            .next()
+            .unwrap_or_default();
+        let mut field = match (&request.like, resuming, &stored) {
             (Some(like), ..) => {
                 let saved = Saved::open(like)?;
+                class = ClassRecord::of(&saved);
                 Field::recorded(&saved, same_length(&saved.results), &[], settings)?
             }
             (None, Some(out), None) if request.places.is_empty() => {
@@ -85,10 +99,13 @@ impl Start {
             }
             _ => Field::gather(request.places.clone(), settings, frontend)?,
         };
+        if request.places.is_empty() {
+            field.pool.remember_facts(class.files.clone());
+        }
         if let Some(out) = resuming.filter(|_| stored.is_none()).map(shown) {
             frontend.note(&[format!("{out} holds no run to resume, so this one starts from the beginning.")]);
         }
         let launch = Launch { command, flags, roster, files: field.pool.origins() };
-        Ok(Self { field, launch, resumed: stored.map(|stored| stored.checkpoint) })
+        Ok(Self { field, launch, class, resumed: stored.map(|stored| stored.checkpoint) })
     }
 }

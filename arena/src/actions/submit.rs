@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::check::{Findings, check};
 use super::lookup::{Finder, Found, open_class};
 use super::{Error, Frontend, Result};
+use crate::classroom::deadline::Deadline;
 use crate::classroom::settings::{Settings, value};
 use crate::project::{Project, Receipt, SubmissionFolder, submitted_name};
 use crate::runtimes;
@@ -18,7 +19,7 @@ pub(crate) struct Request {
     pub class: Option<PathBuf>,
     /// Whether it is for practice only, which has no deadline.
     pub sparring: bool,
-    /// Its name after the author's, if that isn't the entry's own.
+    /// Its name after the login, if that isn't the entry's own.
     pub name: Option<String>,
     /// Whether the author was given longer than the class's deadline.
     pub may_be_late: bool,
@@ -28,6 +29,8 @@ pub(crate) struct Submitted {
     pub receipt: Receipt,
     pub author: String,
     pub hash: String,
+    /// The class's deadline, if it has passed.
+    pub missed: Option<Deadline>,
     /// Whether the project's source reached the drop box. The receipt holds even if that failed.
     pub has_source: Result<bool>,
 }
@@ -55,14 +58,14 @@ impl HandIn {
         SubmissionFolder { class: &self.class, sparring: self.request.sparring }
     }
 
-    /// Fails after the deadline, unless `may_be_late`. It returns whether the deadline has passed.
-    fn check_deadline(&self, may_be_late: bool) -> Result<bool> {
+    /// Fails after the deadline, unless `may_be_late`. It returns the deadline, if that has passed.
+    fn check_deadline(&self, may_be_late: bool) -> Result<Option<Deadline>> {
         let deadline = value(&self.settings.deadline)?.flatten().filter(|_| !self.request.sparring);
         match deadline.filter(|deadline| deadline.is_before(jiff::Timestamp::now())) {
             Some(deadline) if !may_be_late => Err(Error::Failed(format!(
                 "the deadline was {deadline}, so your files stay as they are; if you were given longer, submit with --late"
             ))),
-            passed => Ok(passed.is_some()),
+            passed => Ok(passed),
         }
     }
 
@@ -86,8 +89,8 @@ impl HandIn {
         })?;
         let name = self.request.name.as_ref().unwrap_or(&entry.name);
         // The build and the check may have run past the deadline.
-        let is_late = self.check_deadline(self.request.may_be_late)?;
-        if is_late && !self.folder().find(Some(&entry.author), name).is_empty() {
+        let missed = self.check_deadline(self.request.may_be_late)?;
+        if missed.is_some() && !self.folder().find(Some(&entry.author), name).is_empty() {
             let problem = "a late file mustn't replace your earlier one; give it another name with --name";
             return Err(Error::Failed(problem.into()));
         }
@@ -95,9 +98,10 @@ impl HandIn {
         let receipt = self.folder().submit(file, &entry.author, name)?;
         // Only a file that got in has its source kept.
         let has_source = project.map_or(Ok(false), |project| {
-            Ok(project.hand_in_source(&self.class, &submitted_name(&entry.author, name), &file.hash)?)
+            let name = submitted_name(&self.folder().filed_under(&entry.author), name);
+            Ok(project.hand_in_source(&self.class, &name, &file.hash)?)
         });
-        Ok(Submitted { receipt, author: entry.author.clone(), hash: file.hash.clone(), has_source })
+        Ok(Submitted { receipt, author: entry.author.clone(), hash: file.hash.clone(), missed, has_source })
     }
 
     /// Removes the entry and its sparring copy, or with `sparring` only that copy, and returns the files. Being given

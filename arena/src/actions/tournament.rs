@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use super::publish::{Ranked, holds_finished_results, read_roster};
+use super::enrol::enrol;
+use super::publish::{Ranked, holds_finished_results};
 use super::setup::Setup;
 pub(crate) use super::start::Request;
 use super::start::Start;
 use super::{Error, Frontend, Result};
+use crate::classroom::class_record::RunFile;
 use crate::classroom::settings::OutputFormat;
+use crate::entries::{Entry, LeftOutKind};
 use crate::report::command::CommandLine;
 use crate::report::json;
 use crate::store::checkpoint::{CHECKPOINT_FILE, Saver, Stored};
@@ -23,11 +26,14 @@ pub(crate) enum Outcome {
 }
 
 pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome> {
-    let Start { mut field, launch, resumed } = Start::find(request, frontend)?;
+    let Start { mut field, launch, class, resumed } = Start::find(request, frontend)?;
     let mut setup = Setup::new(field.game, &field.settings, frontend)?;
     let format = field.settings.format()?;
-    let roster = read_roster(launch.roster.as_ref(), &field.pool, frontend)?;
-    setup.admission.deadlines.later = roster.iter().flat_map(|roster| roster.later.clone()).collect();
+    let deadline = setup.admission.deadlines.class.clone();
+    let class = enrol(&mut field.pool, launch.roster.as_ref(), deadline, class, &request.reasons, frontend)?;
+    let roster = field.pool.roster.clone();
+    setup.admission.deadlines.later = roster.iter().flat_map(|roster| roster.deadlines(None).later).collect();
+    field.check_names(true, frontend)?;
     let shard = request.shard.or(resumed.as_ref().and_then(|checkpoint| checkpoint.results.shard));
     let is_fixed =
         field.settings.seed.is_some() && setup.goal.games.is_some() && setup.goal.precision.is_none();
@@ -52,7 +58,8 @@ pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome>
             if resumed.is_none() {
                 set_aside_unfinished(out.path(), frontend);
             }
-            let mut saver = Saver::new(out, &launch, resumed, request.on_failed_save);
+            let mut saver = Saver::new(out, &launch, resumed, request.on_failed_save)
+                .with_class(serde_json::to_value(&class)?);
             play(&plan, candidates, &mut frontend.watcher(), &mut saver)
         }
         None => play(&plan, candidates, &mut frontend.watcher(), &mut ()),
@@ -78,11 +85,20 @@ pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome>
         Some(out) if is_unranked => {
             out.keep(&run.entries)?;
             // Anyone who could read the seed could know the dice of the games to come.
-            out.replace_secret(RUN_FILE, &json::document(&record))?;
+            out.replace_secret(RUN_FILE, &json::document(&RunFile { record: &record, class: &class }))?;
             out.replace_secret(RESULTS_FILE, &json::document(&run.results))?;
             Ok(Outcome::Unranked(run.into(), out, format))
         }
-        out => Ok(Outcome::Ranked(Ranked { setup, run, record, format, out, roster }.into())),
+        out => {
+            let is_late = |entry: &&Entry| {
+                run.results
+                    .left_out
+                    .iter()
+                    .any(|out| out.kind == LeftOutKind::Late && out.file == entry.label())
+            };
+            let late = field.pool.entries().iter().filter(is_late).cloned().collect();
+            Ok(Outcome::Ranked(Ranked { setup, run, record, format, out, roster, class, late }.into()))
+        }
     }
 }
 

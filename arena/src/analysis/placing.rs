@@ -16,7 +16,7 @@ pub struct Placing<'a> {
     pub of: usize,
     /// The first and the last place that are too close to call against its own.
     pub places: [usize; 2],
-    /// Where it does worst against the others.
+    /// Where it does worst against the others, if it is clearly behind the best anywhere.
     pub weakest: Option<Weakness<'a>>,
 }
 
@@ -55,6 +55,9 @@ impl<'a> Placing<'a> {
             let mean = scores.sum::<f64>() / all.len() as f64;
             (score - mean, Weakness { facet, value, place, score, best_score })
         });
+        // A rule has only a part of the games, so its scores are that much less sure.
+        let margin = 2.0_f64.sqrt() * standing.estimate.margin() * (columns.len() as f64).sqrt();
+        let weaknesses = weaknesses.filter(|(_, weakness)| weakness.best_score - weakness.score > margin);
         let weakest = weaknesses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, weakness)| weakness);
         Some(Self { standing, place: index + 1, of: all.len(), places, weakest })
     }

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::engine::{AnyClient, AnyReferee, AnyState, Contest, Fault, GameRef, Halt, Job, Until};
+use crate::engine::{AnyClient, AnyReferee, AnyState, Contest, Fault, GameId, GameRef, Halt, Job, Until};
+use crate::entries::Entry;
 use crate::games::{Audience, Outcome, SeatSet};
 use crate::text::printable;
+use crate::tournament::{EntryRecord, FixedSeats};
 
 /// Of a longer game, or a larger one, only the first frames and the last are kept.
 const MOST_FRAMES: usize = 200;
@@ -28,6 +30,34 @@ impl Recording {
     pub(super) fn bytes(&self) -> usize {
         self.frames.iter().map(|(text, scene)| text.len() + scene.to_string().len()).sum()
     }
+}
+
+/// All that it takes to play one game again, from the files that a run has kept.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct KeptGame {
+    pub id: String,
+    /// In seat order.
+    pub players: Vec<EntryRecord>,
+}
+
+impl KeptGame {
+    pub fn new(id: &GameId, players: &[Entry]) -> Self {
+        let record = |entry: &Entry| EntryRecord {
+            name: entry.name.clone(),
+            file: entry.file().map(|file| file.label.clone()),
+            sha256: entry.file().map(|file| file.hash.clone()),
+            builtin: entry.shipped().filter(|_| entry.file().is_none()).map(|builtin| builtin.name.into()),
+            ..Default::default()
+        };
+        Self { id: id.to_string(), players: players.iter().map(record).collect() }
+    }
+}
+
+/// Records one game among fixed seats, whose game has a single variant.
+pub(crate) fn record_seated(seats: &FixedSeats<'_>, repetition: u64) -> Result<Recording, Halt> {
+    let (contest, game) = seats.one_game(repetition);
+    let mut referee = contest.referee(seats.entries.len());
+    record(&contest, &mut *referee, game)
 }
 
 pub(super) fn record(

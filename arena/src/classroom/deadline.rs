@@ -13,6 +13,10 @@ use crate::text::quoted;
 const DATE_FORMATS: [&str; 5] = ["%Y-%m-%d", "%d-%m-%Y", "%b-%d-%Y", "%b-%Y-%d", MONTH_FIRST];
 /// Nobody writes this order with dots between the numbers.
 const MONTH_FIRST: &str = "%m-%d-%Y";
+/// A year of two digits. With a month's name, or with dots, nobody writes the year first.
+const SHORT_DATE_FORMATS: [&str; 4] = ["%d-%m-%y", "%b-%d-%y", "%m-%d-%y", "%y-%m-%d"];
+/// A reading of two digits as a year before this one is no deadline, which settles dates such as `14/03/26`.
+const FIRST_SHORT_YEAR: i16 = 2020;
 const TIME_FORMATS: [&str; 6] = ["%H:%M:%S", "%H:%M", "%H", "%I:%M:%S%p", "%I:%M%p", "%I%p"];
 const OFFSET_FORMATS: [&str; 2] = ["%z", "%:::z"];
 /// Abbreviations that mean one thing the world over, with their hours from UTC.
@@ -75,6 +79,21 @@ impl Deadline {
         time.as_second() > self.0.timestamp().as_second()
     }
 
+    /// How many days late `time` is. A day that has begun counts.
+    pub(crate) fn days_before(&self, time: Timestamp) -> u32 {
+        let seconds = (time.as_second() - self.0.timestamp().as_second()).max(0) as u64;
+        seconds.div_ceil(24 * 60 * 60) as u32
+    }
+
+    /// The first second that it names, for a text that gives a moment and not a limit.
+    pub(crate) fn start(&self) -> Timestamp {
+        self.0.with().second(0).build().map_or(self.0.timestamp(), |start| start.timestamp())
+    }
+
+    pub(crate) fn at(time: Timestamp) -> Self {
+        Self(time.to_zoned(TimeZone::system()))
+    }
+
     /// In a form that means the same in every zone.
     pub fn with_offset(&self) -> String {
         self.0.strftime("%F %T %:z").to_string()
@@ -111,6 +130,9 @@ impl Parts {
         let mut words: Vec<&str> = pieces.filter(|word| !word.is_empty()).rev().collect();
         while let Some(word) = words.pop() {
             match end_of_first_word(word) {
+                Some(at) if could_be_span(text, &word[..at], &word[at..]) => {
+                    return Err("could be a span of hours or a time with its zone".into());
+                }
                 Some(at) => words.extend([&word[at..], &word[..at]]),
                 None => parts.add(word, words.last().copied().unwrap_or_default())?,
             }
@@ -143,8 +165,12 @@ impl Parts {
             _ if !word.contains(':') && !is_before_unit => {
                 self.has_dots |= word.contains('.');
                 for number in word.split(['-', '/', '.']).filter(|part| !part.is_empty()) {
-                    number.parse::<i16>().map_err(|_| UNCLEAR)?;
-                    self.date.push(number.to_owned());
+                    if named(&number.to_lowercase(), "%b", "%B").is_some() {
+                        self.date.insert(0, number[..3].to_owned());
+                    } else {
+                        number.parse::<i16>().map_err(|_| UNCLEAR)?;
+                        self.date.push(number.to_owned());
+                    }
                 }
             }
             _ if !self.clock.is_empty() => return Err(UNCLEAR.into()),
@@ -163,14 +189,21 @@ impl Parts {
             .flat_map(|format| Date::strptime(format, &text))
             .filter(|date| date.year() >= 1000)
             .collect();
-        dates.dedup();
         let has_year = self.date.iter().any(|part| part.len() == 4);
+        if !has_year && self.date.last().is_some_and(|last| last.len() == 2) {
+            let formats = &SHORT_DATE_FORMATS[..if self.has_dots { 2 } else { 4 }];
+            let short = formats.iter().flat_map(|format| Date::strptime(format, &text));
+            dates.extend(short.filter(|date| date.year() >= FIRST_SHORT_YEAR));
+        }
+        dates.sort();
+        dates.dedup();
         match dates[..] {
             [date] if self.weekday.is_none_or(|weekday| weekday == date.weekday()) => Ok(date),
             [date] => {
                 Err(format!("names the wrong weekday, since that is a {}", date.strftime("%A"))
                     .to_lowercase())
             }
+            [_, ..] if !has_year => Err("is ambiguous, since its numbers can be read in two orders".into()),
             [_, ..] => Err("is ambiguous, since either number could be the month".into()),
             [] if !has_year && !text.is_empty() => Err("has no year of four digits".into()),
             [] if self.date.len() == 3 => Err("is no day of the calendar".into()),
@@ -185,8 +218,10 @@ impl Parts {
             return Ok(jiff::civil::time(23, 59, 59, 0));
         }
         let parsed = first_match(&TIME_FORMATS, &text).ok_or("is no time of day")?;
+        // People who type `12am` may mean either end of the day. Moodle, which adds the weekday, means its start.
+        let is_unclear = self.am_or_pm == "am" && parsed.minute().unwrap_or(0) == 0 && self.weekday.is_none();
         match parsed.hour().unwrap_or(0) {
-            0 if self.am_or_pm == "am" => Err(MIDNIGHT.into()),
+            0 if is_unclear => Err(MIDNIGHT.into()),
             hour => {
                 Ok(jiff::civil::time(hour, parsed.minute().unwrap_or(0), parsed.second().unwrap_or(59), 0))
             }
@@ -214,6 +249,19 @@ fn end_of_first_word(word: &str) -> Option<usize> {
     };
     let is_zone = word.starts_with(['+', '-']) || word.contains("/GMT");
     word.char_indices().find(starts_word).filter(|_| !is_zone).map(|(at, _)| at)
+}
+
+/// Whether a time and what follows it could be from and until, as in `9:00-11:00`. ISO's form with a `T` is never that.
+fn could_be_span(text: &str, time: &str, rest: &str) -> bool {
+    let read = |text: &str| Time::strptime("%H:%M", text).ok();
+    let is_iso = text.to_lowercase().contains(&format!("t{time}"));
+    !is_iso && read(time).zip(rest.strip_prefix('-').and_then(read)).is_some_and(|(from, until)| from < until)
+}
+
+/// The zone that the machine is set to. Unlike the user's, a student can't change it with `TZ`.
+pub(crate) fn machine_zone() -> TimeZone {
+    let rules = std::fs::read("/etc/localtime").unwrap_or_default();
+    TimeZone::tzif("Local", &rules).unwrap_or(TimeZone::UTC)
 }
 
 fn first_match(formats: &[&str], text: &str) -> Option<BrokenDownTime> {
@@ -281,9 +329,19 @@ mod tests {
             "2027-03-16 6am +14:00",
             "2027-03-15 17:00 CET",
             "Mon Mar 15 17:00:59 CET 2027",
+            "3/15/27 17:00",
+            "15/03/27 17:00",
+            "15.3.27 17:00",
+            "15-Mar-27 17:00",
+            "15-Mar-2027 17:00",
+            "Monday, 15 March 2027, 5:00 PM",
+            "2027-03-15T06:00-10:00",
         ] {
             assert_eq!(utc(text).as_deref(), Ok("2027-03-15T16:00:59Z"), "{text}");
         }
+        assert_eq!(utc("3/14/26 17:00").as_deref(), Ok("2026-03-14T16:00:59Z"));
+        assert_eq!(utc("Monday, 15 March 2027, 12:00 AM").as_deref(), Ok("2027-03-14T23:00:59Z"));
+        assert_eq!(utc("2027-03-15 12:30am").as_deref(), Ok("2027-03-14T23:30:59Z"));
         assert_eq!(utc("2027 March 12 noon").as_deref(), Ok("2027-03-12T11:00:59Z"));
         assert_eq!(
             [utc("2027-07-01"), utc("1.7.2027 24:00")],
@@ -295,7 +353,10 @@ mod tests {
     fn what_is_unclear_is_never_guessed() {
         for (text, cause) in [
             ("03/04/2027", "either number"),
-            ("15.3.27", "no year"),
+            ("3/4/27", "two orders"),
+            ("27/03/26", "two orders"),
+            ("5 --- 2027", "no date"),
+            ("2027-03-15 9:00-11:00", "span of hours"),
             ("March 15", "no year"),
             ("2027-02-30", "no day"),
             ("2027-10-31 02:30", "clocks change"),
@@ -306,7 +367,7 @@ mod tests {
             ("2027-03-15 17:00 CST", "one meaning"),
             ("2027-03-15 17:00 +02:00 UTC", "two zones"),
             ("2027-03-15 17:00 CET EDT", "two zones"),
-            ("2027-03-15 9:00-17:00", "no date"),
+            ("2027-03-15 9:00-17:00", "span of hours"),
             ("2027-03-15 5 am pm", "no date"),
             ("2027-03-15 5 noon", "no date"),
             ("Friday Monday 2027-03-15", "no date"),

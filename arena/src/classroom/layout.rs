@@ -3,16 +3,67 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::runtimes;
+use walkdir::WalkDir;
+
+use crate::store::folder::ENTRIES_FOLDER;
 use crate::text::shown;
+use crate::{games, runtimes};
 
 /// The subfolder of entries to practise against.
 pub const SPARRING_FOLDER: &str = "sparring";
 pub const SETTINGS_FILE: &str = "arena.toml";
+/// What `arena collect` knows of each file.
+pub(crate) const LEDGER_FILE: &str = "ledger.json";
+/// The subfolder to which `arena collect` moves a file when a newer one has come.
+pub(crate) const REPLACED_FOLDER: &str = "replaced";
+/// Students can add to this subfolder, and only its owner can list it. Its files have names that can't be guessed.
+pub(crate) const DROP_BOX: &str = "dropbox";
+/// How many files of a subfolder are looked at, to say how many entries it has.
+const MAX_LOOKED_AT: usize = 5000;
 
-/// Whether the file with this label in a run is in the sparring folder, and so only for practice.
-pub(super) fn is_for_practice(label: &str) -> bool {
-    label.starts_with(&format!("{SPARRING_FOLDER}/"))
+/// Whether the file with this label in a run is in a sparring folder, and so only for practice.
+pub(crate) fn is_for_practice(label: &str) -> bool {
+    label.rsplit('/').nth(1) == Some(SPARRING_FOLDER)
+}
+
+/// A label is a file's name, after as many of its folders as it takes to tell it from the others.
+fn file_name_in(label: &str) -> &str {
+    label.rsplit('/').next().unwrap_or(label)
+}
+
+/// The name that the entry in the file with this label would probably have.
+pub(crate) fn entry_name_in(label: &str) -> &str {
+    runtimes::stem(file_name_in(label)).unwrap_or(file_name_in(label))
+}
+
+/// The label that a file would have if no other had its name.
+pub(super) fn short_label(label: &str) -> String {
+    let name = file_name_in(label);
+    if is_for_practice(label) { format!("{SPARRING_FOLDER}/{name}") } else { name.to_owned() }
+}
+
+/// How many entries a run passes over because they are in subfolders, and in how many. Those that the arena makes
+/// itself, such as a game's or a run's, don't count.
+pub(crate) fn entries_in_subfolders(folder: &Path) -> (usize, usize) {
+    let is_ours = |path: &Path| {
+        let name = name_of(path);
+        [SPARRING_FOLDER, REPLACED_FOLDER, DROP_BOX].contains(&&*name)
+            || games::by_name(&name).is_some()
+            || is_clutter(&name)
+            || path.join(ENTRIES_FOLDER).is_dir()
+    };
+    let entries_in = |path: PathBuf| {
+        let inside = WalkDir::new(path).follow_root_links(false).min_depth(1).max_depth(4).into_iter();
+        inside
+            .take(MAX_LOOKED_AT)
+            .flatten()
+            .filter(|found| runtimes::stem(&name_of(found.path())).is_some())
+            .count()
+    };
+    let subfolders = paths_in(folder).into_iter().filter(|path| path.is_dir() && !is_ours(path));
+    let counts: Vec<usize> =
+        subfolders.take(MAX_LOOKED_AT).map(entries_in).filter(|&count| count > 0).collect();
+    (counts.iter().sum(), counts.len())
 }
 
 /// Whether nobody would take this file for an entry, so that leaving it out needs no explanation.
@@ -23,13 +74,13 @@ pub(super) fn is_clutter(file_name: &str) -> bool {
         || (name.starts_with('#') && name.ends_with('#'))
         || ["~", ".bak", ".orig", ".swp", ".swo", ".d"].iter().any(|end| name.ends_with(end))
         || (is_note && runtimes::stem(&name).is_none())
-        || name == SETTINGS_FILE
+        || ["thumbs.db", "desktop.ini", "__macosx", SETTINGS_FILE].contains(&&*name)
 }
 
 /// Whether a file of this name is to be expected in a class folder.
 pub fn is_class_file(file_name: &str) -> bool {
     runtimes::stem(file_name).is_some()
-        || file_name == SPARRING_FOLDER
+        || [SPARRING_FOLDER, REPLACED_FOLDER, LEDGER_FILE].contains(&file_name)
         || (is_clutter(file_name) && !file_name.starts_with('.'))
 }
 

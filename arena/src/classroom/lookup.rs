@@ -54,7 +54,7 @@ impl Pool {
         {
             return Ok(Entry { name: name.unwrap_or(builtin.name.into()), ..Entry::builtin(builtin) });
         }
-        if typed.contains('/') {
+        if typed.contains('/') || Path::new(place).is_dir() {
             return Err(PoolError(no_such_path(Path::new(place))));
         }
         let builtins: Vec<&str> = game.every_builtin().map(|builtin| builtin.name).collect();

@@ -3,12 +3,17 @@
 
 pub(crate) mod admission;
 mod candidates;
+pub(crate) mod class_record;
 pub(crate) mod deadline;
+pub(crate) mod lateness;
 pub(crate) mod layout;
+pub(crate) mod login;
 pub(crate) mod lookup;
-pub(crate) mod marks;
+pub(crate) mod owners;
 pub(crate) mod pool;
 pub(crate) mod recorded;
 pub(crate) mod roster;
 pub(crate) mod settings;
 pub(crate) mod submission;
+pub(crate) mod targets;
+pub(crate) mod work;

@@ -1,12 +1,15 @@
 //! The pool holds every entry and refused file that a command was pointed to, before the settings pick who plays.
 //! It reads class folders, through `submission`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::layout::{SPARRING_FOLDER, is_clutter, name_of};
+use super::class_record::FileFacts;
+use super::layout::{LEDGER_FILE, SPARRING_FOLDER, is_clutter, name_of};
+use super::owners::Owners;
+use super::roster::Roster;
 use super::submission::{Submissions, in_fair_order};
 use crate::entries::{Entry, LeftOut, LeftOutKind, Origin, Source};
 use crate::games::{self, Info};
@@ -28,6 +31,10 @@ pub struct Pool {
     pub(super) submissions: Submissions,
     /// By the entry's name. It is empty unless the entries are those of an earlier run.
     pub(super) recorded: HashMap<String, Recorded>,
+    /// It helps to say whose each file is.
+    pub(crate) roster: Option<Arc<Roster>>,
+    /// The label of an entry that a student is trying out, which no deadline applies to.
+    pub(crate) on_trial: Option<String>,
 }
 
 /// What an earlier run recorded about an entry, and a kept copy of its file doesn't show.
@@ -44,7 +51,10 @@ pub struct Recorded {
 impl Pool {
     /// Adds the files of a folder, and those of its `sparring/` if asked.
     pub fn add_folder(&mut self, folder: &Path, sparring: bool) -> Result<(), PoolError> {
-        self.scan(folder, "").map_err(|error| {
+        let problems = self.submissions.read_problems(folder).map_err(PoolError)?;
+        let has_ledger = problems.is_some();
+        problems.into_iter().flatten().for_each(|out| self.refuse(out.file, out.reason));
+        self.scan(folder, "", has_ledger).map_err(|error| {
             let fix = match error.kind() {
                 io::ErrorKind::PermissionDenied => "ask its owner to let you in",
                 _ => "check the path",
@@ -52,32 +62,61 @@ impl Pool {
             PoolError(format!("can't read the folder {} ({}); {fix}", shown(folder), io_reason(&error)))
         })?;
         if sparring {
-            // Any student can make or break this subfolder, so a problem with it mustn't stop the run.
-            let failure = self.scan(&folder.join(SPARRING_FOLDER), &format!("{SPARRING_FOLDER}/")).err();
-            if let Some(error) = failure.filter(|error| error.kind() != io::ErrorKind::NotFound) {
-                let reason =
-                    format!("unreadable ({}); make it a folder that all can read", io_reason(&error));
-                self.refuse(SPARRING_FOLDER.into(), reason);
-            }
+            self.add_sparring(folder);
         }
         Ok(())
     }
 
-    fn scan(&mut self, folder: &Path, prefix: &str) -> io::Result<()> {
+    pub(crate) fn add_sparring(&mut self, folder: &Path) {
+        // Any student can make or break this subfolder, so a problem with it mustn't stop the run.
+        let failure = self.scan(&folder.join(SPARRING_FOLDER), &format!("{SPARRING_FOLDER}/"), false).err();
+        if let Some(error) = failure.filter(|error| error.kind() != io::ErrorKind::NotFound) {
+            let reason = format!("unreadable ({}); make it a folder that all can read", io_reason(&error));
+            self.refuse(SPARRING_FOLDER.into(), reason);
+        }
+    }
+
+    /// Records who owns each of a folder's sparring files that an entry may be a copy of. They don't join the pool.
+    pub(crate) fn record_sparring_twins(&mut self, folder: &Path) {
+        let files = self.entries.iter().filter_map(Entry::file);
+        let sizes: HashSet<u64> =
+            files.filter_map(|file| Some(file.snapshot.metadata().ok()?.len())).collect();
+        for path in in_fair_order(&folder.join(SPARRING_FOLDER)).unwrap_or_default().iter().take(MAX_REFUSALS)
+        {
+            if path.metadata().is_ok_and(|found| sizes.contains(&found.len())) {
+                let _ = self.submissions.read(path, &format!("{SPARRING_FOLDER}/{}", name_of(path)));
+            }
+        }
+    }
+
+    /// Once all files are here, those that share a name all get their folders' names too.
+    pub(crate) fn settle_labels(&mut self) {
+        for (old, new) in self.submissions.settle_labels() {
+            self.left_out.iter_mut().filter(|out| out.file == old).for_each(|out| out.file.clone_from(&new));
+            for entry in self.entries.iter_mut().filter(|entry| entry.label() == old) {
+                if let Source::File(file) = &mut entry.source {
+                    Arc::get_mut(file).expect("nothing has played yet").label.clone_from(&new);
+                }
+            }
+        }
+    }
+
+    fn scan(&mut self, folder: &Path, prefix: &str, has_ledger: bool) -> io::Result<()> {
         let mut unlisted = 0;
         let misnamed = format!("a plugin whose name doesn't end in {}; rename it", runtimes::extensions());
         for path in in_fair_order(folder)? {
             let file_name = name_of(&path);
             let has_plugin_name = runtimes::stem(&file_name).is_some();
-            if is_clutter(&file_name) || (!has_plugin_name && path.is_dir()) {
+            let is_ledger = has_ledger && file_name == LEDGER_FILE;
+            if is_ledger || is_clutter(&file_name) || (!has_plugin_name && path.is_dir()) {
                 continue;
             }
             let label = format!("{prefix}{file_name}");
             match self.submissions.read(&path, &label) {
                 Ok(entry) if has_plugin_name => self.add_once(entry),
                 _ if self.left_out.len() >= MAX_REFUSALS => unlisted += 1,
-                Ok(_) => self.refuse(label, misnamed.clone()),
-                Err(refusal) => self.left_out.push(refusal),
+                Ok(entry) => self.refuse(entry.label().to_owned(), misnamed.clone()),
+                Err(refusal) => self.refuse(refusal.file, refusal.reason),
             }
         }
         if unlisted > 0 {
@@ -126,9 +165,12 @@ impl Pool {
         self.left_out.push(LeftOut { file: entry.label().to_owned(), reason, kind });
     }
 
-    /// Records a file that can't play.
+    /// Records a file that can't play, once however often it was named.
     pub fn refuse(&mut self, file: String, reason: String) {
-        self.left_out.push(LeftOut::refused(file, reason));
+        let out = LeftOut::refused(file, reason);
+        if !self.left_out.contains(&out) {
+            self.left_out.push(out);
+        }
     }
 
     pub fn left_out(&self) -> &[LeftOut] {
@@ -142,6 +184,20 @@ impl Pool {
     /// Who handed in each file that was read, and when, sorted by the file's name.
     pub fn origins(&self) -> Vec<Origin> {
         self.submissions.origins()
+    }
+
+    /// What else is known of those files.
+    pub(crate) fn facts(&self) -> &BTreeMap<String, FileFacts> {
+        &self.submissions.facts
+    }
+
+    pub(crate) fn remember_facts(&mut self, facts: BTreeMap<String, FileFacts>) {
+        self.submissions.facts = facts;
+    }
+
+    /// `origins` are this pool's.
+    pub(crate) fn owners<'a>(&self, origins: &'a [Origin]) -> Owners<'a> {
+        Owners::decide(origins, self.facts(), self.roster.as_deref())
     }
 
     /// The game that the most plugins play, if there are any. A tie goes to the game that is listed first.

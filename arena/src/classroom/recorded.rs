@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use super::layout::short_label;
 use super::pool::{Pool, Recorded};
 use crate::entries::Entry;
 use crate::store::folder::kept_file;
@@ -47,7 +48,9 @@ impl Saved {
         };
         let kept = kept_file(&self.folder, hash);
         let file = record.file.as_deref().unwrap_or_default();
-        let mut places = [kept.clone()].into_iter().chain(folders.iter().map(|folder| folder.join(file)));
+        let in_folders =
+            folders.iter().flat_map(|folder| [folder.join(file), folder.join(short_label(file))]);
+        let mut places = [kept.clone()].into_iter().chain(in_folders);
         let found = places.find_map(|path| {
             pool.look_up(path.as_os_str(), &[])
                 .ok()

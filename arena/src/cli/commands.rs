@@ -8,8 +8,8 @@ use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
 use super::{
-    Console, Result, check, compare, doctor, duel, evolve, exit, init, list, maze, new, past_run, play, room,
-    submit, test, tournament, watch,
+    Console, Result, check, compare, doctor, duel, evolve, exit, help, init, list, maze, new, past_run, play,
+    room, submit, test, tournament, watch,
 };
 
 const EXAMPLES: &str = "\
@@ -62,7 +62,10 @@ enum Command {
 
 /// Runs the `arena` command.
 pub fn main() -> ExitCode {
-    exit::status_of(|| exit::parse::<Command>(with_subcommand(std::env::args_os().collect()))?.run())
+    exit::status_of(|| {
+        let words = help::with_help_flag(with_subcommand(std::env::args_os().collect()));
+        exit::parse_with::<Command>(help::fitted(Command::command(), &words), words)?.run()
+    })
 }
 
 impl Command {
@@ -124,5 +127,13 @@ mod tests {
     #[test]
     fn the_flags_are_consistent() {
         Command::command().debug_assert();
+    }
+
+    #[test]
+    fn each_command_is_in_one_group_of_the_help() {
+        for command in Command::command().get_subcommands() {
+            let names = help::GROUPS.iter().flat_map(|(_, names)| names.split(' '));
+            assert_eq!(names.filter(|&name| name == command.get_name()).count(), 1, "{command}");
+        }
     }
 }

@@ -55,6 +55,10 @@ pub(super) struct Duel {
 
 impl Duel {
     pub fn run(self, console: &mut Console) -> Result {
+        #[cfg(feature = "spoilers")]
+        if self.explain {
+            crate::actions::lookup::surrounding_class(&[]).allow_spoiler("--explain")?;
+        }
         let sizes = [
             value(&self.turns)?.map(|turns| turns.0),
             value(&self.branches)?.map(|branches| branches.0),
@@ -104,9 +108,10 @@ impl Duel {
     }
 }
 
-/// The list may be pasted from the second line of the output, full stop and all.
+/// The list may be pasted from the second line of the output, full stop and all, or from a program, in brackets.
 fn given_leaves(list: &str) -> Result<Vec<u32>, String> {
-    let words = list.trim().trim_end_matches('.').split([',', ' ', ';']).filter(|word| !word.is_empty());
+    let is_separator = |character: char| character.is_whitespace() || ",;[](){}".contains(character);
+    let words = list.trim().trim_end_matches('.').split(is_separator).filter(|word| !word.is_empty());
     let leaves = words.map(|word| Ok(whole_number(word, 0..=MAX_DAMAGE.into())? as u32));
     leaves.collect::<Result<_, String>>().map_err(|problem| format!("--leaves: {problem}"))
 }

@@ -10,7 +10,15 @@ use crate::text::printable;
 
 /// A request for the help or the version ends the program, as a mistake does.
 pub(super) fn parse<T: clap::Parser>(words: impl IntoIterator<Item = OsString>) -> Result<T> {
-    T::try_parse_from(words).map_err(|error| {
+    parse_with(T::command(), words)
+}
+
+/// As [`parse`], with a changed copy of `T`'s own command.
+pub(super) fn parse_with<T: clap::Parser>(
+    command: clap::Command,
+    words: impl IntoIterator<Item = OsString>,
+) -> Result<T> {
+    command.try_get_matches_from(words).and_then(|matches| T::from_arg_matches(&matches)).map_err(|error| {
         // This fails only if nobody is reading.
         let _ = error.print();
         Failure::Status(error.exit_code() as u8)

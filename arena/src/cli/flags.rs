@@ -18,6 +18,7 @@ use crate::classroom::settings::values::{
 use crate::classroom::settings::{OutputFormat, Setting, Settings, Written};
 use crate::engine::Seed;
 use crate::games::{self, GameOption, Info};
+use crate::store::checkpoint::RosterFile;
 
 /// Leaves a bad value in its [`Setting`], so that its message is the same for a flag as for a line of `arena.toml`.
 #[derive(Clone)]
@@ -152,7 +153,7 @@ pub(super) struct AdmissionFlags {
     /// Leave out a name, or a glob such as 'old-*'; repeatable
     #[arg(long, value_name = "NAME")]
     exclude: Vec<String>,
-    /// As --exclude, and its mark says disqualified; repeatable
+    /// Take out an entry, or all of a login's, as disqualified; repeatable
     #[arg(long, value_name = "NAME")]
     disqualify: Vec<String>,
     /// Add the folder's sparring/ entries and the built-ins
@@ -311,4 +312,33 @@ pub(super) struct ClassFlag {
     /// The class folder [default: the one that the project remembers]
     #[arg(long = "field", visible_alias = "class", value_name = "DIR")]
     pub folder: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Marks")]
+pub(super) struct RosterFlags {
+    /// The list of students, as CSV; a course platform's export will do as it is
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// The roster's column of logins [default: found by its name]
+    #[arg(long, value_name = "NAME")]
+    login_column: Option<String>,
+    /// The roster's column of later deadlines, or none [default: found by its name]
+    #[arg(long, value_name = "NAME")]
+    deadline_column: Option<String>,
+}
+
+impl RosterFlags {
+    pub fn file(self) -> std::io::Result<Option<RosterFile>> {
+        let path = self.roster.map(std::path::absolute).transpose()?;
+        Ok(path.map(|path| RosterFile { path, login: self.login_column, deadline: self.deadline_column }))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Marks")]
+pub(super) struct ReasonFlag {
+    /// Why a student or an entry is disqualified, for the sheet and the feedback; repeatable
+    #[arg(long, value_name = "NAME=TEXT")]
+    pub reason: Vec<String>,
 }

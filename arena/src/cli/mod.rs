@@ -13,6 +13,7 @@ mod evolve;
 mod exit;
 mod failure;
 mod flags;
+mod help;
 mod init;
 mod list;
 mod maze;

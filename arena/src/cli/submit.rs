@@ -36,7 +36,7 @@ pub(super) struct Submit {
     /// Take it back; with --sparring, only from there
     #[arg(long)]
     withdraw: bool,
-    /// Its name after the author's [default: the project's]
+    /// Its name after your login [default: the project's]
     #[arg(long)]
     name: Option<String>,
     /// Submit after the deadline, if you were given longer; it replaces nothing
@@ -56,9 +56,13 @@ impl Submit {
         }
         let findings = hand_in.check(&Terminal)?;
         console.lines(findings.lines.iter().map(String::as_str).chain([""]))?;
-        let Submitted { receipt, author, hash, has_source } = hand_in.submit(findings)?;
+        let Submitted { receipt, author, hash, missed, has_source } = hand_in.submit(findings)?;
 
-        let purpose = if sparring { " for practice only" } else { "" };
+        let purpose = match (sparring, &missed) {
+            (true, _) => " for practice only",
+            (false, Some(_)) => " late",
+            (false, None) => "",
+        };
         let earlier = if receipt.replaced { ", in place of your earlier version" } else { "" };
         console.lines([styled(STRONG, &format!("Submitted{purpose}{earlier}. Keep this receipt:"))])?;
         let mut rows = vec![
@@ -67,6 +71,9 @@ impl Submit {
             ("sha256", hash),
             ("time", local_time(timestamp(receipt.arrived))),
         ];
+        rows.extend(missed.map(|deadline| {
+            ("late", format!("the deadline was {deadline}; your teacher decides whether it counts"))
+        }));
         if matches!(has_source, Ok(true)) {
             rows.push(("source", "in the drop box, which only your teacher can read".to_owned()));
         }

@@ -7,7 +7,7 @@ use clap::{Args, ValueHint};
 use super::flags::{ClassFlag, FieldFlags, PrecisionFlag, SettingFlags};
 use super::{Console, Result, Terminal};
 use crate::actions::lookup::this_project;
-use crate::actions::practice::Practice;
+use crate::actions::practice::{Practice, Tested};
 use crate::analysis::placing::Placing;
 use crate::report::{csv, notes, standings, student};
 
@@ -37,13 +37,14 @@ impl Test {
         let words = [self.entry.map_or_else(this_project, Ok)?];
         let settings = self.precision.add_to(self.flags.settings());
         let mut practice = Practice::gather(&words, self.class.folder, settings, &Terminal)?;
-        let (run, name) = practice.test(&Terminal)?;
+        let Tested { run, name, field } = practice.test(&Terminal)?;
         let game = practice.setup.game.info();
         let placing = Placing::new(game, &run.results, &name).expect("the test found it in the standings");
         let table = || standings::around(game, &run.results, run.time, placing.place - 1);
         console.result(practice.format, &placing, table, || csv::standings(game, &run.results))?;
 
         let mut lines = student::placing(&placing);
+        lines.insert(1, field);
         for faults in run.results.faults.iter().filter(|faults| faults.name == name) {
             let forfeits = notes::on_forfeits(faults, &run.entries, &practice.setup.replays());
             lines.push(format!("You forfeited {forfeits}"));

@@ -6,40 +6,20 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
-use super::flags::{FieldFlags, FormatFlag, IsolationFlags, PrecisionFlag, SettingFlags, settings};
+use super::flags::{
+    FieldFlags, FormatFlag, IsolationFlags, PrecisionFlag, ReasonFlag, RosterFlags, SettingFlags, settings,
+};
 use super::{Console, Result, Terminal, console};
 use crate::actions::merge::merge;
 use crate::actions::publish::Ranked;
 use crate::actions::tournament::{self, Outcome, Request};
 use crate::classroom::settings::{OutputFormat, Setting, value};
 use crate::report::{csv, json, notes, standings};
-use crate::store::checkpoint::RosterFile;
 use crate::store::folder::OutFolder;
 use crate::text::{counted, shown};
 use crate::tournament::{Run, Shard};
 
 const OUT_HELP: &str = "Keep the results, the marks, the report and the entries' files in this folder";
-
-#[derive(Args)]
-#[command(next_help_heading = "Marks")]
-struct RosterFlags {
-    /// The class list, as CSV: authors.csv gets a row for each student
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-    /// The roster's column of logins [default: found by its name]
-    #[arg(long, value_name = "NAME")]
-    login_column: Option<String>,
-    /// The roster's column of later deadlines, or none [default: found by its name]
-    #[arg(long, value_name = "NAME")]
-    deadline_column: Option<String>,
-}
-
-impl RosterFlags {
-    fn file(self) -> Result<Option<RosterFile>> {
-        let path = self.roster.map(std::path::absolute).transpose()?;
-        Ok(path.map(|path| RosterFile { path, login: self.login_column, deadline: self.deadline_column }))
-    }
-}
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,6 +45,8 @@ pub(super) struct Tournament {
     flags: FieldFlags,
     #[command(flatten)]
     roster: RosterFlags,
+    #[command(flatten)]
+    reasons: ReasonFlag,
     #[command(flatten)]
     long_run: LongRunFlags,
 }
@@ -94,6 +76,7 @@ impl Tournament {
             like,
             settings: self.precision.add_to(self.flags.settings()),
             roster: self.roster.file()?,
+            reasons: self.reasons.reason,
             out: self.out,
             resume,
             snapshot,

@@ -1,8 +1,11 @@
 //! What 1.0 had in `arena::report`, as aliases and wrappers of `store`, `classroom` and `report`.
 
+use crate::classroom::work::Work;
 use crate::engine::Conditions;
 use crate::games::{Game, Options, Purpose};
 use crate::report::command::Replays;
+use crate::report::evidence::Evidence;
+use crate::report::table::{STRONG, styled};
 use crate::store::read::ReadError;
 use crate::store::saved::Saved;
 
@@ -12,6 +15,18 @@ impl Replays {
     pub fn new<G: Game>(options: &Options, conditions: &Conditions) -> Self {
         let usual = G::configure(&Options::new(), Purpose::Play).map(|game| game.format().options.clone());
         Self::differing(G::INFO, &usual.unwrap_or_default(), options, conditions)
+    }
+}
+
+impl Evidence<'_> {
+    #[doc(hidden)]
+    #[deprecated(note = "kept for programs written against 1.0")]
+    pub fn of_author(&self, login: &str, work: &Work<'_>) -> Vec<String> {
+        [
+            vec![styled(STRONG, &format!("{login}: {}", work.status()))],
+            self.of_files(work, |out| out.reason.clone()),
+        ]
+        .concat()
     }
 }
 
@@ -33,8 +48,39 @@ pub mod checkpoint {
 #[doc(hidden)]
 #[deprecated(note = "kept for programs written against 1.0")]
 pub mod class_list {
-    pub use crate::classroom::roster::{Roster as ClassList, login_key};
+    use std::collections::HashMap;
+
+    use crate::classroom::deadline::Deadline;
+    use crate::classroom::login::Login;
+    use crate::classroom::roster::{Roster, RowOf};
     pub use crate::store::checkpoint::RosterFile;
+
+    #[derive(Debug, PartialEq)]
+    pub struct ClassList {
+        pub header: Vec<String>,
+        pub students: Vec<(String, Vec<String>)>,
+        pub later: HashMap<String, Deadline>,
+    }
+
+    impl ClassList {
+        pub fn read(columns: &RosterFile) -> Result<Self, String> {
+            let roster = Roster::read(columns)?;
+            let login = |of: &RowOf| match *of {
+                RowOf::Student(index) => roster.students[index].login.to_string(),
+                _ => String::new(),
+            };
+            let cells = roster.sheet.rows.iter().map(|row| row.cells.clone());
+            Ok(Self {
+                header: roster.sheet.header.cells.clone(),
+                students: roster.rows.iter().map(login).zip(cells).collect(),
+                later: roster.deadlines(None).later,
+            })
+        }
+    }
+
+    pub fn login_key(login: &str) -> String {
+        Login::new(login).to_string()
+    }
 }
 
 #[doc(hidden)]
@@ -50,8 +96,48 @@ pub mod folder {
 #[doc(hidden)]
 #[deprecated(note = "kept for programs written against 1.0")]
 pub mod marks {
-    pub use crate::classroom::marks::{Work, by_author};
-    pub use crate::report::marks_sheet::sheet;
+    use std::collections::BTreeMap;
+    use std::sync::LazyLock;
+
+    use super::class_list::ClassList;
+    use crate::analysis::details::Details;
+    use crate::classroom::class_record::ClassRecord;
+    use crate::classroom::owners::Owners;
+    use crate::classroom::roster::Roster;
+    use crate::classroom::work::ClassWork;
+    pub use crate::classroom::work::Work;
+    use crate::games::Info;
+    use crate::report::marks_sheet::authors_sheet;
+    use crate::store::run_record::RunRecord;
+    use crate::tournament::Results;
+
+    static NO_RECORD: LazyLock<ClassRecord> = LazyLock::new(ClassRecord::default);
+
+    fn class_work<'a>(results: &'a Results, record: &'a RunRecord, roster: Option<&Roster>) -> ClassWork<'a> {
+        ClassWork::of_run(
+            results,
+            &Owners::decide(&record.files, &NO_RECORD.files, roster),
+            &NO_RECORD,
+            roster,
+        )
+    }
+
+    pub fn by_author<'a>(results: &'a Results, record: &'a RunRecord) -> BTreeMap<String, Work<'a>> {
+        let students = class_work(results, record, None).students.into_iter();
+        students.map(|(login, student)| (login.to_string(), student.work)).collect()
+    }
+
+    pub fn sheet(
+        game: &Info,
+        results: &Results,
+        record: &RunRecord,
+        details: &Details,
+        list: Option<&ClassList>,
+    ) -> (Vec<u8>, Vec<String>) {
+        let roster = list.map(|list| Roster::of_rows(&list.header, &list.students));
+        let class = class_work(results, record, roster.as_ref());
+        (authors_sheet(game, &class, details, roster.as_ref()), class.warnings(roster.as_ref()))
+    }
 }
 
 #[doc(hidden)]

@@ -44,13 +44,13 @@ pub(crate) fn insert_by_name(entries: &mut Vec<Entry>, entry: Entry) -> usize {
 }
 
 /// Gives entries that share a name their files' names, and then numbers, until all differ.
-pub(crate) fn make_names_unique(entries: &mut [Entry]) {
-    rename_shared(entries, |entry, _| entry.label().to_owned());
+pub(crate) fn make_names_unique(entries: &mut [Entry], file_name: fn(label: &str) -> String) {
+    rename_shared(entries, |entry, _| file_name(entry.label()));
     while rename_shared(entries, |entry, earlier| entry.numbered(earlier).name) {}
 }
 
 /// Renames each entry whose name is shared, given how many had that name before it. False if none is shared.
-fn rename_shared(entries: &mut [Entry], rename: fn(&Entry, usize) -> String) -> bool {
+fn rename_shared(entries: &mut [Entry], rename: impl Fn(&Entry, usize) -> String) -> bool {
     let mut holders: HashMap<String, Vec<usize>> = HashMap::new();
     for (index, entry) in entries.iter().enumerate() {
         holders.entry(entry.name.clone()).or_default().push(index);

@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Origin {
-    /// The file's name within its folder, safe to show.
+    /// The file's name, after as many of its folders as tell it from the run's other files. It is safe to show.
     pub file: String,
     /// The login of whoever handed it in.
     pub owner: String,
+    /// It is the start of 1970 for a file from a course platform that gave no time.
     pub arrived: Timestamp,
     /// The author that it declares, if it is a plugin.
     pub author: Option<String>,
@@ -20,12 +21,18 @@ pub struct Origin {
     pub sha256: Option<String>,
     /// Whether it is a shipped strategy, which is no student's work.
     pub shipped: bool,
-    /// Whether the teacher put all the files there, so that only the declared author says whose each is.
+    /// Whether the teacher put it there, so that its owner doesn't say whose it is.
     pub collected: bool,
 }
 
 impl Origin {
-    /// The student that it counts for. A collected file that declares no author has only its name to go by.
+    /// When it arrived, if that is known.
+    pub(crate) fn arrival(&self) -> Option<Timestamp> {
+        Some(self.arrived).filter(|&time| time != Timestamp::UNIX_EPOCH)
+    }
+
+    /// The student that it counts for, by this record alone. A collected file that declares no author has only its
+    /// name to go by.
     pub fn login(&self) -> &str {
         match (&self.author, self.collected) {
             (_, false) => &self.owner,

@@ -7,6 +7,8 @@ pub mod confine;
 pub mod crash;
 pub mod drain;
 #[allow(unsafe_code)]
+pub(crate) mod file_system;
+#[allow(unsafe_code)]
 pub mod memory;
 pub mod net;
 #[allow(unsafe_code)]

@@ -4,11 +4,11 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use super::drop_box::DROP_BOX;
 use super::error::ProjectError;
-use crate::classroom::layout::{SETTINGS_FILE, SPARRING_FOLDER, is_class_file, name_of, paths_in};
+use crate::classroom::layout::{DROP_BOX, SETTINGS_FILE, SPARRING_FOLDER, is_class_file, name_of, paths_in};
 use crate::classroom::submission::other_owner;
 use crate::linux::accounts::{group_id, group_name};
+use crate::linux::file_system::{self, Unusual};
 use crate::linux::staged::Staged;
 use crate::text::{quoted, shell_word, shown};
 
@@ -53,7 +53,9 @@ impl ClassFolder {
         share(&path.join(SPARRING_FOLDER), gid, shared)?;
         // The class folder is shared last, so that nobody else can make the other two.
         share(&path, gid, shared)?;
-        Ok(Self { group: gid.map(group_name), obstacles: obstacles(&path, gid), path, kept_settings })
+        let mut obstacles = obstacles(&path, gid);
+        obstacles.extend(file_system_gap(&path).map(|(gap, fix)| format!("{gap}; {fix}")));
+        Ok(Self { group: gid.map(group_name), obstacles, path, kept_settings })
     }
 }
 
@@ -71,6 +73,23 @@ fn share(folder: &Path, gid: Option<u32>, mode: u32) -> Result<(), ProjectError>
         ProjectError(format!("you can't give {name} to that group, since you aren't in it; {fix}"))
     })?;
     fs::set_permissions(folder, Permissions::from_mode(mode)).map_err(failed)
+}
+
+/// What a class folder can't promise on its file system, and what to do about it.
+pub(super) fn file_system_gap(folder: &Path) -> Option<(String, String)> {
+    let gap = match file_system::unusual(folder)? {
+        Unusual::Afs => {
+            "AFS, which goes by its own access lists and not by modes: students may be able to replace each \
+             other's files and read the drop box, and touch can set the time that a deadline goes by"
+                .to_owned()
+        }
+        Unusual::WithoutOwners(name) => format!(
+            "{name}, where a file's owner, mode and time may not be its own: students may be able to replace each \
+             other's files, and neither who handed a file in nor when is sure"
+        ),
+    };
+    let fix = "use a folder on a local disk or on NFS, or take the work from your course platform with arena collect";
+    Some((format!("{} is on {gap}", shown(folder)), fix.to_owned()))
 }
 
 /// A message for each folder above `path` that a student can't pass through.

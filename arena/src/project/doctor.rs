@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::{fs, io};
 
+use super::class::file_system_gap;
 use crate::linux::confine::Layers;
 use crate::linux::staged::Staged;
 use crate::runtimes::{self, CheckResult};
@@ -44,6 +45,7 @@ pub fn examine(class: Option<&Path>) -> Vec<Probe> {
         Some(class) => probe("class folder", Health::Broken, class_folder(class)),
         None => probe("class folder", Health::Lacking, Err(unknown)),
     });
+    probes.extend(class.and_then(file_system_gap).map(|gap| probe("file system", Health::Lacking, Err(gap))));
     probes
 }
 

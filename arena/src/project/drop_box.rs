@@ -7,11 +7,9 @@ use std::{fs, io};
 use super::error::ProjectError;
 use super::folder::Project;
 use super::submit::shortened;
+use crate::classroom::layout::DROP_BOX;
 use crate::classroom::submission::have_same_owner;
 use crate::linux::staged::Staged;
-
-/// Students can add to this subfolder, and only its owner can list it. Its files have names that can't be guessed.
-pub(super) const DROP_BOX: &str = "dropbox";
 
 impl Project {
     /// Writes `NAME.HASH.SECRET.tar`. False if the class has no drop box that is safe: anyone could have
@@ -26,7 +24,7 @@ impl Project {
             return Ok(false);
         }
         let name = shortened(name, 120);
-        let mut files = self.sources()?;
+        let mut files = self.files_to_build()?;
         files.push(("entry.sha256".into(), format!("{hash}\n").into_bytes()));
         let path = drop_box.join(format!("{name}.{hash}.{:032x}.tar", rand::random::<u128>()));
         let written = archive(&name, &files)

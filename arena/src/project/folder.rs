@@ -78,6 +78,13 @@ impl Project {
 
     /// The author's own files, by their paths in the project: no dotfiles, no copy of the API and nothing built.
     pub fn sources(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, ProjectError> {
+        let mut files = self.files_to_build()?;
+        files.retain(|(path, _)| !path.starts_with(runtimes::of_project(&self.folder).api_folder));
+        Ok(files)
+    }
+
+    /// The author's own files and the copy of the API, which are all that it takes to build the project elsewhere.
+    pub(super) fn files_to_build(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, ProjectError> {
         let runtime = runtimes::of_project(&self.folder);
         let relative =
             |found: &DirEntry| found.path().strip_prefix(&self.folder).unwrap_or(found.path()).to_owned();

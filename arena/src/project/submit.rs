@@ -8,8 +8,9 @@ use std::time::SystemTime;
 
 use super::error::ProjectError;
 use crate::classroom::layout::{SPARRING_FOLDER, paths_in};
+use crate::classroom::login::Login;
 use crate::classroom::pool::Pool;
-use crate::classroom::submission::{arrival, other_owner};
+use crate::classroom::submission::{arrival, other_owner, user_login};
 use crate::entries::{Entry, PluginFile};
 use crate::linux::staged::Staged;
 use crate::runtimes;
@@ -53,14 +54,21 @@ impl SubmissionFolder<'_> {
         if self.sparring { self.class.join(SPARRING_FOLDER) } else { self.class.to_owned() }
     }
 
-    fn path_for(&self, file: &PluginFile, author: &str, name: &str) -> PathBuf {
-        self.folder().join(runtimes::file_name(&submitted_name(author, name), &file.snapshot))
+    /// What the user's files are named by. It is their login, since a declared author may be a classmate's. The
+    /// folder's owner hands in other people's work, and that goes by its `author`.
+    pub(crate) fn filed_under(&self, author: &str) -> String {
+        let is_student = fs::metadata(self.class).is_ok_and(|class| other_owner(&class).is_some());
+        if is_student { Login::new(&user_login()).to_string() } else { author.to_owned() }
     }
 
-    /// Puts `file` here, whole and readable by all. It replaces only the same author's own.
+    fn path_for(&self, file: &PluginFile, prefix: &str, name: &str) -> PathBuf {
+        self.folder().join(runtimes::file_name(&submitted_name(prefix, name), &file.snapshot))
+    }
+
+    /// Puts `file` here, whole and readable by all. It replaces only what [`Self::find`] finds.
     pub fn submit(&self, file: &PluginFile, author: &str, name: &str) -> Result<Receipt, ProjectError> {
         let folder = self.folder();
-        let path = self.path_for(file, author, name);
+        let path = self.path_for(file, &self.filed_under(author), name);
         let failed = |error: io::Error| match error.kind() {
             ErrorKind::PermissionDenied => ProjectError(format!(
                 "you may not write to {}; ask your teacher to let you in",
@@ -83,14 +91,18 @@ impl SubmissionFolder<'_> {
             )));
         }
         let replaced = fs::symlink_metadata(&path).is_ok();
-        if let Some(holder) = other_holder(&path, author) {
+        if let Some(holder) = self.other_holder(&path, author) {
             let problem = format!("{} belongs to {holder}, and was left as it is", shown(&path));
             return Err(ProjectError(format!("{problem}; choose another name with --name")));
         }
         let staged =
             file.bytes().and_then(|bytes| Staged::new(&path, &bytes)?.with_mode(0o644)).map_err(failed)?;
         if replaced { staged.commit() } else { staged.commit_new() }.map_err(failed)?;
-        Ok(Receipt { arrived: arrival(&path).map_err(failed)?, path, replaced })
+        let arrived = arrival(&path).map_err(failed)?;
+        let earlier = self.find(Some(author), name);
+        let under_other_names = earlier.iter().filter_map(Entry::file).filter(|earlier| earlier.path != path);
+        let removed = under_other_names.map(remove).collect::<Result<Vec<_>, _>>()?;
+        Ok(Receipt { arrived, path, replaced: replaced || !removed.is_empty() })
     }
 
     /// The user's own files that were submitted under `name`. Without an `author`, those of any author count.
@@ -101,33 +113,37 @@ impl SubmissionFolder<'_> {
         let entries = paths_in(&self.folder()).into_iter().filter(is_own).filter_map(|path| {
             let entry = pool.look_up(path.as_os_str(), &[]).ok()?;
             let author = author.unwrap_or(&entry.author);
-            let is_match = self.path_for(entry.file()?, author, name) == path && is_by(&entry, author);
-            is_match.then_some(entry)
+            // Release 1.0 named every file by its declared author.
+            let prefixes = [self.filed_under(author), entry.author.clone()];
+            let file = entry.file()?;
+            let has_name = prefixes.iter().any(|prefix| self.path_for(file, prefix, name) == path);
+            (has_name && self.is_by(&entry, author)).then_some(entry)
         });
         entries.collect()
     }
 
     /// Removes what [`Self::find`] finds, and returns the paths.
     pub fn withdraw(&self, author: Option<&str>, name: &str) -> Result<Vec<PathBuf>, ProjectError> {
-        let remove = |PluginFile { path, .. }: &PluginFile| match fs::remove_file(path) {
-            Ok(()) => Ok(path.clone()),
-            Err(error) => Err(ProjectError::io("remove", path, &error)),
-        };
         self.find(author, name).iter().filter_map(Entry::file).map(remove).collect()
     }
-}
 
-fn is_by(entry: &Entry, author: &str) -> bool {
-    entry.author.to_lowercase() == author.to_lowercase()
-}
-
-/// Whose the file at `path` is, unless it is missing or is both this user's and this author's.
-fn other_holder(path: &Path, author: &str) -> Option<String> {
-    if let Some(owner) = other_owner(&fs::symlink_metadata(path).ok()?) {
-        return Some(format!("another account ({owner})"));
+    /// For a file of the user's own account.
+    fn is_by(&self, entry: &Entry, author: &str) -> bool {
+        self.filed_under(&entry.author).to_lowercase() == self.filed_under(author).to_lowercase()
     }
-    let theirs = Pool::default().look_up(path.as_os_str(), &[]).ok()?;
-    (!is_by(&theirs, author)).then(|| format!("another author ({})", theirs.author))
+
+    /// Whose the file at `path` is, unless it is missing or may be replaced.
+    fn other_holder(&self, path: &Path, author: &str) -> Option<String> {
+        if let Some(owner) = other_owner(&fs::symlink_metadata(path).ok()?) {
+            return Some(format!("another account ({owner})"));
+        }
+        let theirs = Pool::default().look_up(path.as_os_str(), &[]).ok()?;
+        (!self.is_by(&theirs, author)).then(|| format!("another author ({})", theirs.author))
+    }
+}
+
+fn remove(PluginFile { path, .. }: &PluginFile) -> Result<PathBuf, ProjectError> {
+    fs::remove_file(path).map(|()| path.clone()).map_err(|error| ProjectError::io("remove", path, &error))
 }
 
 #[cfg(test)]

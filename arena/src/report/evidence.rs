@@ -7,8 +7,9 @@ use super::student::points;
 use super::table::{STRONG, aligned, score, styled};
 use crate::analysis::details::Details;
 use crate::analysis::sampling::Difference;
-use crate::classroom::marks::Work;
-use crate::entries::Origin;
+use crate::classroom::login::Login;
+use crate::classroom::work::{ClassWork, StudentWork, Work};
+use crate::entries::{LeftOut, Origin};
 use crate::games::Format;
 use crate::store::saved::Saved;
 use crate::text::{counted, grouped};
@@ -28,14 +29,30 @@ pub struct Evidence<'a> {
 type Rows = Vec<Vec<String>>;
 
 impl Evidence<'_> {
-    /// Each of an author's files.
-    pub fn of_author(&self, login: &str, work: &Work<'_>) -> Vec<String> {
-        let mut lines = vec![styled(STRONG, &format!("{login}: {}", work.status()))];
+    /// A student's status, what the teacher should know, and each of their files.
+    pub(crate) fn of_student(
+        &self,
+        login: &Login,
+        student: &StudentWork<'_>,
+        class: &ClassWork<'_>,
+    ) -> Vec<String> {
+        let mut lines = vec![styled(STRONG, &format!("{login}: {}", student.status()))];
+        lines.extend(student.flags.iter().map(|flag| format!("Note: {flag}.")));
+        lines.extend(self.of_files(&student.work, |out| class.reason_for(out)));
+        for (origin, why) in &student.doubts {
+            let rows = [vec![vec!["why".into(), why.clone()]], on_file(origin)].concat();
+            lines.extend(section(&format!("{} may be theirs, and counts for nobody", origin.file), rows));
+        }
+        lines
+    }
+
+    pub(crate) fn of_files(&self, work: &Work<'_>, reason_for: impl Fn(&LeftOut) -> String) -> Vec<String> {
+        let mut lines = Vec::new();
         for &(standing, origin) in &work.ranked {
             lines.extend(self.of_entry(standing, Some(origin)));
         }
         for (out, origin) in &work.left_out {
-            let mut rows = vec![vec!["why".into(), out.reason.clone()]];
+            let mut rows = vec![vec!["why".into(), reason_for(out)]];
             rows.extend(on_file(origin));
             rows.extend(
                 self.saved.run.culprits.get(&out.file).map(|replay| vec!["see it".into(), replay.clone()]),
@@ -102,7 +119,7 @@ fn on_file(origin: &Origin) -> Rows {
         ("file", Some(origin.file.clone())),
         ("owner", Some(origin.owner.clone())),
         ("signed", origin.author.clone()),
-        ("arrived", Some(local_time(origin.arrived))),
+        ("arrived", origin.arrival().map(local_time)),
         ("sha256", origin.sha256.clone()),
     ];
     rows.into_iter().filter_map(|(label, text)| Some(vec![label.to_owned(), text?])).collect()

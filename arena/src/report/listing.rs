@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::table::{STRONG, clipped, headed, styled};
 use super::{csv, notes};
+use crate::classroom::owners::Owners;
 use crate::classroom::submission::Submission;
 use crate::entries::{Entrants, Entry, LeftOut, timestamp};
 use crate::games::Info;
@@ -64,6 +65,17 @@ impl Listing {
             copies: entrants.copies(),
             left_out: entrants.left_out,
         }
+    }
+
+    /// Takes who handed in each file, and when, from what the run has read. A collected file doesn't show that itself.
+    pub(crate) fn with_owners(mut self, owners: &Owners<'_>) -> Self {
+        for entry in &mut self.entries {
+            if let Some((origin, _)) = entry.file.as_ref().and_then(|file| owners.find(file, None)) {
+                entry.owner = Some(origin.owner.clone());
+                entry.arrived = origin.arrival();
+            }
+        }
+        self
     }
 
     pub fn table(&self, game: &Info) -> Vec<String> {

@@ -1,74 +1,72 @@
-//! `authors.csv`, the sheet of marks: a row for each author, or for each enrolled student.
+//! `authors.csv`, the sheet of scores: a row for each author, or for each enrolled student.
 //! It reads the time zone.
+
+use std::collections::HashSet;
 
 use super::csv;
 use super::listing::local_time;
 use crate::analysis::details::Details;
-use crate::classroom::marks::{Work, by_author};
-use crate::classroom::roster::{Roster, login_key};
+use crate::classroom::roster::{Roster, RowOf};
+use crate::classroom::work::{ClassWork, StudentWork};
 use crate::games::Info;
-use crate::store::run_record::RunRecord;
-use crate::text::listed;
-use crate::tournament::Results;
 
-/// The sheet, and a warning for each author who isn't on the roster.
-pub fn sheet(
+pub(crate) fn authors_sheet(
     game: &Info,
-    results: &Results,
-    record: &RunRecord,
+    class: &ClassWork<'_>,
     details: &Details,
     roster: Option<&Roster>,
-) -> (Vec<u8>, Vec<String>) {
-    let authors = by_author(results, record);
-    let everyone = Roster::of_authors(&authors);
+) -> Vec<u8> {
+    let everyone = all_authors(class);
     let roster = roster.unwrap_or(&everyone);
+    let own_columns = &roster.sheet.header.cells;
 
     let beats = format!("beats_{}", game.builtins[0].name);
     let ours = ["status", "reason", "rank", "score", "low", "high", "panel_score", "panel_low", "panel_high"];
-    let ours = ours.into_iter().chain([&beats, "entry", "file", "sha256", "arrived"]).map(|name| {
-        let is_taken = roster.header.iter().any(|theirs| theirs.eq_ignore_ascii_case(name));
+    let ours = ours.into_iter().chain([&beats, "entry", "file", "sha256", "arrived", "student_rank"]);
+    let ours = ours.chain(game.effort).map(|name| {
+        let is_taken = own_columns.iter().any(|theirs| theirs.eq_ignore_ascii_case(name));
         if is_taken { format!("arena_{name}") } else { name.to_owned() }
     });
-    let header: Vec<String> = roster.header.iter().cloned().chain(ours).collect();
+    let header: Vec<String> = own_columns.iter().cloned().chain(ours).collect();
 
-    let nothing = Work::default();
-    let rows = roster.students.iter().map(|(login, own)| {
-        let work = authors.get(login).filter(|_| !login.is_empty()).unwrap_or(&nothing);
-        let is_classmate = |author: &str| login_key(author) != *login && roster.has(&login_key(author));
-        let mut marks = cells(work, details, is_classmate);
-        // A row without a login, such as one of totals, stays because a gradebook wants it back.
-        if login.is_empty() {
-            marks[0].clear();
-            marks[1] = "the roster gives no login".into();
-        }
-        own.iter().cloned().chain(marks).collect()
+    let nothing = StudentWork::default();
+    let mut listed = HashSet::new();
+    let rows = roster.sheet.rows.iter().zip(&roster.rows).filter_map(|(row, &of)| {
+        let ours = match of {
+            RowOf::Student(index) if !listed.insert(index) => return None,
+            RowOf::Student(index) => {
+                cells(class, class.students.get(&roster.students[index].login).unwrap_or(&nothing), details)
+            }
+            RowOf::NoLogin => vec![String::new(), "the roster gives no login".into()],
+            RowOf::NoStudent => Vec::new(),
+        };
+        let mut cells = [row.cells.clone(), ours].concat();
+        cells.resize(header.len(), String::new());
+        Some(cells)
     });
-    let warnings = authors.iter().filter(|(login, _)| !roster.has(login)).map(|(login, work)| {
-        let files: Vec<&str> = work.files().take(5).map(|origin| origin.file.as_str()).collect();
-        format!(
-            "{login} isn't on the roster, so {} got no mark; add the login, or leave that out with --exclude",
-            listed(&files, "and")
-        )
+    csv::sheet(&header.iter().map(String::as_str).collect::<Vec<_>>(), rows)
+}
+
+/// The roster of a class that gave none: everyone who handed something in, from the best down.
+fn all_authors(class: &ClassWork<'_>) -> Roster {
+    let mut authors: Vec<_> = class.students.iter().collect();
+    authors.sort_by_key(|(_, student)| student.rank.unwrap_or(usize::MAX));
+    let rows = authors.into_iter().map(|(login, student)| {
+        let mut files = student.work.files().chain(student.doubts.iter().map(|&(origin, _)| origin));
+        let declared = files.find_map(|origin| origin.author.clone());
+        (login.to_string(), vec![login.to_string(), declared.unwrap_or_default()])
     });
-    (csv::sheet(&header.iter().map(String::as_str).collect::<Vec<_>>(), rows), warnings.collect())
+    Roster::of_rows(&["login".into(), "author".into()], &rows.collect::<Vec<_>>())
 }
 
 /// The arena's own cells of one student's row.
-fn cells(work: &Work<'_>, details: &Details, is_classmate: impl Fn(&str) -> bool) -> Vec<String> {
-    let best = work.ranked.first().map(|&(standing, _)| standing);
-    let origin = work.files().next();
-    let mut reasons = Vec::new();
-    if let Some(author) =
-        origin.and_then(|origin| origin.author.as_ref()).filter(|author| is_classmate(author))
-    {
-        reasons
-            .push(format!("its file names {author} as the author, but counts for the account that owns it"));
-    }
-    reasons.extend(work.left_out.iter().take(5).map(|(out, _)| format!("{}: {}", out.file, out.reason)));
-    reasons.extend(origin.is_none().then(|| "no file was handed in".into()));
+fn cells(class: &ClassWork<'_>, student: &StudentWork<'_>, details: &Details) -> Vec<String> {
+    let best = student.work.ranked.first().map(|&(standing, _)| standing);
+    let origin = student.work.files().next();
+    let reasons = [student.flags.clone(), class.reasons(student)].concat();
     let reference = best.and_then(|best| details.entries.get(&best.name)?.panel);
     let rank = best.map(|best| best.rank.to_string()).unwrap_or_default();
-    let mut cells = vec![work.status().to_owned(), reasons.join(" | "), rank];
+    let mut cells = vec![student.status().to_owned(), reasons.join(" | "), rank];
     cells.extend(best.map(|best| csv::estimate(&best.estimate)).unwrap_or_default());
     cells.extend(reference.map(|reference| csv::estimate(&reference.estimate)).unwrap_or_default());
     let rest = [
@@ -76,7 +74,9 @@ fn cells(work: &Work<'_>, details: &Details, is_classmate: impl Fn(&str) -> bool
         best.map(|best| best.name.clone()),
         origin.map(|origin| origin.file.clone()),
         origin.and_then(|origin| origin.sha256.clone()),
-        origin.map(|origin| local_time(origin.arrived)),
+        origin.and_then(|origin| origin.arrival()).map(local_time),
+        student.rank.map(|rank| rank.to_string()),
+        best.and_then(|best| best.effort).map(csv::share),
     ];
     cells.extend(rest.map(Option::unwrap_or_default));
     cells

@@ -45,6 +45,12 @@ pub(crate) fn language(name: &str) -> Option<&'static Language> {
     languages().find(|language| language.name == name)
 }
 
+/// The name of the language that a plugin is written in.
+#[cfg(feature = "spoilers")]
+pub(crate) fn language_of(bytes: &[u8]) -> Option<&'static str> {
+    Some((of_head(bytes).read_declaration)(bytes).ok()?.language)
+}
+
 /// Makes a plugin ready to answer in this process, and so runs its code. The error is for its author.
 pub(crate) fn load(snapshot: &File, game: &Info) -> Result<Calls, String> {
     (of_snapshot(snapshot).load)(snapshot, game)

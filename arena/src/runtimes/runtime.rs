@@ -35,6 +35,8 @@ pub(crate) struct Runtime {
     pub is_project: fn(read: &ReadFile<'_>) -> bool,
     /// Whether a file or folder, given by its path in a project, was made by a tool and not by the author.
     pub is_generated: fn(path: &Path) -> bool,
+    /// The subfolder with a project's copy of the plugin API.
+    pub api_folder: &'static str,
     /// Builds a project, unconfined. The compiler's messages go to standard error.
     pub build: fn(&BuildJob<'_>) -> Result<Built, String>,
     /// What `arena doctor` tries.
@@ -83,6 +85,8 @@ pub(crate) struct Declaration {
     pub author: String,
     /// The name that its build system gave it, such as a crate's. It may be empty.
     pub package: String,
+    /// A [`Language::name`]. C++ counts as C, whose API it uses.
+    pub language: &'static str,
     /// Whether it was built without optimisation.
     pub debug: bool,
 }

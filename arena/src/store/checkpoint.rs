@@ -50,6 +50,9 @@ pub struct Stored<L = Launch, C = Checkpoint> {
     format: u32,
     pub launch: L,
     pub checkpoint: C,
+    /// What the run knows of its class, which is none of this module's business.
+    #[serde(default)]
+    pub(crate) class: serde_json::Value,
 }
 
 impl Stored {
@@ -87,6 +90,7 @@ fn has_own_hash(text: &str) -> bool {
 pub struct Saver<'a> {
     out: &'a OutFolder,
     launch: &'a Launch,
+    class: serde_json::Value,
     resumed: Option<Checkpoint>,
     next_save: Option<Instant>,
     /// Is told of the first save that fails in mid-run. The games go on, since there may be room later.
@@ -96,7 +100,11 @@ pub struct Saver<'a> {
 impl<'a> Saver<'a> {
     /// `resumed` is the checkpoint to go on from.
     pub fn new(out: &'a OutFolder, launch: &'a Launch, resumed: Option<Checkpoint>, warn: fn(&str)) -> Self {
-        Self { out, launch, resumed, next_save: None, warn: Some(warn) }
+        Self { out, launch, class: Default::default(), resumed, next_save: None, warn: Some(warn) }
+    }
+
+    pub(crate) fn with_class(self, class: serde_json::Value) -> Self {
+        Self { class, ..self }
     }
 }
 
@@ -111,7 +119,8 @@ impl Keeper for Saver<'_> {
         }
         let kept = if is_milestone { self.out.keep(entries) } else { Ok(()) };
         let began = Instant::now();
-        let stored = Stored { format: RESULTS_FORMAT, launch: self.launch, checkpoint };
+        let stored =
+            Stored { format: RESULTS_FORMAT, launch: self.launch, checkpoint, class: self.class.clone() };
         let text =
             serde_json::to_string(&stored).map_err(|_| "the path of --roster isn't UTF-8; rename it")?;
         let saved =

@@ -22,6 +22,8 @@ pub const AUTHORS_FILE: &str = "authors.csv";
 pub const REPORT_FILE: &str = "report.html";
 /// What `evolve` leaves for the report.
 pub const EVOLUTION_FILE: &str = "evolution.json";
+/// The entries that `marks` has measured since the run.
+pub(crate) const LATE_FILE: &str = "late.json";
 /// The subfolder of the files that played, named by their hashes.
 pub const ENTRIES_FOLDER: &str = "entries";
 

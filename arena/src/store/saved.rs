@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 use super::folder::{RESULTS_FILE, RUN_FILE};
-use super::read::{ReadError, read};
+use super::read::{ReadError, read, read_without_tallies};
 use super::run_record::RunRecord;
 use crate::engine::{self, AnyGame};
 use crate::games::{self, Info, Options, Purpose};
@@ -29,6 +29,15 @@ pub struct Saved {
 impl Saved {
     /// `path` is a results folder, or its `results.json` under any name.
     pub fn open(path: &Path) -> Result<Self, ReadError> {
+        Self::open_with(path, read)
+    }
+
+    /// For work that needs only the standings.
+    pub(crate) fn open_without_tallies(path: &Path) -> Result<Self, ReadError> {
+        Self::open_with(path, read_without_tallies)
+    }
+
+    fn open_with(path: &Path, read: fn(&Path) -> Result<Results, ReadError>) -> Result<Self, ReadError> {
         let file = if path.is_dir() { path.join(RESULTS_FILE) } else { path.to_owned() };
         let mut saved = Self::new(folder_of(&file), read(&file)?, RunRecord::default())?;
         saved.is_alone = !file.ends_with(RESULTS_FILE);

@@ -127,6 +127,12 @@ impl<'a> FixedSeats<'a> {
         Ok(self.add_up(&sums))
     }
 
+    /// The game that [`FixedSeats::narrate`] tells, for someone who wants to watch it in another way.
+    pub fn one_game(&self, repetition: u64) -> (Contest<'_>, GameRef) {
+        let contest = Contest::new(self.game, &self.entries, self.conditions);
+        (contest, self.series(repetition..repetition + 1).job(0).game(0))
+    }
+
     fn series(&self, repetitions: Range<u64>) -> Series<'_> {
         Series { format: self.game.format(), lineup: self.lineup, seating: self.seating, repetitions }
     }

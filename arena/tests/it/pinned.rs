@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use crate::support::commands_in;
 use crate::support::transcript::{self, check, pinned};
 
 macro_rules! transcripts {
@@ -46,15 +47,16 @@ fn every_transcript_has_a_test() {
 fn flags_in_the_help() -> BTreeSet<String> {
     let lab = transcript::lab();
     let help = |command: &str| lab.shell(&format!("{command} --help")).succeeds().out;
-    let overview = help("arena");
-    let listed = overview.lines().skip_while(|line| *line != "Commands:").take_while(|line| !line.is_empty());
-    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let subcommands = names.filter(|name| !["", "help"].contains(name)).map(|name| format!("arena {name}"));
+    let subcommands = commands_in(&help("arena")).into_iter().map(|name| format!("arena {name}"));
 
     let mut found = BTreeSet::new();
     for command in subcommands.chain(["arena", "xserver", "xclients"].map(String::from)) {
-        let help = help(&command);
-        for line in help.lines().filter(|line| line.starts_with("      --") || line.starts_with("  -")) {
+        let mut text = help(&command);
+        // Since 1.0, a command's help shows the flags of one game at a time.
+        if text.contains("--game GAME --help") {
+            text.extend(["maze", "duel", "peter"].map(|game| help(&format!("{command} --game {game}"))));
+        }
+        for line in text.lines().filter(|line| line.starts_with("      --") || line.starts_with("  -")) {
             let usage = line.trim_start().split("  ").next().unwrap();
             let values = usage.matches(" <").count();
             for flag in usage.split([' ', ',', '[']).filter(|word| word.starts_with('-')) {

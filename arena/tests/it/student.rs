@@ -195,14 +195,8 @@ fn doctor_gives_a_fix_for_each_problem() {
 #[test]
 fn every_command_has_examples_and_completes() {
     let lab = Lab::new();
-    let help = lab.arena("--help").succeeds().out;
-    let listed = help.split_once("Commands:\n").unwrap().1.split_once("\n\n").unwrap().0;
-    let commands = listed
-        .lines()
-        .filter(|line| !line.starts_with("   "))
-        .filter_map(|line| line.split_whitespace().next());
-    let commands: Vec<&str> = commands.filter(|&command| command != "help").collect();
-    assert!(commands.contains(&"tournament"));
+    let commands = commands_in(&lab.arena("--help").succeeds().out);
+    assert!(commands.contains(&"tournament".to_owned()));
     for command in commands {
         assert_has(&lab.arena(&format!("{command} --help")).out, "Examples:");
     }

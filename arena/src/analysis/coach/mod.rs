@@ -21,6 +21,7 @@ use crate::engine::{Contest, GameId, Halt};
 use crate::entries::Entry;
 use crate::games::truel::{Aim, Marksmanship, Truel};
 use crate::games::{Game, Purpose};
+use crate::runtimes;
 use crate::tournament::{Candidates, Progress, Referees, RunPlan, Stopped, Watcher};
 
 /// The games of each trial, unless the plan gives a number. A confirmation has twice as many.
@@ -61,7 +62,7 @@ pub struct Finding {
     pub gain: f64,
     /// Its 95% interval.
     pub interval: [f64; 2],
-    /// The situation as conditions in Rust, which must all hold.
+    /// The situation as conditions in the entry's language, which must all hold.
     pub test: Vec<String>,
     /// A game that the entry lost, and would have won.
     #[serde(skip)]
@@ -82,12 +83,14 @@ pub(crate) fn coach_entry(
         &Truel::configure(&format.options, Purpose::Tournament).expect("the plan's game is the truel");
     let games = plan.goal.games.unwrap_or(GAMES).min(MAX_GAMES);
     let matches = games.div_ceil(format.match_size() as u64).max(2);
+    let language = entry.file().and_then(|file| runtimes::language_of(&file.bytes().ok()?));
+    let language = language.unwrap_or_default();
     let coached = against_field(plan, std::slice::from_ref(entry), class, watcher, |field, watcher| {
         let field = &CandidateField::new(field, entry);
         let contest = Contest::new(plan.game, &field.entries, plan.conditions);
         // The changed games have workers of their own, so that no confirmation's dice are seen twice.
         let teams = [(); 2].map(|()| Referees::one_of(2, &contest, plan.jobs));
-        let mut coach = Coach { plan, truel, field, teams, watcher, matches, played: 0 };
+        let mut coach = Coach { plan, truel, field, teams, watcher, matches, played: 0, language };
         coach.run().map_err(|halt| Stopped::new(halt, &contest))
     });
     coached.map(|(coaching, _)| coaching)
@@ -102,6 +105,8 @@ struct Coach<'a, 'w> {
     /// How many matches a trial has.
     matches: u64,
     played: u64,
+    /// The name of the language that the entry is written in, if that is known.
+    language: &'static str,
 }
 
 impl Coach<'_, '_> {
@@ -169,7 +174,7 @@ impl Coach<'_, '_> {
         }
         let has_ties =
             matches!(self.truel.marksmanship(), Marksmanship::Given([a, b, c]) if a == b || b == c || a == c);
-        let (words, test): (Vec<_>, _) = change.conditions(has_ties).into_iter().unzip();
+        let (words, test): (Vec<_>, _) = change.conditions(has_ties, self.language).into_iter().unzip();
         let share = |aim: &Aim| {
             changed.changed.iter().filter(|game| game.own == *aim).count() as f64
                 / changed.changed.len() as f64

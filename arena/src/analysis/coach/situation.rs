@@ -103,9 +103,17 @@ impl Change {
         })
     }
 
-    /// Each condition in words, and in Rust. Where seats shoot equally well, nobody need be "the best shot".
-    pub fn conditions(&self, has_ties: bool) -> Vec<(String, String)> {
-        let pair = |words: &str, code: &str| (words.to_owned(), code.to_owned());
+    /// Each condition in words, and in code: C if `language` is that, and else Rust. Where seats shoot equally well,
+    /// nobody need be "the best shot".
+    pub fn conditions(&self, has_ties: bool, language: &str) -> Vec<(String, String)> {
+        let pair = |words: &str, rust: &str, c: &str| {
+            (words.to_owned(), if language == "c" { c } else { rust }.to_owned())
+        };
+        // C has no iterators, so a count of living opponents is a sum of two terms.
+        let count_in_c = |test: &str| {
+            let term = |step| format!("(truel_is_alive(game, OTHER){test})").replace("OTHER", step);
+            format!("{} + {}", term("(me + 1) % 3"), term("(me + 2) % 3"))
+        };
         let [rule, bullets, rank, seat, skill] = self.traits.map(|value| value.map(usize::from));
         let rules = [
             ("fixed order", "fixed_sequential"),
@@ -122,37 +130,59 @@ impl Change {
             ],
         };
         let shot_at = "game.opponents(me).any(|other| game.has_shot_at(other, me))";
+        let attackers = count_in_c(" && truel_has_shot_at(game, OTHER, me)");
         let circumstance = match self.circumstance {
             Circumstance::Any => None,
-            Circumstance::LastBullet => {
-                Some(pair("you have one bullet left", "game.bullets_left(me) == Some(1)"))
+            Circumstance::LastBullet => Some(pair(
+                "you have one bullet left",
+                "game.bullets_left(me) == Some(1)",
+                "truel_bullets_left(game, me) == 1",
+            )),
+            Circumstance::SpareBullets => Some(pair(
+                "it isn't your last bullet",
+                "game.bullets_left(me) != Some(1)",
+                "truel_bullets_left(game, me) != 1",
+            )),
+            Circumstance::ShotAt => {
+                Some(pair("a living opponent has shot at you", shot_at, &format!("{attackers} > 0")))
             }
-            Circumstance::SpareBullets => {
-                Some(pair("it isn't your last bullet", "game.bullets_left(me) != Some(1)"))
-            }
-            Circumstance::ShotAt => Some(pair("a living opponent has shot at you", shot_at)),
-            Circumstance::LeftAlone => {
-                Some(pair("no living opponent has shot at you", &format!("!{shot_at}")))
-            }
+            Circumstance::LeftAlone => Some(pair(
+                "no living opponent has shot at you",
+                &format!("!{shot_at}"),
+                &format!("{attackers} == 0"),
+            )),
         };
         let kinds_of_bullets = [
-            pair("limited bullets", "game.bullets_left(me).is_some()"),
-            pair("unlimited bullets", "game.bullets_left(me).is_none()"),
+            pair("limited bullets", "game.bullets_left(me).is_some()", "truel_bullets_left(game, me) >= 0"),
+            pair("unlimited bullets", "game.bullets_left(me).is_none()", "truel_bullets_left(game, me) < 0"),
         ];
-        let bands = [
-            pair("your marksmanship is below 0.5", "game.marksmanship(me) < 0.5"),
-            pair("your marksmanship is at least 0.5", "game.marksmanship(me) >= 0.5"),
-        ];
+        let bands = [("below", "<"), ("at least", ">=")].map(|(words, sign)| {
+            pair(
+                &format!("your marksmanship is {words} 0.5"),
+                &format!("game.marksmanship(me) {sign} 0.5"),
+                &format!("truel_marksmanship(game, me) {sign} 0.5"),
+            )
+        });
         let living = if self.alive == 3 { "all three alive" } else { "two left" };
+        let opponents = self.alive - 1;
         let better = "game.opponents(me).filter(|&other| game.marksmanship(other) > game.marksmanship(me))";
+        let better_in_c = count_in_c(" && truel_marksmanship(game, OTHER) > truel_marksmanship(game, me)");
         let conditions = [
-            rule.map(|rule| pair(rules[rule].0, &format!("game.is_{}()", rules[rule].1))),
+            rule.map(|rule| rules[rule]).map(|(words, name)| {
+                pair(words, &format!("game.is_{name}()"), &format!("truel_is_{name}(game)"))
+            }),
             bullets
                 .filter(|_| self.circumstance != Circumstance::LastBullet)
                 .map(|kind| kinds_of_bullets[kind].clone()),
-            Some(pair(living, &format!("game.opponents(me).len() == {}", self.alive - 1))),
-            rank.map(|rank| pair(ranks[rank], &format!("{better}.count() == {rank}"))),
-            seat.map(|seat| pair(&format!("you are in seat {seat}"), &format!("me == {seat}"))),
+            Some(pair(
+                living,
+                &format!("game.opponents(me).len() == {opponents}"),
+                &format!("{} == {opponents}", count_in_c("")),
+            )),
+            rank.map(|rank| {
+                pair(ranks[rank], &format!("{better}.count() == {rank}"), &format!("{better_in_c} == {rank}"))
+            }),
+            seat.map(|seat| (format!("you are in seat {seat}"), format!("me == {seat}"))),
             skill.map(|band| bands[band].clone()),
             circumstance,
         ];

@@ -39,6 +39,8 @@ pub(crate) struct Settings {
     pub average_limit: Option<Setting<Option<Seconds>>>,
     pub memory_limit: Option<Setting<Mebibytes>>,
     pub max_crashes: Option<Setting<Crashes>>,
+    /// Only the class's file has this. It is no flag.
+    pub spoilers: Option<Setting<bool>>,
     // Others may have written a file, so it can neither choose the dice nor weaken the isolation.
     #[serde(skip_deserializing)]
     pub seed: Option<Setting<Seed>>,
@@ -108,6 +110,7 @@ impl Settings {
             average_limit: own.average_limit.or(defaults.average_limit),
             memory_limit: own.memory_limit.or(defaults.memory_limit),
             max_crashes: own.max_crashes.or(defaults.max_crashes),
+            spoilers: own.spoilers.or(defaults.spoilers),
             options: defaults.options.into_iter().chain(own.options).collect(),
             // There is no `..own`, so that a new field doesn't compile until it is listed here.
             seed: own.seed,
@@ -204,6 +207,18 @@ impl Settings {
             }
         }
         Ok(options)
+    }
+
+    /// Refuses `what`, which would do a student's homework, if the class has switched such things off.
+    pub fn allow_spoiler(&self, what: &str) -> Result<(), BadSetting> {
+        if value(&self.spoilers)? != Some(false) {
+            return Ok(());
+        }
+        let file = self.file.as_deref().unwrap_or_default();
+        let message = format!(
+            "{what} is switched off for this class, by spoilers = false in {file}; try arena test and arena compare"
+        );
+        Err(BadSetting { message, is_from_file: true })
     }
 
     pub fn format(&self) -> Result<OutputFormat, BadSetting> {

@@ -46,7 +46,8 @@ impl<T: FromText> Setting<T> {
     }
 
     fn read(written: Written) -> Self {
-        Self { value: T::from_words(&written.words), written: Written { style: T::STYLE, ..written } }
+        let read = if written.is_from_file { T::from_class_file } else { T::from_words };
+        Self { value: read(&written.words), written: Written { style: T::STYLE, ..written } }
     }
 }
 

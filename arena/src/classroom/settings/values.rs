@@ -6,7 +6,7 @@ use std::time::Duration;
 use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Serialize};
 
-use crate::classroom::deadline::Deadline;
+use crate::classroom::deadline::{Deadline, machine_zone};
 use crate::engine::{GameId, Seed};
 use crate::games::{self, Info};
 use crate::runtimes::{self, Language};
@@ -34,12 +34,24 @@ pub(crate) trait FromText: Sized {
     fn from_words(words: &[String]) -> Result<Self, String> {
         Self::from_text(&words.join(","))
     }
+
+    /// Reads a line of the class's file, which must mean the same for every user.
+    fn from_class_file(words: &[String]) -> Result<Self, String> {
+        Self::from_words(words)
+    }
 }
 
 /// The word `none` turns a setting off.
 impl<T: FromText> FromText for Option<T> {
     fn from_text(text: &str) -> Result<Self, String> {
         (!text.trim().eq_ignore_ascii_case("none")).then(|| T::from_text(text)).transpose()
+    }
+
+    fn from_class_file(words: &[String]) -> Result<Self, String> {
+        match Self::from_words(words) {
+            Ok(None) => Ok(None),
+            _ => T::from_class_file(words).map(Some),
+        }
     }
 }
 
@@ -104,6 +116,10 @@ impl FromText for Deadline {
     fn from_text(text: &str) -> Result<Self, String> {
         Self::parse(text, &jiff::tz::TimeZone::system())
     }
+
+    fn from_class_file(words: &[String]) -> Result<Self, String> {
+        Self::parse(&words.join(","), &machine_zone())
+    }
 }
 
 impl FromText for bool {
@@ -133,7 +149,7 @@ impl<const LEAST: u64, const MOST: u64> FromText for Count<LEAST, MOST> {
 }
 
 /// Reads a number with a decimal point or a decimal comma, but not `1,000`, which could mean two things.
-fn decimal(text: &str) -> Option<f64> {
+pub(crate) fn decimal(text: &str) -> Option<f64> {
     let text = text.trim();
     let is_ambiguous =
         text.split_once(',').is_some_and(|(whole, places)| places.len() == 3 && !matches!(whole, "" | "0"));

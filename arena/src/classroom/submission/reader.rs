@@ -2,15 +2,18 @@
 // This is the only code that fills or reads `PluginFile::owner` and `PluginFile::arrived`.
 #![allow(deprecated)]
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::accounts::{account_name, trusted_in};
+use super::labels::{Labels, whole_path};
+use super::ledger::{Content, Ledger, Line};
 use super::record::{Delivery, Submission};
 use super::shared_folder;
+use crate::classroom::class_record::{FileFacts, Upload};
 use crate::classroom::layout::name_of;
 use crate::entries::{Entry, LeftOut, Origin, PluginFile, PluginReader, Source, timestamp};
 use crate::linux::staged::folder_of;
@@ -38,41 +41,98 @@ impl Submission {
 pub(crate) struct Submissions {
     reader: PluginReader,
     accepted: HashMap<Key, Submission>,
-    /// Who handed in each file, even a refused one. Until [`Submissions::origins`] has looked at them all, a file's
-    /// `collected` is its [`Delivery::is_trusted`].
-    origins: Vec<Origin>,
+    labels: Labels,
+    /// The lines of each folder's ledger, by the names of their files.
+    ledgers: HashMap<PathBuf, Result<Lines, String>>,
+    /// Who handed in each file, even a refused one, by its label.
+    origins: BTreeMap<String, Vec<Origin>>,
+    pub facts: BTreeMap<String, FileFacts>,
 }
 
+type Lines = Arc<BTreeMap<String, Vec<Line>>>;
+
 impl Submissions {
-    /// `label` is the name that the file goes by in messages and results.
+    /// `label` is the name that the file is to go by in messages and results, unless another file has it.
     pub fn read(&mut self, path: &Path, label: &str) -> Result<Entry, LeftOut> {
-        self.read_trusting(path, label, &trusted_in(folder_of(path)))
+        let whole = whole_path(path);
+        let label = self.labels.give(&whole, label);
+        let lines =
+            self.ledger(folder_of(&whole)).map_err(|problem| LeftOut::refused(label.clone(), problem))?;
+        let lines = lines.get(&name_of(path)).map_or(&[][..], Vec::as_slice);
+        self.read_trusting(path, &label, &trusted_in(folder_of(path)), lines)
     }
 
     /// Reads what the user's project has built, as if the project's folder had just been handed in.
     pub fn read_built(&mut self, built: &Path, folder: &Path, name: &str) -> Result<Entry, LeftOut> {
-        let mut entry = self.read_trusting(built, name, &[uzers::get_effective_uid()])?;
+        let label = self.labels.give(&folder.canonicalize().unwrap_or(folder.to_owned()), name);
+        let mut entry = self.read_trusting(built, &label, &[uzers::get_effective_uid()], &[])?;
         if let Source::File(file) = &mut entry.source {
             let file = Arc::get_mut(file).expect("it was just read");
             file.path = folder.to_owned();
             file.natural_name = name.to_owned();
             file.arrived = SystemTime::now();
         }
+        // The folder that it was built in is no student's.
+        self.facts.remove(&label);
         Ok(Entry { name: name.to_owned(), ..entry })
     }
 
-    fn read_trusting(&mut self, path: &Path, label: &str, trusted: &[u32]) -> Result<Entry, LeftOut> {
-        self.accept(path, label, trusted).map_err(|reason| {
-            if let Ok(found) = path.symlink_metadata() {
-                self.add_origin(label, &shared_folder::delivery(&found, trusted), None);
+    /// What a folder's ledger knows of and the folder doesn't hold, because it can't play. `None` without a ledger.
+    pub fn read_problems(&mut self, folder: &Path) -> Result<Option<Vec<LeftOut>>, String> {
+        let folder = folder.canonicalize().unwrap_or(folder.to_owned());
+        let lines = self.ledger(&folder)?;
+        let mut problems = Vec::new();
+        for line in lines.values().flatten().filter(|line| !line.replaced) {
+            let path = folder.join(&line.file);
+            let problem = match &line.content {
+                Content::Problem(problem) => problem.clone(),
+                Content::Sha256(_) if path.symlink_metadata().is_ok() => continue,
+                Content::Sha256(_) => "collected, but no longer in the class folder; collect it again".into(),
+            };
+            let label = self.labels.give(&path, &line.file);
+            self.record(&path, &label, &line.upload.delivery(), Some(&line.upload), None);
+            problems.push(LeftOut::refused(label, problem));
+        }
+        Ok((!lines.is_empty()).then_some(problems))
+    }
+
+    fn ledger(&mut self, folder: &Path) -> Result<Lines, String> {
+        let read = || {
+            let mut lines: BTreeMap<String, Vec<Line>> = BTreeMap::new();
+            for line in Ledger::open(folder)?.unwrap_or_default().files {
+                lines.entry(line.file.clone()).or_default().push(line);
+            }
+            Ok(Arc::new(lines))
+        };
+        self.ledgers.entry(folder.to_owned()).or_insert_with(read).clone()
+    }
+
+    /// `lines` are those of the ledger that have the file's name.
+    fn read_trusting(
+        &mut self,
+        path: &Path,
+        label: &str,
+        trusted: &[u32],
+        lines: &[Line],
+    ) -> Result<Entry, LeftOut> {
+        self.accept(path, label, trusted, lines).map_err(|reason| {
+            let hash = lines.first().and_then(|_| shared_folder::hash_of(path, trusted));
+            match (hash.and_then(|hash| upload_of(lines, &hash)), path.symlink_metadata()) {
+                (Some(upload), _) => self.record(path, label, &upload.delivery(), Some(upload), None),
+                (None, Ok(found)) => {
+                    self.record(path, label, &shared_folder::delivery(&found, trusted), None, None)
+                }
+                (None, Err(_)) => {}
             }
             LeftOut::refused(label.to_owned(), reason)
         })
     }
 
-    fn accept(&mut self, path: &Path, label: &str, trusted: &[u32]) -> Result<Entry, String> {
+    fn accept(&mut self, path: &Path, label: &str, trusted: &[u32], lines: &[Line]) -> Result<Entry, String> {
         let (mut opened, metadata, delivery) = shared_folder::open(path, trusted)?;
         let plugin = self.reader.read(&mut opened, metadata.len(), &name_of(path))?;
+        let upload = upload_of(lines, &plugin.sha256);
+        let delivery = upload.map_or(delivery, Upload::delivery);
         let shipped = plugin.claimed_builtin().filter(|_| delivery.is_trusted);
         let submission =
             Submission { path: path.to_owned(), files: vec![(name_of(path), plugin.sha256)], delivery };
@@ -89,7 +149,7 @@ impl Submissions {
             snapshot: plugin.snapshot,
         });
         let entry = Entry::new(&file.natural_name, &plugin.declared.author, Source::File(file.clone()));
-        self.add_origin(label, &submission.delivery, Some(&entry));
+        self.record(path, label, &submission.delivery, upload, Some(&entry));
         self.accepted.insert(key(&file), submission);
         Ok(entry)
     }
@@ -99,32 +159,65 @@ impl Submissions {
         self.accepted.get(&key(file)).cloned().unwrap_or_else(|| Submission::of(file))
     }
 
-    fn add_origin(&mut self, label: &str, delivery: &Delivery, entry: Option<&Entry>) {
-        if self.origins.len() < MAX_ORIGINS {
-            self.origins.push(Origin {
-                file: label.to_owned(),
-                owner: delivery.login.clone(),
-                arrived: timestamp(delivery.arrived),
-                author: entry.map(|entry| entry.author.clone()),
-                sha256: entry.and_then(Entry::file).map(|file| file.hash.clone()),
-                shipped: entry.and_then(Entry::shipped).is_some(),
-                collected: delivery.is_trusted,
-            });
+    fn record(
+        &mut self,
+        path: &Path,
+        label: &str,
+        delivery: &Delivery,
+        upload: Option<&Upload>,
+        entry: Option<&Entry>,
+    ) {
+        if self.origins.len() >= MAX_ORIGINS && entry.is_none() && upload.is_none() {
+            return;
         }
+        let origin = Origin {
+            file: label.to_owned(),
+            owner: delivery.login.clone(),
+            arrived: timestamp(delivery.arrived),
+            author: entry.map(|entry| entry.author.clone()),
+            sha256: entry.and_then(Entry::file).map(|file| file.hash.clone()),
+            shipped: entry.and_then(Entry::shipped).is_some(),
+            collected: delivery.is_trusted,
+        };
+        self.origins.insert(label.to_owned(), vec![origin]);
+        let folder = name_of(folder_of(&whole_path(path)));
+        self.facts.insert(label.to_owned(), FileFacts { folder, upload: upload.cloned() });
     }
 
+    /// Gives a longer label to each file whose name another has too. It returns the old and the new.
+    pub fn settle_labels(&mut self) -> Vec<(String, String)> {
+        let changes = self.labels.settle();
+        for (old, new) in &changes {
+            if let Some(mut origins) = self.origins.remove(old) {
+                origins.iter_mut().for_each(|origin| origin.file.clone_from(new));
+                self.origins.insert(new.clone(), origins);
+            }
+            if let Some(facts) = self.facts.remove(old) {
+                self.facts.insert(new.clone(), facts);
+            }
+        }
+        changes
+    }
+
+    /// Takes an earlier run's records. In those of release 1.0, several files may have one label.
     pub fn replace_origins(&mut self, origins: Vec<Origin>) {
-        self.origins = origins;
+        self.facts.clear();
+        self.origins.clear();
+        origins
+            .into_iter()
+            .for_each(|origin| self.origins.entry(origin.file.clone()).or_default().push(origin));
     }
 
-    /// The files count as collected only if one trusted person handed in every one of them.
+    /// Sorted by label.
     pub fn origins(&self) -> Vec<Origin> {
-        let mut origins = self.origins.clone();
-        let is_collected = origins.iter().all(|origin| origin.collected && origin.owner == origins[0].owner);
-        origins.iter_mut().for_each(|origin| origin.collected = is_collected);
-        origins.sort_by(|a, b| a.file.cmp(&b.file));
-        origins
+        self.origins.values().flatten().cloned().collect()
     }
+}
+
+/// A line counts only for the bytes whose hash it has.
+fn upload_of<'a>(lines: &'a [Line], hash: &str) -> Option<&'a Upload> {
+    let has_hash = |line: &&Line| matches!(&line.content, Content::Sha256(own) if own == hash);
+    lines.iter().filter(has_hash).min_by_key(|line| line.replaced).map(|line| &line.upload)
 }
 
 #[cfg(test)]

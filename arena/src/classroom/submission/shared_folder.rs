@@ -3,14 +3,14 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File, Metadata};
-use std::io;
+use std::io::{self, Read};
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::accounts::{account_name, open_without_blocking};
 use super::record::Delivery;
-use crate::entries::unreadable;
+use crate::entries::{MAX_FILE_BYTES, digest, unreadable};
 use crate::runtimes;
 
 /// When a file arrived or last changed. Unlike its other times, this can't be set.
@@ -53,6 +53,13 @@ pub(super) fn open(path: &Path, trusted: &[u32]) -> Result<(File, Metadata, Deli
     check(&opened)?;
     let delivery = Delivery { arrived: ctime(&found).max(ctime(&opened)), ..delivery(&opened, trusted) };
     Ok((file, opened, delivery))
+}
+
+/// The hash of a regular file that isn't too large for a plugin.
+pub(crate) fn hash_of(path: &Path, trusted: &[u32]) -> Option<String> {
+    let mut bytes = Vec::new();
+    open(path, trusted).ok()?.0.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).ok()?;
+    Some(digest(&bytes))
 }
 
 fn check_regular(file: &Metadata) -> Result<(), String> {

@@ -125,7 +125,7 @@ impl Report<'_> {
             "standing": standing,
             "file": record.and_then(|record| record.file.as_ref()),
             "sha256": record.and_then(|record| record.sha256.as_ref()),
-            "arrived": origin.map(|origin| local_time(origin.arrived)),
+            "arrived": origin.and_then(|origin| origin.arrival()).map(local_time),
             "call": used.map(|used| duration(used.seconds / used.calls as f64)),
             "faults": self.results.faults.iter().find(|faults| faults.name == *name && self.top.is_none()),
             "reference": reference.map(|reference| (reference.estimate.score, reference.verdict())),

@@ -20,7 +20,7 @@ pub(super) fn is_plugin_crate(read: &ReadFile<'_>) -> bool {
 
 pub(super) fn is_generated(path: &Path) -> bool {
     let path = path.to_string_lossy();
-    path.ends_with(".so") || path == "target" || path == API_FOLDER
+    path.ends_with(".so") || path == "target"
 }
 
 pub(super) fn build(job: &BuildJob<'_>) -> Result<Built, String> {
@@ -59,6 +59,8 @@ fn build_rust(job: &BuildJob<'_>) -> Result<PathBuf, String> {
 fn run_cargo(job: &BuildJob<'_>) -> Result<(PathBuf, bool), String> {
     let mut cargo = Command::new("cargo");
     cargo.args(["build", "--message-format=json-render-diagnostics", "--target-dir"]).arg(job.cache);
+    // Under the user's own `build.build-dir`, cargo's copy of the plugin wouldn't be where `build_rust` removes it.
+    cargo.env("CARGO_BUILD_BUILD_DIR", job.cache);
     cargo.args((!job.debug).then_some("--release"));
     run(job, &mut cargo, GET_RUST)?.lines().rev().find_map(library_in_message).ok_or_else(|| {
         format!("{} builds no .so; set crate-type = [\"cdylib\"] under [lib] in its Cargo.toml", job.name)

@@ -108,6 +108,8 @@ pub(super) fn read_declaration(bytes: &[u8]) -> Result<Declaration, String> {
     Ok(Declaration {
         game: text(&record.game),
         author: text(&record.author),
+        // Only cargo gives a package its name.
+        language: if record.crate_name[0] == 0 { "c" } else { "rust" },
         package: text(&record.crate_name),
         debug: record.flags & Record::DEBUG != 0,
     })

@@ -21,6 +21,7 @@ pub(super) static RUNTIME: Runtime = Runtime {
     languages: starter::LANGUAGES,
     is_project: build::is_plugin_crate,
     is_generated: build::is_generated,
+    api_folder: starter::API_FOLDER,
     build: build::build,
     tool_checks: toolchain::CHECKS,
 };

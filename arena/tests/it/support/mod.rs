@@ -266,6 +266,19 @@ pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no {part:?} in\n{text}");
 }
 
+/// The commands that `arena --help` lists under its headings, other than `help`.
+pub fn commands_in(help: &str) -> Vec<String> {
+    let groups = help
+        .split("\n\n")
+        .filter(|group| group.lines().next().is_some_and(|title| title.contains("ommands")));
+    let lines = groups.flat_map(|group| group.lines().skip(1)).filter(|line| !line.starts_with("   "));
+    lines
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|&name| name != "help")
+        .map(String::from)
+        .collect()
+}
+
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().unwrap()
 }

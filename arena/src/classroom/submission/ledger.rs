@@ -1,0 +1,86 @@
+//! Handing in through a course platform: `ledger.json` says who handed in each file of a class folder, and when.
+//! It reads that file.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::Path;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::accounts::{TrustedFile, open_if_trusted};
+use super::record::Delivery;
+use crate::classroom::class_record::Upload;
+use crate::classroom::layout::LEDGER_FILE;
+use crate::classroom::login::Login;
+use crate::store::read::parse_as;
+use crate::text::{decoded, io_reason, shown};
+
+pub(crate) const LEDGER_FORMAT: u32 = 1;
+/// The ledger of the largest roster has a tenth of this.
+const MAX_BYTES: u64 = 128 << 20;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    pub format: u32,
+    /// From the oldest to the newest. No line is ever removed.
+    pub files: Vec<Line>,
+    /// What `--assign` has said: a name in the download, and whose it is.
+    #[serde(default)]
+    pub assigned: BTreeMap<String, Login>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Line {
+    /// Its name in the class folder.
+    pub file: String,
+    #[serde(flatten)]
+    pub content: Content,
+    #[serde(flatten)]
+    pub upload: Upload,
+    /// Its path in the download.
+    pub from: String,
+    /// A number that is higher for each later upload, if the platform gives one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<u64>,
+    /// Whether a newer upload has taken its place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub replaced: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Content {
+    /// The line counts only for a file with this hash.
+    Sha256(String),
+    /// Why what the student handed in can't play. It isn't in the folder.
+    Problem(String),
+}
+
+impl Ledger {
+    /// `None` if the folder has none that its owner or the user wrote. An error has the cause and the fix.
+    pub fn open(folder: &Path) -> Result<Option<Self>, String> {
+        let path = folder.join(LEDGER_FILE);
+        let fix = "without it nobody knows whose the files are, so put it back, or collect into a new folder";
+        let unreadable = |error| format!("can't read {} ({}); {fix}", shown(&path), io_reason(&error));
+        let TrustedFile::Open(file) = open_if_trusted(&path).map_err(unreadable)? else { return Ok(None) };
+        let mut bytes = Vec::new();
+        file.take(MAX_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+        let ledger: Self = parse_as(&path, &decoded(&bytes), LEDGER_FORMAT, fix).map_err(|error| error.0)?;
+        // A line's name is joined to the folder's path.
+        match ledger.files.iter().find(|line| line.file.contains('/') || line.file.starts_with('.')) {
+            Some(line) => {
+                Err(format!("{} names {}, which is no file of its folder; {fix}", shown(&path), line.file))
+            }
+            None => Ok(Some(ledger)),
+        }
+    }
+}
+
+impl Upload {
+    /// The file's own owner and ctime are those of whoever collected it, and say nothing.
+    pub(super) fn delivery(&self) -> Delivery {
+        let arrived = self.time.map_or(SystemTime::UNIX_EPOCH, SystemTime::from);
+        Delivery { login: self.login.to_string(), arrived, is_trusted: false }
+    }
+}

@@ -1,0 +1,229 @@
+//! Which of a run's files count for which student, and the status that each student gets. It touches nothing.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use super::admission::BY_THE_TEACHER;
+use super::class_record::{ClassRecord, Whose};
+use super::layout::is_for_practice;
+use super::login::Login;
+use super::owners::{Owners, is_work};
+use super::roster::Roster;
+use crate::entries::{LeftOut, LeftOutKind, Origin};
+use crate::text::listed_up_to;
+use crate::tournament::{Results, Standing};
+
+/// How many files or students a message names.
+const MOST_NAMED: usize = 5;
+
+/// All that one author handed in.
+#[derive(Default)]
+pub struct Work<'a> {
+    /// From the best down.
+    pub ranked: Vec<(&'a Standing, &'a Origin)>,
+    /// The one that came nearest to playing is first.
+    pub left_out: Vec<(&'a LeftOut, &'a Origin)>,
+}
+
+impl Work<'_> {
+    /// The word in the `status` column of `authors.csv`.
+    pub fn status(&self) -> &'static str {
+        match (self.ranked.first(), self.left_out.first().map(|(out, _)| out.kind)) {
+            (Some(_), _) => "ranked",
+            (None, Some(LeftOutKind::Disqualified)) => "disqualified",
+            (None, Some(LeftOutKind::Late)) => "late",
+            (None, Some(LeftOutKind::Excluded)) => "excluded",
+            (None, Some(LeftOutKind::Refused)) => "refused",
+            (None, None) => "missing",
+        }
+    }
+
+    /// Each of the author's files. The one that the mark rests on is first.
+    pub fn files(&self) -> impl Iterator<Item = &Origin> {
+        self.ranked.iter().map(|&(_, origin)| origin).chain(self.left_out.iter().map(|&(_, origin)| origin))
+    }
+}
+
+/// One student's part in a run.
+#[derive(Default)]
+pub(crate) struct StudentWork<'a> {
+    pub work: Work<'a>,
+    /// Each file that may be theirs, and why that isn't sure.
+    pub doubts: Vec<(&'a Origin, String)>,
+    /// One more than the number of students whose best entry has a better rank.
+    pub rank: Option<usize>,
+    /// What the teacher should know. It names classmates, so the student doesn't see it.
+    pub flags: Vec<String>,
+}
+
+impl StudentWork<'_> {
+    pub fn status(&self) -> &'static str {
+        if self.work.ranked.is_empty() && !self.doubts.is_empty() { "unsure" } else { self.work.status() }
+    }
+}
+
+/// A run, student by student. Sparring entries and shipped strategies are nobody's.
+pub(crate) struct ClassWork<'a> {
+    /// All who have a file, whether or not they are enrolled.
+    pub students: BTreeMap<Login, StudentWork<'a>>,
+    /// The rank of each enrolled student's best entry, from the best down.
+    pub best_ranks: Vec<usize>,
+    pub class: &'a ClassRecord,
+}
+
+impl<'a> ClassWork<'a> {
+    /// `is_enrolled` picks the students who are ranked among each other.
+    pub fn new(
+        results: &'a Results,
+        owners: &Owners<'a>,
+        class: &'a ClassRecord,
+        is_enrolled: &dyn Fn(&Login) -> bool,
+    ) -> Self {
+        let mut students: BTreeMap<Login, StudentWork<'a>> = BTreeMap::new();
+        let mut file =
+            |found: Option<(&'a Origin, Whose)>, add: &dyn Fn(&mut Work<'a>, &'a Origin)| match found {
+                Some((origin, _)) if !is_work(origin) => {}
+                Some((origin, Whose::Student(login))) => {
+                    add(&mut students.entry(login).or_default().work, origin)
+                }
+                Some((origin, Whose::Unsure { candidates, why })) => {
+                    for login in candidates {
+                        students.entry(login).or_default().doubts.push((origin, why.clone()));
+                    }
+                }
+                None => {}
+            };
+        for standing in &results.standings {
+            let entry = results.index_of(&standing.name).map(|index| &results.entries[index]);
+            let found = entry.and_then(|entry| owners.find(entry.file.as_ref()?, entry.sha256.as_deref()));
+            file(found, &|work, origin| work.ranked.push((standing, origin)));
+        }
+        for out in &results.left_out {
+            file(owners.find(&out.file, None), &|work, origin| work.left_out.push((out, origin)));
+        }
+
+        let best_rank = |student: &StudentWork<'_>| Some(student.work.ranked.first()?.0.rank);
+        let enrolled = students.iter().filter(|(login, _)| is_enrolled(login));
+        let mut best_ranks: Vec<usize> = enrolled.filter_map(|(_, student)| best_rank(student)).collect();
+        best_ranks.sort_unstable();
+        let by_hash = files_by_hash(owners);
+        for (login, student) in &mut students {
+            student.work.left_out.sort_by_key(|(out, origin)| Reverse((out.kind, origin.arrived)));
+            student.rank = best_rank(student).map(|rank| rank_among(&best_ranks, rank));
+            student.flags =
+                student.work.files().filter_map(|origin| on_copies(login, origin, &by_hash)).collect();
+        }
+        Self { students, best_ranks, class }
+    }
+
+    /// As [`ClassWork::new`], with the flags that need the roster, if there is one.
+    pub fn of_run(
+        results: &'a Results,
+        owners: &Owners<'a>,
+        class: &'a ClassRecord,
+        roster: Option<&Roster>,
+    ) -> Self {
+        let mut all =
+            Self::new(results, owners, class, &|login| roster.is_none_or(|roster| roster.has(login)));
+        let authors: Vec<_> = all.students.keys().map(|login| (login.to_string(), Vec::new())).collect();
+        let authors = Roster::of_rows(&[], &authors);
+        let roster = roster.unwrap_or(&authors);
+        for (login, student) in &mut all.students {
+            let Some(origin) = student.work.files().next() else { continue };
+            let signed = roster.called(origin.author.as_deref().unwrap_or_default());
+            let mut flags = Vec::new();
+            if !signed.is_empty() && signed.iter().all(|other| other.login != *login) {
+                let author = origin.author.as_deref().unwrap_or_default();
+                flags.push(format!(
+                    "its file names {author} as the author, but counts for whoever handed it in"
+                ));
+            }
+            if !origin.collected && Login::new(&origin.owner) != *login {
+                flags.push(format!("it was put there by {}, who isn't on the roster", origin.owner));
+            }
+            student.flags.splice(0..0, flags);
+        }
+        all
+    }
+
+    /// Why a file was left out, in the teacher's words where there are any.
+    pub fn reason_for(&self, out: &LeftOut) -> String {
+        match self.class.reasons.get(&out.file).filter(|_| out.kind == LeftOutKind::Disqualified) {
+            Some(reason) if out.reason == BY_THE_TEACHER => format!("disqualified: {reason}"),
+            Some(reason) => format!("disqualified: {reason} ({})", out.reason),
+            None => out.reason.clone(),
+        }
+    }
+
+    /// Why each of a student's files that don't count doesn't.
+    pub fn reasons(&self, student: &StudentWork<'_>) -> Vec<String> {
+        let doubts = student.doubts.iter().map(|(origin, why)| format!("{}: {why}", origin.file));
+        let left_out =
+            student.work.left_out.iter().map(|(out, _)| format!("{}: {}", out.file, self.reason_for(out)));
+        let mut reasons: Vec<String> = doubts.chain(left_out).collect();
+        let more = reasons.len().saturating_sub(MOST_NAMED);
+        reasons.truncate(MOST_NAMED);
+        reasons.extend((more > 0).then(|| format!("and {more} more")));
+        reasons.extend((student.status() == "missing").then(|| "no file was handed in".into()));
+        reasons
+    }
+
+    /// A warning for all the work that gives nobody a mark, and for each account that stands in for students.
+    pub fn warnings(&self, roster: Option<&Roster>) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let mut doubts = BTreeMap::new();
+        let mut assistants: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (login, student) in &self.students {
+            doubts.extend(student.doubts.iter().map(|(origin, why)| (&origin.file, why)));
+            let files: Vec<&str> = student.work.files().map(|origin| &*origin.file).collect();
+            if !files.is_empty() && roster.is_some_and(|roster| !roster.has(login)) {
+                warnings.push(format!(
+                    "{login} isn't on the roster, so {} got no mark; add the login, or leave that out with --exclude",
+                    listed_up_to(&files, MOST_NAMED)
+                ));
+            }
+            let copied =
+                student.work.files().find(|origin| !origin.collected && Login::new(&origin.owner) != *login);
+            copied
+                .into_iter()
+                .for_each(|origin| assistants.entry(&origin.owner).or_default().push(login.as_str()));
+        }
+        warnings.extend(doubts.iter().map(|(file, why)| format!("{file} gives nobody a mark: {why}")));
+        warnings.extend(assistants.iter().map(|(account, students)| {
+            format!(
+                "{account} isn't on the roster, so that account's files count for the students that they name: {}",
+                listed_up_to(students, MOST_NAMED)
+            )
+        }));
+        warnings
+    }
+}
+
+/// The rank among students that an entry of this rank has. `best_ranks` is sorted.
+pub(crate) fn rank_among(best_ranks: &[usize], rank: usize) -> usize {
+    1 + best_ranks.partition_point(|&other| other < rank)
+}
+
+type FilesByHash<'a> = HashMap<&'a str, Vec<(&'a Origin, &'a Login)>>;
+
+/// From the oldest to the newest.
+fn files_by_hash<'a>(owners: &'a Owners<'_>) -> FilesByHash<'a> {
+    let mut files = FilesByHash::new();
+    for (origin, whose) in owners.all().filter(|(origin, _)| !origin.shipped) {
+        if let (Some(hash), Whose::Student(login)) = (&origin.sha256, whose) {
+            files.entry(hash).or_default().push((origin, login));
+        }
+    }
+    files.values_mut().for_each(|same| same.sort_by_key(|(origin, _)| (origin.arrived, &origin.file)));
+    files
+}
+
+fn on_copies(login: &Login, own: &Origin, by_hash: &FilesByHash<'_>) -> Option<String> {
+    let (other, owner) = by_hash.get(own.sha256.as_deref()?)?.iter().find(|(_, owner)| *owner != login)?;
+    // The times of files that the teacher copied say nothing of who had them first.
+    let is_timed = |origin: &Origin| !origin.collected && origin.arrival().is_some();
+    let came_later = is_timed(own) && is_timed(other) && own.arrived > other.arrived;
+    let how =
+        if came_later || is_for_practice(&other.file) { "is a copy of" } else { "has the same bytes as" };
+    Some(format!("{} {how} {owner}'s {}", own.file, other.file))
+}
