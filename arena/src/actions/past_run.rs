@@ -36,12 +36,12 @@ pub(crate) struct PastRun {
 }
 
 impl PastRun {
-    fn folders(&self) -> Result<Vec<PathBuf>> {
+    pub(super) fn folders(&self) -> Result<Vec<PathBuf>> {
         Ok(class_folder(self.files.clone(), &[])?.into_iter().chain([DEFAULT_FOLDER.into()]).collect())
     }
 
     /// The run's seed and limits, under the user's isolation.
-    fn conditions(&self, frontend: &dyn Frontend) -> Result<Conditions> {
+    pub(super) fn conditions(&self, frontend: &dyn Frontend) -> Result<Conditions> {
         let mut settings = self.settings.clone();
         settings.inherit_from_results(&self.saved.results, Goal::default());
         conditions(self.saved.game, &settings, frontend)
@@ -164,15 +164,19 @@ impl PastRun {
         let details = &self.details(&*saved.configured_game()?, frontend)?;
         let evolution = saved.beside(EVOLUTION_FILE);
         let report = Report { game, results, record: run, details, evolution: evolution.as_ref(), top };
-        let place = out.unwrap_or(&saved.folder);
-        let path = if place.is_dir() { place.join(REPORT_FILE) } else { place.to_owned() };
-        if path.exists() && path.extension().is_none_or(|kind| !kind.eq_ignore_ascii_case("html")) {
-            let problem = "is no report, and was left as it is; give --out a name that ends in .html";
-            return Err(Error::Failed(format!("{} {problem}", shown(&path))));
-        }
-        write_file(&path, &report.render(), "--out")?;
-        Ok(path)
+        write_page(out.unwrap_or(&saved.folder), REPORT_FILE, &report.render())
     }
+}
+
+/// Writes a page to `place`, or under `name` if that is a folder, and returns its path.
+pub(super) fn write_page(place: &Path, name: &str, page: &str) -> Result<PathBuf> {
+    let path = if place.is_dir() { place.join(name) } else { place.to_owned() };
+    if path.exists() && path.extension().is_none_or(|kind| !kind.eq_ignore_ascii_case("html")) {
+        let problem = "is no report, and was left as it is; give --out a name that ends in .html";
+        return Err(Error::Failed(format!("{} {problem}", shown(&path))));
+    }
+    write_file(&path, page, "--out")?;
+    Ok(path)
 }
 
 /// Writes the file that `flag` names, whole or not at all.

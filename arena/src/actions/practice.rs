@@ -135,7 +135,12 @@ impl Practice {
         }
         let replays = self.setup.replays();
         let class = &mut self.opponents.under(&self.setup.admission);
-        let mut coaching = coach_entry(&self.setup.plan(), &self.entries[0], class, &mut frontend.watcher())
+        let entry = &self.entries[0];
+        // Programs read the JSON, whose conditions have always been in Rust.
+        let file = entry.file().filter(|_| self.format == OutputFormat::Table);
+        let language =
+            file.and_then(|file| crate::runtimes::language_of(&file.bytes().ok()?)).unwrap_or("rust");
+        let mut coaching = coach_entry(&self.setup.plan(), entry, language, class, &mut frontend.watcher())
             .map_err(|stopped| Error::stopped(stopped, &replays))?;
         for finding in &mut coaching.findings {
             finding.replay =

@@ -7,21 +7,24 @@ use super::setup::Setup;
 use super::start::same_length;
 use super::{Error, Frontend, Result};
 use crate::analysis::audit::discrepancy;
+use crate::analysis::latecomer::RankedField;
+use crate::classroom::late_record::{LateEntry, LateRecord};
+use crate::classroom::pool::Pool;
 use crate::classroom::settings::Settings;
 use crate::entries::digest;
 use crate::report::csv;
-use crate::store::folder::{AUTHORS_FILE, DETAILS_FILE, RUN_FILE, STANDINGS_FILE, kept_file};
+use crate::store::folder::{AUTHORS_FILE, DETAILS_FILE, LATE_FILE, RUN_FILE, STANDINGS_FILE, kept_file};
 use crate::store::saved::Saved;
 use crate::text::shown;
 use crate::tournament::{self, Ending, RunPlan};
 
-/// A file that the results didn't keep is looked for in `folders`.
+/// A file that the results didn't keep is looked for in `folders`. It returns how many late entries it confirmed too.
 pub(crate) fn verify(
     saved: &Saved,
     folders: &[PathBuf],
     settings: Settings,
     frontend: &dyn Frontend,
-) -> Result {
+) -> Result<usize> {
     let confirm = |cause: Option<String>| match cause {
         Some(cause) => Err(Error::Failed(format!("not confirmed: {cause}"))),
         None => Ok(()),
@@ -40,7 +43,27 @@ pub(crate) fn verify(
         return Err(Error::Failed("interrupted, so nothing is confirmed; run it again".into()));
     }
     let changed = changed_sheet(saved, &csv::as_file(csv::standings(saved.game, &again.results)));
-    confirm(discrepancy(&saved.results, &saved.run.impure, &again).or(changed))
+    confirm(discrepancy(&saved.results, &saved.run.impure, &again).or(changed))?;
+
+    let Setup { game, conditions, jobs, .. } = &setup;
+    let field = RankedField {
+        game: &**game,
+        conditions,
+        jobs: *jobs,
+        results: &again.results,
+        entries: &again.entries,
+    };
+    let late = LateRecord::of(saved)?.entries;
+    for LateEntry { file, name, measured } in &late {
+        let entry = saved.entry(&file.record(name), &mut Pool::default(), folders)?;
+        let has_changed = field.measure(&entry, &mut frontend.watcher())? != *measured;
+        confirm(has_changed.then(|| {
+            format!(
+                "the run is right, but {LATE_FILE} was changed, or the late {name} no longer plays the same"
+            )
+        }))?;
+    }
+    Ok(late.len())
 }
 
 /// Each kept file is named by its hash, a disqualified one too.

@@ -68,8 +68,7 @@ pub(crate) fn gather_details(
 ) -> Details {
     let mut details = Details { format: RESULTS_FORMAT, ..Default::default() };
     let all = results.standings.len();
-    let games_per_entry = results.games * game.format().seats as u64 / entries.len() as u64;
-    let mut opponents = ReferenceOpponents::new(game, conditions, jobs, games_per_entry);
+    let mut opponents = ReferenceOpponents::new(game, conditions, jobs, results);
     let mut authors = HashSet::new();
     let ranked: Vec<usize> =
         results.standings.iter().filter_map(|standing| results.index_of(&standing.name)).collect();

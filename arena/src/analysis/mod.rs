@@ -7,6 +7,7 @@ pub mod coach;
 pub mod compare;
 pub mod details;
 pub mod evolve;
+pub(crate) mod latecomer;
 mod observer;
 pub mod placing;
 pub mod recording;

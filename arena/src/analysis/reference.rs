@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::sampling::{CandidateField, Difference, Gaps, Matches, Scored};
 use crate::engine::{AnyGame, Conditions, Contest, Halt};
 use crate::entries::Entry;
-use crate::tournament::{Estimate, Referees};
+use crate::tournament::{Estimate, Referees, Results};
 
 /// How many of a game's built-ins are reference opponents. The first is the one to beat.
 const OPPONENTS: usize = 3;
@@ -32,7 +32,7 @@ impl ReferenceScore {
     }
 }
 
-pub(super) struct ReferenceOpponents<'a> {
+pub(crate) struct ReferenceOpponents<'a> {
     game: &'a dyn AnyGame,
     conditions: &'a Conditions,
     jobs: usize,
@@ -44,7 +44,8 @@ pub(super) struct ReferenceOpponents<'a> {
 
 impl<'a> ReferenceOpponents<'a> {
     /// They play to three times the game's precision, but no more than a third of an entry's games in the run.
-    pub fn new(game: &'a dyn AnyGame, conditions: &'a Conditions, jobs: usize, games_per_entry: u64) -> Self {
+    pub fn new(game: &'a dyn AnyGame, conditions: &'a Conditions, jobs: usize, results: &Results) -> Self {
+        let games_per_entry = results.games_per_entry(game.format());
         let builtins =
             game.info().builtins.iter().take(OPPONENTS).cycle().take(OPPONENTS.max(game.format().seats - 1));
         // Dice depend on names, so these must never change.
@@ -69,9 +70,22 @@ impl<'a> ReferenceOpponents<'a> {
             own.add(wins);
             lead.add(wins - benchmark);
         }
-        let own = own.estimate(size, 0.05);
-        let estimate = Estimate { score: own.difference, interval: own.interval.map(|end| end.max(0.0)) };
+        let estimate = own.score(size);
         Ok(ReferenceScore { estimate, games: self.matches * size as u64, lead: lead.estimate(size, 0.05) })
+    }
+
+    /// One entry's score less another's, match by match, which is surer than the gap between their scores.
+    pub fn lead(
+        &self,
+        entry: &Entry,
+        rival: &Entry,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Difference, Halt> {
+        let mut lead = Gaps::default();
+        for (own, theirs) in self.wins(entry, go_on)?.into_iter().zip(self.wins(rival, go_on)?) {
+            lead.add(own - theirs);
+        }
+        Ok(lead.estimate(self.game.format().match_size(), 0.05))
     }
 
     fn wins(&self, entry: &Entry, go_on: &mut dyn FnMut(u64) -> bool) -> Result<Vec<i64>, Halt> {

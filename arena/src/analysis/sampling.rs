@@ -13,7 +13,7 @@ pub use crate::compat::analysis::sampling::*;
 use crate::engine::{Fault, Job, Lineup, Seed};
 use crate::entries::{Entry, insert_by_name};
 use crate::games::{Format, Outcome};
-use crate::tournament::{Work, ZOrder, critical};
+use crate::tournament::{Estimate, Work, ZOrder, critical};
 
 /// A field with one more entry in it, the candidate.
 pub struct CandidateField {
@@ -137,6 +137,13 @@ impl Difference {
         self.interval[0] > 0.0 || self.interval[1] < 0.0
     }
 
+    /// One score less another that was measured apart from it.
+    pub(crate) fn between(own: Estimate, other: Estimate) -> Self {
+        let difference = own.score - other.score;
+        let margin = own.margin().hypot(other.margin());
+        Self { difference, interval: [difference - margin, difference + margin] }
+    }
+
     /// Half of the interval's width.
     pub fn margin(&self) -> f64 {
         (self.interval[1] - self.interval[0]) / 2.0
@@ -156,6 +163,30 @@ impl Gaps {
         self.matches += 1;
         self.sum += gap;
         self.squares += (gap * gap) as u64;
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            matches: self.matches + other.matches,
+            sum: self.sum + other.sum,
+            squares: self.squares + other.squares,
+        }
+    }
+
+    /// Without some of its own matches. `None` if that leaves too few to say anything.
+    pub fn without(self, part: Self) -> Option<Self> {
+        let rest = Self {
+            matches: self.matches - part.matches,
+            sum: self.sum - part.sum,
+            squares: self.squares - part.squares,
+        };
+        (rest.matches >= 2).then_some(rest)
+    }
+
+    /// For sums of wins, and not of gaps: the share of `games` in each match that was won.
+    pub fn score(&self, games: usize) -> Estimate {
+        let own = self.estimate(games, 0.05);
+        Estimate { score: own.difference, interval: own.interval.map(|end| end.max(0.0)) }
     }
 
     /// As a share of `games` in each match, with an interval that errs at this rate.

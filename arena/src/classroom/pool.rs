@@ -103,7 +103,6 @@ impl Pool {
 
     fn scan(&mut self, folder: &Path, prefix: &str, has_ledger: bool) -> io::Result<()> {
         let mut unlisted = 0;
-        let misnamed = format!("a plugin whose name doesn't end in {}; rename it", runtimes::extensions());
         for path in in_fair_order(folder)? {
             let file_name = name_of(&path);
             let has_plugin_name = runtimes::stem(&file_name).is_some();
@@ -115,7 +114,7 @@ impl Pool {
             match self.submissions.read(&path, &label) {
                 Ok(entry) if has_plugin_name => self.add_once(entry),
                 _ if self.left_out.len() >= MAX_REFUSALS => unlisted += 1,
-                Ok(entry) => self.refuse(entry.label().to_owned(), misnamed.clone()),
+                Ok(entry) => self.refuse(entry.label().to_owned(), runtimes::misnamed()),
                 Err(refusal) => self.refuse(refusal.file, refusal.reason),
             }
         }

@@ -15,6 +15,8 @@ use crate::tournament::{Results, Standing};
 
 /// How many files or students a message names.
 const MOST_NAMED: usize = 5;
+/// The reason that goes with the status `missing`.
+pub(crate) const NO_FILE: &str = "no file was handed in";
 
 /// All that one author handed in.
 #[derive(Default)]
@@ -28,12 +30,9 @@ pub struct Work<'a> {
 impl Work<'_> {
     /// The word in the `status` column of `authors.csv`.
     pub fn status(&self) -> &'static str {
-        match (self.ranked.first(), self.left_out.first().map(|(out, _)| out.kind)) {
+        match (self.ranked.first(), self.left_out.first()) {
             (Some(_), _) => "ranked",
-            (None, Some(LeftOutKind::Disqualified)) => "disqualified",
-            (None, Some(LeftOutKind::Late)) => "late",
-            (None, Some(LeftOutKind::Excluded)) => "excluded",
-            (None, Some(LeftOutKind::Refused)) => "refused",
+            (None, Some((out, _))) => out.kind.word(),
             (None, None) => "missing",
         }
     }
@@ -146,6 +145,12 @@ impl<'a> ClassWork<'a> {
         all
     }
 
+    /// Whether the teacher disqualified any of a student's files. Later work of theirs then gets no mark either.
+    pub fn was_taken_out(&self, login: &Login) -> bool {
+        let mut left_out = self.students.get(login).into_iter().flat_map(|student| &student.work.left_out);
+        left_out.any(|(out, _)| out.reason == BY_THE_TEACHER)
+    }
+
     /// Why a file was left out, in the teacher's words where there are any.
     pub fn reason_for(&self, out: &LeftOut) -> String {
         match self.class.reasons.get(&out.file).filter(|_| out.kind == LeftOutKind::Disqualified) {
@@ -155,16 +160,29 @@ impl<'a> ClassWork<'a> {
         }
     }
 
-    /// Why each of a student's files that don't count doesn't.
-    pub fn reasons(&self, student: &StudentWork<'_>) -> Vec<String> {
+    /// The same, without the flags and patterns that mean something only to the teacher.
+    pub fn reason_for_student(&self, out: &LeftOut) -> String {
+        match self.reason_for(out) {
+            reason if reason == BY_THE_TEACHER => "disqualified by your teacher, who can tell you why".into(),
+            reason if reason.starts_with("excluded by") => "left out by your teacher".into(),
+            reason => reason,
+        }
+    }
+
+    /// Why each of a student's files that don't count doesn't. `is_shown` picks among those that were left out.
+    pub fn reasons_where(
+        &self,
+        student: &StudentWork<'_>,
+        is_shown: impl Fn(&LeftOut) -> bool,
+    ) -> Vec<String> {
         let doubts = student.doubts.iter().map(|(origin, why)| format!("{}: {why}", origin.file));
-        let left_out =
-            student.work.left_out.iter().map(|(out, _)| format!("{}: {}", out.file, self.reason_for(out)));
-        let mut reasons: Vec<String> = doubts.chain(left_out).collect();
+        let left_out = student.work.left_out.iter().filter(|(out, _)| is_shown(out));
+        let mut reasons: Vec<String> = doubts
+            .chain(left_out.map(|(out, _)| format!("{}: {}", out.file, self.reason_for(out))))
+            .collect();
         let more = reasons.len().saturating_sub(MOST_NAMED);
         reasons.truncate(MOST_NAMED);
         reasons.extend((more > 0).then(|| format!("and {more} more")));
-        reasons.extend((student.status() == "missing").then(|| "no file was handed in".into()));
         reasons
     }
 

@@ -8,14 +8,15 @@ use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
 use super::{
-    Console, Result, check, compare, doctor, duel, evolve, exit, help, init, list, maze, new, past_run, play,
-    room, submit, test, tournament, watch,
+    Console, Result, check, collect, compare, doctor, duel, evolve, exit, help, init, list, marks, maze, new,
+    past_run, play, room, submit, test, tournament, watch,
 };
 
 const EXAMPLES: &str = "\
 Examples:
   arena new mine --class DIR       start a strategy; then arena test, and arena submit
   arena --tournament plugins/      rank every strategy in a folder
+  arena help collect               from a course platform's download; then tournament, and marks
   arena play hero bully crazy      watch one game, shot by shot
   arena help tournament            a command's flags and examples";
 
@@ -40,10 +41,12 @@ enum Command {
     #[cfg(feature = "spoilers")]
     Solve(super::solve::Solve),
     Init(init::Init),
+    Collect(collect::Collect),
     List(list::List),
-    Tournament(tournament::Tournament),
+    Tournament(Box<tournament::Tournament>),
     Watch(watch::Watch),
     Merge(tournament::Merge),
+    Marks(marks::Marks),
     Report(past_run::Report),
     Replay(past_run::Replay),
     Explain(past_run::Explain),
@@ -83,10 +86,12 @@ impl Command {
             #[cfg(feature = "spoilers")]
             Self::Solve(command) => command.run(console),
             Self::Init(command) => command.run(console),
+            Self::Collect(command) => command.run(console),
             Self::List(command) => command.run(console),
             Self::Tournament(command) => command.run(console),
             Self::Watch(command) => command.run(console),
             Self::Merge(command) => command.run(console),
+            Self::Marks(command) => command.run(console),
             Self::Report(command) => command.run(console),
             Self::Replay(command) => command.run(console),
             Self::Explain(command) => command.run(console),

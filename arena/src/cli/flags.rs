@@ -329,9 +329,20 @@ pub(super) struct RosterFlags {
 }
 
 impl RosterFlags {
-    pub fn file(self) -> std::io::Result<Option<RosterFile>> {
-        let path = self.roster.map(std::path::absolute).transpose()?;
-        Ok(path.map(|path| RosterFile { path, login: self.login_column, deadline: self.deadline_column }))
+    pub fn as_typed(&self) -> Option<RosterFile> {
+        let Self { roster, login_column, deadline_column } = self;
+        Some(RosterFile {
+            path: roster.clone()?,
+            login: login_column.clone(),
+            deadline: deadline_column.clone(),
+        })
+    }
+
+    /// With a whole path, for a run that may be resumed from another folder.
+    pub fn file(&self) -> std::io::Result<Option<RosterFile>> {
+        self.as_typed()
+            .map(|file| Ok(RosterFile { path: std::path::absolute(&file.path)?, ..file }))
+            .transpose()
     }
 }
 

@@ -4,6 +4,7 @@
 mod check;
 #[cfg(feature = "spoilers")]
 mod coach;
+mod collect;
 mod commands;
 mod compare;
 mod console;
@@ -16,6 +17,7 @@ mod flags;
 mod help;
 mod init;
 mod list;
+mod marks;
 mod maze;
 mod menu;
 mod new;

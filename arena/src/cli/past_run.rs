@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{FormatFlag, IsolationFlags, JobsFlag, SettingFlags, settings};
+use super::flags::{FormatFlag, IsolationFlags, JobsFlag, RosterFlags, SettingFlags, settings};
 use super::{Console, Failure, Result, Terminal, play};
 use crate::actions::past_run::PastRun;
+use crate::actions::rounds::report_progress;
 use crate::actions::verify::verify;
 use crate::classroom::settings::values::Entries;
 use crate::classroom::settings::{Setting, value};
@@ -41,27 +42,44 @@ const REPORT_EXAMPLES: &str = "\
 Examples:
   arena report lab                                  write lab/report.html again
   arena report lab --top 10 --out for-the-class.html
+  arena report practice final                       each student's progress, in final/progress.html
 
 Open it as report.html#reveal to unveil the first ten on a projector.";
 
-/// Write a tournament's report again, as one HTML file
+/// Write a tournament's report again, or each student's progress over several
 #[derive(Args)]
 #[command(after_help = REPORT_EXAMPLES)]
+#[command(mut_arg("format", |flag| flag.requires("later")), mut_arg("roster", |flag| flag.requires("later")))]
 pub(super) struct Report {
     #[command(flatten)]
     run: RunArguments,
+    /// The results of later rounds, in their order
+    #[arg(value_name = "LATER-RESULTS")]
+    later: Vec<PathBuf>,
     /// For the whole class: only the first N ranks, and no faults
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", conflicts_with = "later")]
     top: Option<Setting<Entries>>,
     /// Where to write it [default: report.html, beside the results]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    format: FormatFlag,
+    #[command(flatten)]
     isolation: IsolationFlags,
+    #[command(flatten)]
+    roster: RosterFlags,
 }
 
 impl Report {
     pub fn run(self, console: &mut Console) -> Result {
+        if !self.later.is_empty() {
+            let format = settings(&[&self.format]).format()?;
+            let rounds = [vec![self.run.results], self.later].concat();
+            let roster = self.roster.as_typed();
+            let (progress, path) = report_progress(&rounds, roster.as_ref(), self.out.as_deref(), &Terminal)?;
+            console.result(format, &progress, || progress.table(), || progress.sheet())?;
+            return console.notes(format, [format!("The page is in {}.", shown(&path))]);
+        }
         let run = self.run.open_ranked(&[&self.isolation])?;
         let top = value(&self.top)?.map(|top| top.0 as usize);
         let path = run.write_report(top, self.out.as_deref(), &Terminal)?;
@@ -133,11 +151,13 @@ pub(super) struct Verify {
 impl Verify {
     pub fn run(self, console: &mut Console) -> Result {
         let PastRun { saved, files, settings, .. } = self.run.open(&[&self.jobs, &self.isolation])?;
-        verify(&saved, files.as_slice(), settings, &Terminal)?;
+        let late = verify(&saved, files.as_slice(), settings, &Terminal)?;
         console.lines([format!(
             "Confirmed: {} played {} again, with the same results.",
             counted(saved.results.entries.len() as u64, "entry", "entries"),
             counted(saved.results.games, "game", "games")
-        )])
+        )])?;
+        let entries = counted(late as u64, "late entry was", "late entries were");
+        console.lines((late > 0).then(|| format!("{entries} measured again, with the same results.")))
     }
 }

@@ -45,7 +45,7 @@ pub(crate) mod coach {
         pool: &mut Pool,
         watcher: Watcher<'_>,
     ) -> Result<Result<Coaching, Culprit>, RunError> {
-        nested(coach_entry(&plan.erased(), entry, &mut pool.under(plan.admission), watcher))
+        nested(coach_entry(&plan.erased(), entry, "rust", &mut pool.under(plan.admission), watcher))
     }
 }
 

@@ -39,3 +39,15 @@ pub enum LeftOutKind {
     /// It played and broke the limits, or `--disqualify` names it.
     Disqualified,
 }
+
+impl LeftOutKind {
+    /// As a student's status.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Refused => "refused",
+            Self::Excluded => "excluded",
+            Self::Late => "late",
+            Self::Disqualified => "disqualified",
+        }
+    }
+}

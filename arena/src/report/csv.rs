@@ -51,7 +51,7 @@ pub fn as_file(sheet: Vec<u8>) -> Vec<u8> {
 }
 
 /// Puts an apostrophe before a formula. In many countries a spreadsheet also splits at semicolons.
-fn without_formula(cell: &str) -> String {
+pub(super) fn without_formula(cell: &str) -> String {
     let guard = |part: &str| {
         let is_formula =
             part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(FORMULA_STARTS);

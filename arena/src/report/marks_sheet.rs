@@ -7,7 +7,7 @@ use super::csv;
 use super::listing::local_time;
 use crate::analysis::details::Details;
 use crate::classroom::roster::{Roster, RowOf};
-use crate::classroom::work::{ClassWork, StudentWork};
+use crate::classroom::work::{ClassWork, NO_FILE, StudentWork};
 use crate::games::Info;
 
 pub(crate) fn authors_sheet(
@@ -63,7 +63,8 @@ fn all_authors(class: &ClassWork<'_>) -> Roster {
 fn cells(class: &ClassWork<'_>, student: &StudentWork<'_>, details: &Details) -> Vec<String> {
     let best = student.work.ranked.first().map(|&(standing, _)| standing);
     let origin = student.work.files().next();
-    let reasons = [student.flags.clone(), class.reasons(student)].concat();
+    let mut reasons = [student.flags.clone(), class.reasons_where(student, |_| true)].concat();
+    reasons.extend((student.status() == "missing").then(|| NO_FILE.into()));
     let reference = best.and_then(|best| details.entries.get(&best.name)?.panel);
     let rank = best.map(|best| best.rank.to_string()).unwrap_or_default();
     let mut cells = vec![student.status().to_owned(), reasons.join(" | "), rank];

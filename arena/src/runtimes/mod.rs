@@ -61,6 +61,10 @@ pub(crate) fn stem(file_name: &str) -> Option<&str> {
     ALL.iter().find_map(|runtime| (runtime.stem)(file_name))
 }
 
+pub(crate) fn is_source(file_name: &str) -> bool {
+    ALL.iter().any(|runtime| (runtime.is_source)(file_name))
+}
+
 /// Whether someone who types `name` may mean this file. Only its declaration can settle that.
 pub(crate) fn may_be_called(file_name: &str, name: &str) -> bool {
     let is_entry_name = ALL.iter().any(|runtime| (runtime.entry_name)(file_name, name) == name);
@@ -70,6 +74,11 @@ pub(crate) fn may_be_called(file_name: &str, name: &str) -> bool {
 /// The extensions of plugins, as words for a message.
 pub(crate) fn extensions() -> String {
     listed(&possible_file_names("").collect::<Vec<_>>(), "or")
+}
+
+/// The reason for refusing a plugin whose name has no plugin's extension.
+pub(crate) fn misnamed() -> String {
+    format!("a plugin whose name doesn't end in {}; rename it", extensions())
 }
 
 /// The name to write a copy of a plugin under: `stem`, and the extension that its bytes call for.

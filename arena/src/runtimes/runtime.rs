@@ -22,6 +22,8 @@ pub(crate) struct Runtime {
     pub stem: fn(file_name: &str) -> Option<&str>,
     /// The name that the entry in a file plays under. `package` is [`Declaration::package`].
     pub entry_name: fn(file_name: &str, package: &str) -> String,
+    /// Whether a file of this name is source code for this runtime.
+    pub is_source: fn(file_name: &str) -> bool,
     /// Whether a file that starts like this is meant for this runtime.
     pub recognises: fn(head: &[u8]) -> bool,
     /// Refuses what it can from the head alone, so that a large stray file is never read in full.

@@ -20,6 +20,8 @@ pub const STANDINGS_FILE: &str = "standings.csv";
 /// The marks.
 pub const AUTHORS_FILE: &str = "authors.csv";
 pub const REPORT_FILE: &str = "report.html";
+/// Each student's progress over several runs, of which this is the last.
+pub(crate) const PROGRESS_FILE: &str = "progress.html";
 /// What `evolve` leaves for the report.
 pub const EVOLUTION_FILE: &str = "evolution.json";
 /// The entries that `marks` has measured since the run.

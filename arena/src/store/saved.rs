@@ -69,6 +69,17 @@ impl Saved {
         }
     }
 
+    /// Refuses results that have lost the record of whose each file is.
+    pub(crate) fn with_owners(self) -> Result<Self, ReadError> {
+        match self.run.arena.is_empty() {
+            true => Err(ReadError(format!(
+                "{} is missing or damaged, and only it says whose each file is; give the whole folder that --out wrote",
+                shown(self.folder.join(RUN_FILE))
+            ))),
+            false => Ok(self),
+        }
+    }
+
     /// A file beside the results, if it is there and undamaged.
     pub fn beside<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         (!self.is_alone).then(|| read(&self.folder.join(name)).ok())?

@@ -9,7 +9,7 @@ use super::schedule::{Schedule, ZOrder};
 use super::{Estimate, Shard, Tally};
 use crate::engine::Lineup;
 use crate::entries::LeftOut;
-use crate::games::{Info, Options, Variant};
+use crate::games::{Format, Info, Options, Variant};
 use crate::worker::Limits;
 
 /// The version of the format. Fields may be added without changing it.
@@ -206,6 +206,10 @@ impl Results {
         let order = ZOrder::new(self.entries.len(), seats);
         lineups.sort_by_key(|lineup| order.key(lineup));
         lineups
+    }
+
+    pub(crate) fn games_per_entry(&self, format: &Format) -> u64 {
+        self.games.saturating_mul(format.seats as u64) / self.entries.len().max(1) as u64
     }
 
     /// The index in `entries` of the one with this name.

@@ -11,7 +11,7 @@ use crate::support::*;
 const PEOPLE: [&str; 7] = ["daemon", "bin", "sys", "games", "man", "lp", "mail"];
 
 fn now() -> String {
-    jiff::Timestamp::now().strftime("%F %T").to_string()
+    jiff::Timestamp::now().strftime("%F %T UTC").to_string()
 }
 
 #[test]
@@ -189,9 +189,9 @@ fn a_roster_as_spreadsheets_save_it_gives_the_same_marks() {
     ] {
         assert_eq!(marks(roster), expected);
     }
-    lab.write("class.csv", "name,id\nA,s01\nTotal,\n");
+    lab.write("class.csv", "name,handle\nA,s01\nTotal,\n");
     lab.arena("--tournament class --roster class.csv --out lab").fails(1, "--login-column");
-    lab.arena("--tournament class --games 100 --roster class.csv --login-column ID --out lab").succeeds();
+    lab.arena("--tournament class --games 100 --roster class.csv --login-column Handle --out lab").succeeds();
     assert_eq!(
         lab.sheet("lab/authors.csv").iter().map(|row| row["status"].clone()).collect::<Vec<_>>(),
         ["ranked", ""]
@@ -273,9 +273,12 @@ fn the_teachers_guide_and_the_handout_work() {
     let lab = Lab::new().installed();
     let group = rustix::process::getegid().as_raw().to_string();
     lab.write("class.csv", "name,login\nA,s07\nB,s08\n");
+    lab.write("rubric.toml", &Lab::blocks_of("teacher.md", "toml")[0]);
     // The guide's steps come before and after the students hand in.
     let page = |name: &str| Lab::commands_of(name).replace("/srv/class", lab.path("term").to_str().unwrap());
-    let guide = page("teacher.md")
+    let guide = page("teacher.md");
+    // `rubric.rs` follows the part on course platforms.
+    let guide = guide[guide.find("arena init").unwrap()..]
         .replace("--group students", &format!("--group {group}"))
         .replace("2027-03-01", "2999-03-01");
     let (before, after) = guide.split_at(guide.find("arena list").unwrap());

@@ -40,7 +40,7 @@ fn two_accounts_submit_in_rust_and_in_c_and_are_ranked() {
     let lab = Lab::with_accounts(&["hero"]);
     let path = "arena new sly --class class --lang c --author Mate && cd sly && make test && arena test && umask 077 && arena submit";
     let receipt = lab.shell_as(CLASSMATE, path).succeeds();
-    assert_eq!(receipt.after("sha256  "), &lab.shell("sha256sum class/mate-sly.so").out[..64]);
+    assert_eq!(receipt.after("sha256  "), &lab.shell("sha256sum class/60001-sly.so").out[..64]);
     assert_has(receipt.after("  time  "), " UTC");
 
     // The edit makes it a pacifist, which is the worst of all here.
@@ -48,7 +48,7 @@ fn two_accounts_submit_in_rust_and_in_c_and_are_ranked() {
     let mine = lab.shell(&format!("arena new calm --class class --author Me && cd calm && {edit} && arena test --exclude pacifist --seed 1 --games 30000 && arena submit"));
     assert_has(&mine.succeeds().out, "You would be 7th of 7.");
     let results = lab.arena_as(OTHER, "--tournament class --games 9000 --format json").json();
-    assert_eq!(names(&results), ["hero", "mate-sly", "me-calm"]);
+    assert_eq!(names(&results), ["60001-sly", "hero", "me-calm"]);
     assert_eq!(
         (&standing(&results, "me-calm")["author"], &standing(&results, "me-calm")["rank"]),
         (&"Me".into(), &3.into())
@@ -56,13 +56,12 @@ fn two_accounts_submit_in_rust_and_in_c_and_are_ranked() {
 
     // Nobody takes another's place, even under the same name.
     let before = lab.shell("sha256sum class/*.so").out;
-    let thief = lab.shell_as(
-        OTHER,
-        "mkdir o && cd o && arena new sly --class ../class --lang c --author Mate && cd sly && arena submit",
-    );
-    assert_has(&thief.err, "belongs to another account");
+    let namesake = "mkdir o && cd o && arena new sly --class ../class --lang c --author Mate && cd sly";
+    lab.shell_as(OTHER, &format!("{namesake} && arena submit && arena submit --withdraw")).succeeds();
     assert_eq!(lab.shell_as(OTHER, "cd o/sly && arena submit --withdraw").status, Some(1));
-    assert_eq!((thief.status, lab.shell("sha256sum class/*.so").out), (Some(1), before));
+    assert_eq!(lab.shell("sha256sum class/*.so").out, before);
+    lab.shell_as(CLASSMATE, "cp class/hero.so class/60002-sly.so").succeeds();
+    assert_has(&lab.shell_as(OTHER, "cd o/sly && arena submit").err, "belongs to another account");
     lab.arena_as(OTHER, "play sly").fails(1, "building it would run their code");
 }
 

@@ -21,7 +21,6 @@ use crate::engine::{Contest, GameId, Halt};
 use crate::entries::Entry;
 use crate::games::truel::{Aim, Marksmanship, Truel};
 use crate::games::{Game, Purpose};
-use crate::runtimes;
 use crate::tournament::{Candidates, Progress, Referees, RunPlan, Stopped, Watcher};
 
 /// The games of each trial, unless the plan gives a number. A confirmation has twice as many.
@@ -62,7 +61,7 @@ pub struct Finding {
     pub gain: f64,
     /// Its 95% interval.
     pub interval: [f64; 2],
-    /// The situation as conditions in the entry's language, which must all hold.
+    /// The situation as conditions in code, which must all hold.
     pub test: Vec<String>,
     /// A game that the entry lost, and would have won.
     #[serde(skip)]
@@ -75,6 +74,7 @@ pub struct Finding {
 pub(crate) fn coach_entry(
     plan: &RunPlan<'_>,
     entry: &Entry,
+    language: &str,
     class: &mut dyn Candidates,
     watcher: Watcher<'_>,
 ) -> Result<Coaching, Stopped> {
@@ -83,8 +83,6 @@ pub(crate) fn coach_entry(
         &Truel::configure(&format.options, Purpose::Tournament).expect("the plan's game is the truel");
     let games = plan.goal.games.unwrap_or(GAMES).min(MAX_GAMES);
     let matches = games.div_ceil(format.match_size() as u64).max(2);
-    let language = entry.file().and_then(|file| runtimes::language_of(&file.bytes().ok()?));
-    let language = language.unwrap_or_default();
     let coached = against_field(plan, std::slice::from_ref(entry), class, watcher, |field, watcher| {
         let field = &CandidateField::new(field, entry);
         let contest = Contest::new(plan.game, &field.entries, plan.conditions);
@@ -105,8 +103,8 @@ struct Coach<'a, 'w> {
     /// How many matches a trial has.
     matches: u64,
     played: u64,
-    /// The name of the language that the entry is written in, if that is known.
-    language: &'static str,
+    /// The name of the language that the conditions are to be in.
+    language: &'a str,
 }
 
 impl Coach<'_, '_> {

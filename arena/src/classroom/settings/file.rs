@@ -4,13 +4,14 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use toml::de::{DeTable, DeValue};
+use toml::de::DeValue;
 
 use super::merged::Settings;
 use super::setting::{BadSetting, Written};
 use crate::classroom::layout::SETTINGS_FILE;
 use crate::classroom::submission::{TrustedFile, open_if_trusted};
-use crate::text::{decoded, io_reason, nearest, printable, quoted, shown};
+use crate::classroom::typed_toml::{normal_key, pairs, repaired, scalar};
+use crate::text::{decoded, io_reason, nearest, quoted, shown};
 
 const MAX_BYTES: u64 = 64 << 10;
 /// A file that the class shares mustn't choose the dice, weaken the isolation, or name a path or a shard.
@@ -67,28 +68,16 @@ fn read(file: File) -> Result<String, String> {
 
 /// An error has the number of its line.
 fn parse(text: &str) -> Result<Vec<Line>, (usize, String)> {
-    let text = text.lines().map(repaired).collect::<Vec<_>>().join("\n");
-    let line_at = |offset: usize| 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-    let table = DeTable::parse(&text).map_err(|error| {
-        let problem = match error.message() {
-            "duplicate key" => "this key is set twice; keep one".to_owned(),
-            message => format!("{}; write each line as key = \"value\"", printable(message, 100)),
-        };
-        (line_at(error.span().map_or(0, |span| span.start)), problem)
-    })?;
-    let mut pairs: Vec<_> = table.get_ref().iter().collect();
-    pairs.sort_by_key(|(key, _)| key.span().start);
-
+    let text = repaired(text);
     let mut lines: Vec<Line> = Vec::new();
-    for (typed, value) in pairs {
-        let number = line_at(typed.span().start);
-        let values = match value.get_ref() {
+    for (number, typed, value) in pairs(&text)? {
+        let values = match &value {
             DeValue::Table(_) => Err("the file has no [sections]; remove this line".to_owned()),
             DeValue::Array(items) => items.iter().map(|item| scalar(item.get_ref())).collect(),
             single => scalar(single).map(|value| vec![value]),
         };
         let (values, name) = values
-            .and_then(|values| Ok((values, setting_name(typed.get_ref())?)))
+            .and_then(|values| Ok((values, setting_name(&typed)?)))
             .map_err(|problem| (number, problem))?;
         if let Some(earlier) = lines.iter().find(|line| line.name == name) {
             return Err((number, format!("{name} is already set in line {}; keep one", earlier.number)));
@@ -98,39 +87,8 @@ fn parse(text: &str) -> Result<Vec<Line>, (usize, String)> {
     Ok(lines)
 }
 
-/// Makes TOML of a line that has typographic quotes or spaces, or a value without quotes.
-fn repaired(line: &str) -> String {
-    if DeTable::parse(line).is_ok() {
-        return line.to_owned();
-    }
-    let line = line.replace(['“', '”', '„'], "\"").replace(['‘', '’'], "'").replace(char::is_whitespace, " ");
-    let Some((key, value)) = line.split_once('=').filter(|(key, _)| !key.contains(['#', '"', '\''])) else {
-        return line;
-    };
-    let bare = value.split('#').next().unwrap_or_default().trim();
-    let key = key.trim().replace(' ', "-");
-    if bare.is_empty() || bare.contains(['"', '\'', '[']) {
-        format!("{key} ={value}")
-    } else {
-        format!("{key} = '{bare}'")
-    }
-}
-
-fn scalar(value: &DeValue<'_>) -> Result<String, String> {
-    match value {
-        DeValue::String(text) => Ok(text.trim().to_owned()),
-        DeValue::Integer(number) => Ok(number.to_string()),
-        DeValue::Float(number) => Ok(number.to_string()),
-        DeValue::Boolean(truth) => Ok(truth.to_string()),
-        DeValue::Datetime(time) => Ok(time.to_string()),
-        DeValue::Array(_) | DeValue::Table(_) => {
-            Err("a list can hold only words and numbers; flatten it".into())
-        }
-    }
-}
-
 fn setting_name(key: &str) -> Result<String, String> {
-    let name = key.trim().trim_start_matches('-').to_lowercase().replace(['_', ' '], "-");
+    let name = normal_key(key);
     if FLAGS_ONLY.split(' ').any(|flag| flag == name) {
         return Err(format!("a shared file can't set {name}; remove the line, and give --{name} as a flag"));
     }

@@ -61,7 +61,7 @@ pub(crate) fn open_if_trusted(path: &Path) -> io::Result<TrustedFile> {
 }
 
 /// A plain `open` would wait for ever on a FIFO, and could make a terminal the process's own.
-pub(super) fn open_without_blocking(path: &Path, follow_link: bool) -> io::Result<File> {
+pub(crate) fn open_without_blocking(path: &Path, follow_link: bool) -> io::Result<File> {
     let follow = if follow_link { 0 } else { libc::O_NOFOLLOW };
     File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY | follow).open(path)
 }

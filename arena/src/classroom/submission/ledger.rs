@@ -23,9 +23,9 @@ const MAX_BYTES: u64 = 128 << 20;
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Ledger {
     pub format: u32,
-    /// From the oldest to the newest. No line is ever removed.
+    /// By login, and then from the oldest to the newest. No line is ever removed.
     pub files: Vec<Line>,
-    /// What `--assign` has said: a name in the download, and whose it is.
+    /// What `--assign` has said: a path in the download, and whose it is.
     #[serde(default)]
     pub assigned: BTreeMap<String, Login>,
 }

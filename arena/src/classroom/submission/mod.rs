@@ -10,7 +10,9 @@ mod record;
 mod shared_folder;
 mod snapshot;
 
-pub(crate) use accounts::{TrustedFile, have_same_owner, open_if_trusted, other_owner, user_login};
+pub(crate) use accounts::{
+    TrustedFile, have_same_owner, open_if_trusted, open_without_blocking, other_owner, user_login,
+};
 pub use accounts::{account_name, trusted_in};
 pub(crate) use reader::Submissions;
 pub(crate) use record::Submission;

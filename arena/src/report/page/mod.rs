@@ -1,9 +1,11 @@
 //! The HTML pages, and the templates that they are made from.
 
 mod chart;
+mod feedback;
 mod report;
 mod templates;
 
 pub use chart::Chart;
+pub(crate) use feedback::{ClassAverages, Feedback, Replay, UnusedFile};
 pub use report::Report;
 pub use templates::render;

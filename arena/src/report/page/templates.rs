@@ -13,14 +13,13 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.set_auto_escape_callback(|_| AutoEscape::Html);
     templates.set_trim_blocks(true);
     templates.set_lstrip_blocks(true);
-    for (name, text) in
-        assets!("base.html" "chart.html" "report.html" "live.html" "board.html" "table.html" "map.svg")
+    for (name, text) in assets!("base.html" "chart.html" "report.html" "live.html" "board.html" "table.html" "map.svg" "feedback.html" "progress.html")
     {
         templates.add_template(name, text).expect("a test renders each template");
     }
     let code = assets!(
-        "page.css" "report.css" "room.css"
-        "dom.js" "scenes.js" "replay.js" "heat.js" "reveal.js" "report.js" "live.js"
+        "page.css" "report.css" "room.css" "marks.css"
+        "dom.js" "scenes.js" "replay.js" "heat.js" "reveal.js" "report.js" "live.js" "feedback.js"
     );
     templates.add_global(
         "code",

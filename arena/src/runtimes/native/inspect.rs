@@ -6,6 +6,7 @@ use object::elf::{self, FileHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, Sym};
 use plugin_api::abi::{REVISION, Record};
 
+use super::names::is_source;
 use crate::runtimes::runtime::{CUT_SHORT, Declaration, EMPTY};
 use crate::text::printable;
 
@@ -38,12 +39,8 @@ pub(super) fn check_head(head: &[u8], file_name: &str) -> Result<(), String> {
         }
         _ if is_archive(head) => "an archive; unpack it, and submit the .so alone",
         _ if head.iter().all(|&byte| byte == 0) => CUT_SHORT,
-        _ if !head.contains(&0) => match extension.as_str() {
-            "rs" | "c" | "cc" | "cpp" | "cxx" | "h" | "hpp" | "java" | "py" => {
-                "source code; compile it, and submit the .so"
-            }
-            _ => "a text file, such as source code; submit the compiled .so",
-        },
+        _ if !head.contains(&0) && is_source(file_name) => "source code; compile it, and submit the .so",
+        _ if !head.contains(&0) => "a text file, such as source code; submit the compiled .so",
         _ => NOT_A_PLUGIN,
     };
     Err(reason.to_owned())

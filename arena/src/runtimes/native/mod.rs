@@ -14,6 +14,7 @@ pub(super) static RUNTIME: Runtime = Runtime {
     extension: "so",
     stem: names::stem,
     entry_name: names::entry_name,
+    is_source: names::is_source,
     recognises: |head| head.starts_with(&object::elf::ELFMAG),
     check_head: inspect::check_head,
     read_declaration: inspect::read_declaration,

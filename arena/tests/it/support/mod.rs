@@ -92,6 +92,22 @@ impl Lab {
         fs::write(path, bytes).unwrap();
     }
 
+    /// Writes a zip that has each file's bytes under the name beside it.
+    pub fn zip(&self, name: &str, files: &[(impl AsRef<str>, impl AsRef<Path>)]) -> PathBuf {
+        let files: Vec<_> = files.iter().map(|(name, file)| (name.as_ref(), self.path(file))).collect();
+        let script = format!("python3 {:?} {name:?}", repository().join("arena/tests/peers/make_zip.py"));
+        self.feed(&script, &serde_json::to_string(&files).unwrap()).succeeds();
+        self.path(name)
+    }
+
+    /// The cells of some columns of a sheet: a text for each row, with spaces between its cells.
+    pub fn columns(&self, name: &str, columns: &[&str]) -> Vec<String> {
+        let cells = |row: &Value| {
+            Vec::from_iter(columns.iter().map(|&column| row[column].as_str().unwrap())).join(" ")
+        };
+        self.sheet(name).iter().map(|row| cells(row).trim_end().to_owned()).collect()
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -176,10 +192,18 @@ impl Lab {
         Ran::of(bash.args(["-c", script]))
     }
 
+    /// The code blocks of a page of the manual that are in this language.
+    pub fn blocks_of(page: &str, language: &str) -> Vec<String> {
+        let text = fs::read_to_string(repository().join("docs").join(page)).unwrap();
+        text.split(&format!("```{language}\n"))
+            .skip(1)
+            .map(|rest| rest.split_once("```").unwrap().0.to_owned())
+            .collect()
+    }
+
     /// The `sh` blocks of a page of the manual, as one script.
     pub fn commands_of(page: &str) -> String {
-        let text = fs::read_to_string(repository().join("docs").join(page)).unwrap();
-        text.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect()
+        Self::blocks_of(page, "sh").concat()
     }
 
     /// Runs a page's commands, with `class/` as the class folder.

@@ -1,0 +1,216 @@
+//! Applies a rubric to a finished run, and writes the sheet to import and each student's feedback.
+//! It checks all of its input before it writes anything.
+
+mod feedback;
+mod kept_run;
+mod late_work;
+mod marker;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use feedback::Pages;
+use kept_run::{Comparer, KeptRun};
+use late_work::LateFinder;
+use marker::{Basis, Marker};
+
+use super::enrol::read_roster;
+use super::past_run::PastRun;
+use super::{Error, Frontend, Result};
+use crate::classroom::class_record::ClassRecord;
+use crate::classroom::layout::entry_name_in;
+use crate::classroom::mark::Mark;
+use crate::classroom::owners::Owners;
+use crate::classroom::roster::{MarkColumn, Roster};
+use crate::classroom::rubric::Rubric;
+use crate::classroom::targets::reasons_by_file;
+use crate::classroom::work::{ClassWork, StudentWork};
+use crate::entries::LeftOutKind;
+use crate::linux::staged::Staged;
+use crate::report::gradebook;
+use crate::report::page::{ClassAverages, Feedback};
+use crate::store::checkpoint::RosterFile;
+use crate::store::folder::STANDINGS_FILE;
+use crate::store::saved::Saved;
+use crate::text::{io_reason, listed_up_to, quoted, shown};
+use crate::tournament::Ending;
+
+pub(crate) struct Request {
+    /// Its `files` is the class folder, which may have work that came after the run.
+    pub run: PastRun,
+    pub roster: RosterFile,
+    pub rubric: PathBuf,
+    /// The beginning of the name of the roster's column to fill.
+    pub column: Option<String>,
+    /// Why entries are disqualified, each as `NAME=TEXT`.
+    pub reasons: Vec<String>,
+    pub out: Option<PathBuf>,
+    pub feedback: Option<PathBuf>,
+}
+
+pub(crate) struct Marks {
+    /// In the roster's order.
+    pub marks: Vec<Mark>,
+    pub rubric: Rubric,
+    /// Lines that say what was written.
+    pub written: Vec<String>,
+}
+
+pub(crate) fn give_marks(request: &Request, frontend: &dyn Frontend) -> Result<Marks> {
+    let saved @ Saved { game, results, .. } = &request.run.saved;
+    check_finished(saved, frontend)?;
+    let roster = Arc::new(read_roster(&request.roster, frontend)?);
+    let names = results.standings.iter().map(|standing| &*standing.name);
+    let rivals: Vec<&str> = game.every_builtin().map(|builtin| builtin.name).chain(names).collect();
+    let rubric = Rubric::read(&request.rubric, game, &rivals).map_err(Error::Failed)?;
+    let column = choose_column(request, &roster, &rubric)?;
+    let out = request.out.as_deref().map(|out| check_out(out, request)).transpose()?;
+
+    let mut record = ClassRecord::of(saved);
+    let owners = Owners::decide(&saved.run.files, &record.files, Some(&roster));
+    let disqualified = results.left_out.iter().filter(|out| out.kind == LeftOutKind::Disqualified);
+    let disqualified: Vec<_> = disqualified.map(|out| (&*out.file, entry_name_in(&out.file))).collect();
+    let reasons = reasons_by_file(&request.reasons, &disqualified, "disqualified", Some(&roster), &owners);
+    record.reasons.extend(reasons.map_err(Error::Usage)?);
+    let class = ClassWork::of_run(results, &owners, &record, Some(&roster));
+    if !class.students.keys().any(|login| roster.has(login)) {
+        let problem =
+            format!("no file of this run is from anyone on the roster {}", shown(&request.roster.path));
+        return Err(Error::Failed(format!("{problem}; give this class's roster, or check --login-column")));
+    }
+
+    let run = KeptRun::new(&request.run, frontend)?;
+    let mut finder = LateFinder::new(&run, roster.clone(), &class)?;
+    request.run.files.iter().try_for_each(|folder| finder.add_folder(folder, &class))?;
+    let mut pages = request.feedback.as_deref().map(Pages::in_folder).transpose()?;
+    class.warnings(Some(&roster)).iter().for_each(|warning| frontend.warn(warning));
+    frontend.note(record.deadline().and_then(|class| roster.note_on_deadlines(Some(&class))).as_slice());
+    let late = finder.measure(&class, rubric.late.is_some())?;
+
+    let mut marker = Marker { run: &run, class: &class, rubric: &rubric, comparer: Comparer::new(&run) };
+    let nothing = StudentWork::default();
+    let averages = ClassAverages::new(game, results, &run.details);
+    let mut marks = Vec::new();
+    for student in &roster.students {
+        let work = class.students.get(&student.login).unwrap_or(&nothing);
+        let late = late.get(&student.login).map_or(&[][..], Vec::as_slice);
+        let (mark, basis) = marker.mark(&student.login, work, late)?;
+        if let Some(pages) = &mut pages {
+            let (fault, lost) = basis.map(|basis| feedback::replays(&run, basis)).unwrap_or_default();
+            let standing = basis.map(|basis| basis.standing());
+            let is_ranked = matches!(basis, Some(Basis::Ranked(_)));
+            let page = Feedback {
+                game,
+                name: &student.name,
+                mark: &mark,
+                total: rubric.total(),
+                standing,
+                details: standing
+                    .filter(|_| is_ranked)
+                    .and_then(|standing| run.details.entries.get(&standing.name)),
+                averages: &averages,
+                unused: feedback::unused_files(&run, &class, work, late),
+                fault,
+                lost,
+            };
+            pages.write(&student.login, &page.render())?;
+        }
+        marks.push(mark);
+    }
+    warn_of_unmarked(&marks, frontend);
+
+    let mut written = Vec::new();
+    if let Some((out, column)) = out.zip(column) {
+        written.push(write_sheet(out, &roster, &column, &marks, frontend)?);
+    }
+    written.extend(
+        request.feedback.iter().map(|folder| format!("Each student's page is in {}.", shown(folder))),
+    );
+    Ok(Marks { marks, rubric, written })
+}
+
+fn check_finished(saved: &Saved, frontend: &dyn Frontend) -> Result {
+    match saved.run.ending {
+        Ending::Complete => {}
+        Ending::OutOfTime => {
+            frontend.warn("this run was only a quick look; for surer ranks, run it with --precision")
+        }
+        Ending::Interrupted => {
+            let folder = shown(&saved.folder);
+            let fix = format!("finish it with: arena tournament --resume --out {folder}");
+            return Err(Error::Failed(format!("the run in {folder} was interrupted; {fix}")));
+        }
+    }
+    Ok(())
+}
+
+/// Without a sheet to write, a column that isn't clear is no error.
+fn choose_column(request: &Request, roster: &Roster, rubric: &Rubric) -> Result<Option<MarkColumn>> {
+    let about =
+        |problem: String| Error::Failed(format!("the roster {} {problem}", shown(&request.roster.path)));
+    let column = match roster.mark_column(request.column.as_deref()) {
+        Err(_) if request.out.is_none() && request.column.is_none() => return Ok(None),
+        found => found.map_err(about)?,
+    };
+    match column.maximum.filter(|&maximum| rubric.total() > maximum) {
+        Some(maximum) => Err(Error::Failed(format!(
+            "the rubric's total is {}, and the maximum for {} is {maximum}; lower the rubric's points, or raise the \
+             maximum on the platform and export the list again",
+            rubric.total(),
+            quoted(&column.name)
+        ))),
+        None => Ok(Some(column)),
+    }
+}
+
+/// Tries a write, and refuses the files whose loss would hurt.
+fn check_out<'a>(out: &'a Path, request: &Request) -> Result<&'a Path> {
+    let whole = out.canonicalize().unwrap_or_default();
+    let results = request.run.saved.folder.canonicalize().unwrap_or_default();
+    let is_ours = whole.parent() == Some(&results)
+        && (request.run.saved.run.written.keys().any(|name| whole.ends_with(name))
+            || whole.ends_with(STANDINGS_FILE));
+    let is_sheet = out
+        .extension()
+        .is_some_and(|kind| ["csv", "tsv", "txt", "xls"].iter().any(|own| kind.eq_ignore_ascii_case(own)));
+    if is_ours || out.is_dir() || (out.exists() && !is_sheet) {
+        let problem = "is no sheet of marks, and was left as it is; give --out a new name that ends in .csv";
+        return Err(Error::Failed(format!("{} {problem}", shown(out))));
+    }
+    Staged::new(out, b"x").map_err(|error| unwritable(out, &error))?;
+    Ok(out)
+}
+
+fn unwritable(out: &Path, error: &std::io::Error) -> Error {
+    Error::Failed(format!("can't write {} ({}); give --out another path", shown(out), io_reason(error)))
+}
+
+fn write_sheet(
+    out: &Path,
+    roster: &Roster,
+    column: &MarkColumn,
+    marks: &[Mark],
+    frontend: &dyn Frontend,
+) -> Result<String> {
+    let (sheet, kept) = gradebook::filled(roster, column, marks);
+    Staged::new(out, &sheet).and_then(Staged::commit).map_err(|error| unwritable(out, &error))?;
+    if !kept.is_empty() {
+        let logins = listed_up_to(&kept, 10);
+        frontend.warn(&format!(
+            "the arena gives no mark to {logins}, so what the roster had in that column stays; check it"
+        ));
+    }
+    let kind = if column.is_new { "new column" } else { "column" };
+    Ok(format!(
+        "The sheet to import is {}, with the marks in the {kind} {}.",
+        shown(out),
+        quoted(&column.name)
+    ))
+}
+
+/// The table says why, but the teacher may have asked for JSON, or look only at the end.
+fn warn_of_unmarked(marks: &[Mark], frontend: &dyn Frontend) {
+    for mark in marks.iter().filter(|mark| mark.status == "late" && mark.mark.is_none()) {
+        frontend.warn(&format!("{} gets no mark for {}", mark.login, mark.reason));
+    }
+}

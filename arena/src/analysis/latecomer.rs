@@ -1,0 +1,237 @@
+//! Measures an entry that wasn't in a run against that run's field, and finds the rank that it would have had.
+//! Nobody else's score changes. It starts workers.
+//!
+//! A ranked entry met everyone but itself. So the latecomer is compared with each by its own matches without that
+//! entry, and a copy of any entry gets that entry's rank, however small the field.
+
+use std::collections::BTreeMap;
+
+use rand::Rng as _;
+use serde::{Deserialize, Serialize};
+
+use super::recording::KeptGame;
+use super::reference::{ReferenceOpponents, ReferenceScore};
+use super::sampling::{CandidateField, Difference, Gaps, Matches};
+use crate::engine::{AnyGame, Conditions, Contest, Fault, GameRef, Job, Seed};
+use crate::entries::{Entry, LeftOutKind};
+use crate::games::{Format, Outcome};
+use crate::tournament::{Progress, Referees, Results, RunError, Standing, Stopped, Watcher, Work};
+
+/// It plays as many games as each ranked entry did, but within these numbers of matches.
+const MATCHES: [u64; 2] = [100, 1 << 18];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Measured {
+    Placed(Box<Placement>),
+    /// It didn't load, or broke the limits.
+    LeftOut {
+        kind: LeftOutKind,
+        reason: String,
+        game: Option<KeptGame>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Placement {
+    /// Its `rank` is that of the best entry that it isn't clearly behind, or else one after the last.
+    pub standing: Standing,
+    pub reference: Option<ReferenceScore>,
+    /// The cause of its first forfeit, and that game.
+    pub first_fault: Option<(String, KeptGame)>,
+    pub lost: Option<KeptGame>,
+}
+
+/// The run's, with the dice for the file that has this hash. The run's seed may be public by now, and these dice
+/// can't be known before the file is finished.
+pub(crate) fn own_conditions(run: &Conditions, hash: &str) -> Conditions {
+    let mut generator = run.seed.generator(&format!("latecomer {hash}"));
+    let seed = Seed(u128::from(generator.next_u64()) << 64 | u128::from(generator.next_u64()));
+    Conditions { seed, limits: run.limits, isolation: run.isolation.clone() }
+}
+
+/// A finished run, ready to play on.
+pub(crate) struct RankedField<'a> {
+    pub game: &'a dyn AnyGame,
+    pub conditions: &'a Conditions,
+    pub jobs: usize,
+    pub results: &'a Results,
+    /// In the order of their names.
+    pub entries: &'a [Entry],
+}
+
+impl RankedField<'_> {
+    /// The outcome follows from the run and the entry's bytes alone.
+    pub fn measure(&self, entry: &Entry, watcher: Watcher<'_>) -> Result<Measured, RunError> {
+        let conditions = own_conditions(self.conditions, entry.file().map_or("", |file| &file.hash));
+        let mut opponents = self.entries.to_vec();
+        loop {
+            match self.attempt(entry, &opponents, &conditions, watcher) {
+                Ok(placement) => return Ok(Measured::Placed(placement.into())),
+                Err(Stopped::Error(error)) => return Err(error),
+                Err(Stopped::By(culprit)) if culprit.entry.is(entry) => {
+                    let game = culprit.game.map(|(id, players)| KeptGame::new(&id, &players));
+                    return Ok(Measured::LeftOut { kind: culprit.kind, reason: culprit.reason, game });
+                }
+                // An opponent that scraped through the run may not get through these games.
+                Err(Stopped::By(culprit)) => opponents.retain(|opponent| !opponent.is(&culprit.entry)),
+            }
+            if opponents.len() + 1 < self.game.format().seats {
+                return Err(RunError::NoEntries(Vec::new()));
+            }
+        }
+    }
+
+    fn attempt(
+        &self,
+        entry: &Entry,
+        opponents: &[Entry],
+        conditions: &Conditions,
+        watcher: Watcher<'_>,
+    ) -> Result<Placement, Stopped> {
+        let format = self.game.format();
+        let size = format.match_size();
+        let field = CandidateField::new(opponents, entry);
+        let contest = Contest::new(self.game, &field.entries, conditions);
+        let count = (self.results.games_per_entry(format) / size as u64).clamp(MATCHES[0], MATCHES[1]);
+        let games = count * size as u64;
+        let matches = Matches::new(format, &field, conditions.seed, 0..count);
+        let work = Measuring { format, matches, field: &field };
+        let mut go_on = |played| watcher(Progress::Playing(played, games));
+        let parts = Referees::new(&contest, self.jobs).play(&work, &mut go_on);
+        let counts = parts
+            .map_err(|halt| Stopped::new(halt, &contest))?
+            .into_iter()
+            .fold(work.empty_sum(), Counts::plus);
+
+        let is_within_reach = |standing: &&Standing| {
+            let index = field.entries.binary_search_by(|other| other.name.cmp(&standing.name));
+            let others = index.ok().and_then(|index| counts.all.without(counts.beside[index]));
+            Difference::between(others.unwrap_or(counts.all).score(size), standing.estimate).interval[1]
+                >= 0.0
+        };
+        let standings = &self.results.standings;
+        let kept = |game: GameRef| {
+            let (id, players) = contest.identify(game);
+            KeptGame::new(&id, &players)
+        };
+        let reference = ReferenceOpponents::new(self.game, self.conditions, self.jobs, self.results)
+            .score(entry, &mut go_on);
+        if !go_on(games) {
+            return Err(RunError::Interrupted.into());
+        }
+        Ok(Placement {
+            standing: Standing {
+                rank: standings
+                    .iter()
+                    .find(is_within_reach)
+                    .map_or(standings.len() + 1, |standing| standing.rank),
+                name: entry.name.clone(),
+                author: entry.author.clone(),
+                games,
+                estimate: counts.all.score(size),
+                faults: counts.faults,
+                close_to_above: false,
+                score_by: self.score_by(&counts.by_variant, games),
+                effort: (counts.effort[1] > 0).then(|| counts.effort[0] as f64 / counts.effort[1] as f64),
+            },
+            reference: reference.ok(),
+            first_fault: counts.first_fault.map(|(game, cause)| (cause, kept(game))),
+            lost: counts.first_lost.map(kept),
+        })
+    }
+
+    fn score_by(&self, wins: &[u64], games: u64) -> BTreeMap<String, BTreeMap<String, f64>> {
+        let variants = &self.game.format().variants;
+        let by_facet = self.game.info().facets.iter().enumerate().map(|(facet, name)| {
+            let score = |value: &String| {
+                let own = variants.iter().zip(wins).filter(|(variant, _)| variant.0[facet] == *value);
+                let share = own.clone().count() as f64 / variants.len() as f64;
+                (value.clone(), own.map(|(_, &wins)| wins as f64).sum::<f64>() / (share * games as f64))
+            };
+            (name.to_string(), variants.iter().map(|variant| score(&variant.0[facet])).collect())
+        });
+        by_facet.collect()
+    }
+}
+
+struct Measuring<'a> {
+    format: &'a Format,
+    matches: Matches<'a>,
+    field: &'a CandidateField,
+}
+
+#[derive(Default)]
+struct Counts {
+    all: Gaps,
+    /// The matches that each entry of the field was in.
+    beside: Vec<Gaps>,
+    by_variant: Vec<u64>,
+    faults: u64,
+    first_fault: Option<(GameRef, String)>,
+    first_lost: Option<GameRef>,
+    /// What it spent, and what was needed.
+    effort: [u64; 2],
+}
+
+fn earliest<T: Ord>(known: Option<T>, new: Option<T>) -> Option<T> {
+    known.into_iter().chain(new).min()
+}
+
+impl Counts {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            all: self.all.plus(other.all),
+            beside: self.beside.iter().zip(other.beside).map(|(own, more)| own.plus(more)).collect(),
+            by_variant: self.by_variant.iter().zip(other.by_variant).map(|(own, more)| own + more).collect(),
+            faults: self.faults + other.faults,
+            first_fault: earliest(self.first_fault, other.first_fault),
+            first_lost: earliest(self.first_lost, other.first_lost),
+            effort: [0, 1].map(|part| self.effort[part].saturating_add(other.effort[part])),
+        }
+    }
+}
+
+impl Work for Measuring<'_> {
+    type Sum = Counts;
+
+    fn jobs(&self) -> u64 {
+        self.matches.jobs()
+    }
+
+    fn job(&self, index: u64) -> Job {
+        self.matches.job(index)
+    }
+
+    fn empty_sum(&self) -> Counts {
+        let beside = vec![Gaps::default(); self.field.entries.len()];
+        Counts { beside, by_variant: vec![0; self.format.variants.len()], ..Counts::default() }
+    }
+
+    fn add(&self, sum: &mut Counts, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {
+        let seats: Vec<usize> = job.seatings.clone().map(|seating| self.matches.seat(job, seating)).collect();
+        let mut wins = 0;
+        for (number, outcome) in outcomes.iter().enumerate() {
+            if outcome.winners.has(seats[number % seats.len()]) {
+                wins += 1;
+                sum.by_variant[number / seats.len()] += 1;
+            } else if faults.is_empty() {
+                sum.first_lost = earliest(sum.first_lost, Some(job.game(number)));
+            }
+        }
+        sum.all.add(wins);
+        job.lineup[..self.format.seats].iter().for_each(|&entry| sum.beside[usize::from(entry)].add(wins));
+        for fault in faults.iter().filter(|fault| fault.seat == seats[fault.game % seats.len()]) {
+            sum.faults += 1;
+            sum.first_fault =
+                earliest(sum.first_fault.take(), Some((job.game(fault.game), fault.describe())));
+        }
+        outcomes.len() as u64
+    }
+
+    fn add_effort(&self, sum: &mut Counts, entry: usize, effort: [u64; 2]) {
+        if entry == self.field.candidate {
+            sum.effort = [0, 1].map(|part| sum.effort[part].saturating_add(effort[part]));
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Works out from their names whose the files and folders of a download are. It touches nothing.
+//!
+//! The outermost name that points to a student decides, since students choose the names further in themselves.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use super::download::Listed;
+use crate::classroom::login::Login;
+use crate::classroom::roster::{Roster, Student};
+use crate::text::{listed_up_to, quoted};
+
+const NO_LOGIN: &str = "its name has no login of the roster";
+
+/// A file or a folder of the download that one person handed in.
+pub(super) struct Item {
+    pub path: String,
+    /// Indices into the download's files.
+    pub files: Range<usize>,
+    /// Whose it is, or why it is nobody's.
+    pub claim: Result<Claim, String>,
+}
+
+#[derive(Clone)]
+pub(super) struct Claim {
+    pub login: Login,
+    pub marked_late: bool,
+    /// Canvas numbers each upload, and keeps the student's own name for the file after its own words.
+    pub canvas: Option<(u64, String)>,
+}
+
+pub(super) struct Matcher<'a> {
+    roster: &'a Roster,
+    assigned: &'a BTreeMap<String, Login>,
+    by_platform_id: HashMap<u64, Vec<&'a Student>>,
+    by_github: HashMap<&'a str, Vec<&'a Student>>,
+}
+
+/// A name at one depth of the download, and the files at or under it.
+struct Node<'a> {
+    name: &'a str,
+    files: Range<usize>,
+    is_folder: bool,
+}
+
+/// What a name says. `None` if it says nothing, and an error if it points to someone who can't be found.
+type Reading<'a> = Option<Result<&'a Student, String>>;
+
+impl<'a> Matcher<'a> {
+    pub fn new(roster: &'a Roster, assigned: &'a BTreeMap<String, Login>) -> Self {
+        let mut matcher =
+            Self { roster, assigned, by_platform_id: HashMap::new(), by_github: HashMap::new() };
+        for student in &roster.students {
+            student
+                .platform_id
+                .iter()
+                .for_each(|&id| matcher.by_platform_id.entry(id).or_default().push(student));
+            student.github.iter().for_each(|name| matcher.by_github.entry(name).or_default().push(student));
+        }
+        matcher
+    }
+
+    /// `files` are sorted by path.
+    pub fn items(&self, files: &[Listed]) -> Vec<Item> {
+        self.items_at(files, 0..files.len(), 0)
+    }
+
+    fn items_at(&self, files: &[Listed], range: Range<usize>, depth: usize) -> Vec<Item> {
+        let nodes = nodes(files, range, depth);
+        let readings = self.read_all(&nodes);
+        // Beside students' folders, any other is a stranger's, whatever the files in it are called.
+        let has_students = readings.iter().any(Option::is_some);
+        let mut items = Vec::new();
+        for (node, reading) in nodes.iter().zip(readings) {
+            let path = files[node.files.start].path[..=depth].join("/");
+            let assigned = self.assigned.get(&path);
+            let inside = || self.items_at(files, node.files.clone(), depth + 1);
+            let is_assigned_inside = self.assigned.keys().any(|name| name.starts_with(&format!("{path}/")));
+            let is_wrapper = || !has_students || (nodes.len() == 1 && self.holds_a_class(files, node, depth));
+            if node.is_folder && assigned.is_none() && (is_assigned_inside || is_wrapper()) {
+                let inner = inside();
+                // A folder that is all nobody's is named as a whole, unless it is all that there is.
+                if nodes.len() == 1 || inner.iter().any(|item| item.claim.is_ok()) {
+                    items.extend(inner);
+                    continue;
+                }
+            }
+            let login = match (assigned, reading) {
+                (Some(login), _) => Ok(login.clone()),
+                (None, reading) => {
+                    reading.unwrap_or(Err(NO_LOGIN.into())).map(|student| student.login.clone())
+                }
+            };
+            let canvas = CanvasName::of(node.name);
+            // The rest of a Canvas name is the student's own, and may hold any word.
+            let marked_late = canvas.as_ref().map_or(has_late_mark(node.name), |name| name.is_late);
+            let canvas = canvas.map(|name| (name.upload, name.own.to_owned()));
+            items.push(Item {
+                path,
+                files: node.files.clone(),
+                claim: login.map(|login| Claim { login, marked_late, canvas }),
+            });
+        }
+        items
+    }
+
+    /// Whether the only folder has several students' work, although its own name points to someone.
+    fn holds_a_class(&self, files: &[Listed], folder: &Node<'_>, depth: usize) -> bool {
+        let readings = self.read_all(&nodes(files, folder.files.clone(), depth + 1));
+        let mut logins = readings.into_iter().flatten().flatten().map(|student| &student.login);
+        let first = logins.next();
+        self.by_platform(folder.name).is_none() && logins.any(|login| Some(login) != first)
+    }
+
+    fn read_all(&self, nodes: &[Node<'_>]) -> Vec<Reading<'a>> {
+        let usual: Vec<Reading<'a>> =
+            nodes.iter().map(|node| self.by_platform(node.name).or_else(|| self.by_words(node))).collect();
+        let github = self.by_github(nodes);
+        let matched = |readings: &[Reading<'_>]| readings.iter().flatten().flatten().count();
+        if matched(&github) >= matched(&usual).max(1) { github } else { usual }
+    }
+
+    fn by_platform(&self, name: &str) -> Reading<'a> {
+        let (person, id) = moodle_name(name).or(CanvasName::of(name).map(|name| (name.person, name.id)))?;
+        let called = self.roster.called(person);
+        if self.by_platform_id.is_empty() {
+            let fix = "the roster lacks the platform's numbers; use the list that the platform exports";
+            return Some(only(&called).unwrap_or(Err(fix.into())));
+        }
+        let found = only(self.by_platform_id.get(&id).map_or(&[], Vec::as_slice));
+        let found = found.unwrap_or_else(|| Err(format!("nobody on the roster has the number {id}")));
+        // Moodle numbers the students anew for each assignment.
+        let is_another =
+            |student: &Student| !called.is_empty() && called.iter().all(|other| other.login != student.login);
+        Some(found.and_then(|student| match is_another(student) && moodle_name(name).is_some() {
+            true => Err(format!(
+                "its number is {}'s, but its name is {}'s; use this assignment's own worksheet as the roster",
+                student.login, called[0].login
+            )),
+            false => Ok(student),
+        }))
+    }
+
+    fn by_words(&self, node: &Node<'_>) -> Reading<'a> {
+        let stem = node.name.rsplit_once('.').filter(|_| !node.is_folder).map_or(node.name, |(stem, _)| stem);
+        let mut students = self.roster.called(stem);
+        if students.is_empty() {
+            students = self.roster.named_in(stem).into_iter().map(|(_, student)| student).collect();
+        }
+        students.sort_by_key(|student| &student.login);
+        students.dedup_by_key(|student| &student.login);
+        only(&students)
+    }
+
+    /// Each folder is `ASSIGNMENT-USERNAME`. Both parts may have hyphens, so the assignment is the beginning that
+    /// fits the most folders.
+    fn by_github(&self, nodes: &[Node<'_>]) -> Vec<Reading<'a>> {
+        let names: Vec<String> = nodes.iter().map(|node| node.name.to_lowercase()).collect();
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for (name, _) in names.iter().zip(nodes).filter(|(_, node)| node.is_folder) {
+            for (at, _) in
+                name.match_indices('-').filter(|&(at, _)| self.by_github.contains_key(&name[at + 1..]))
+            {
+                *counts.entry(&name[..=at]).or_default() += 1;
+            }
+        }
+        let assignment = counts.into_iter().rev().max_by_key(|&(_, count)| count).map(|(start, _)| start);
+        let read = |name: &String| {
+            let user = name.strip_prefix(assignment?)?;
+            let found = only(self.by_github.get(user).map_or(&[], Vec::as_slice));
+            found.or(Some(Err(format!("nobody on the roster has the GitHub name {}", quoted(user)))))
+        };
+        names.iter().map(read).collect()
+    }
+}
+
+fn only<'a>(students: &[&'a Student]) -> Reading<'a> {
+    match students {
+        [] => None,
+        [student] => Some(Ok(student)),
+        several => {
+            let logins: Vec<&str> = several.iter().map(|student| student.login.as_str()).collect();
+            Some(Err(format!("its name fits each of {}", listed_up_to(&logins, 5))))
+        }
+    }
+}
+
+fn nodes(files: &[Listed], range: Range<usize>, depth: usize) -> Vec<Node<'_>> {
+    let is_folder = |file: &Listed| file.path.len() > depth + 1;
+    let mut start = range.start;
+    let same = files[range].chunk_by(|a, b| a.path[depth] == b.path[depth] && is_folder(a) && is_folder(b));
+    let node = |same: &'_ [Listed]| {
+        let files = start..start + same.len();
+        start = files.end;
+        files
+    };
+    same.map(node)
+        .map(|range| Node {
+            name: &files[range.start].path[depth],
+            is_folder: is_folder(&files[range.start]),
+            files: range,
+        })
+        .collect()
+}
+
+/// Only capitals count, since `late` may be a word of a file's name.
+fn has_late_mark(name: &str) -> bool {
+    name.split(|c: char| !c.is_alphanumeric()).any(|word| word == "LATE")
+}
+
+/// As in `twostudent_LATE_3102_20772_mine-1.so`.
+struct CanvasName<'a> {
+    person: &'a str,
+    is_late: bool,
+    id: u64,
+    upload: u64,
+    own: &'a str,
+}
+
+impl<'a> CanvasName<'a> {
+    fn of(name: &'a str) -> Option<Self> {
+        let (person, rest) = name.split_once('_').filter(|(person, _)| !person.contains(char::is_numeric))?;
+        let after_mark = rest.strip_prefix("LATE_").or(rest.strip_prefix("late_"));
+        let (id, rest) = after_mark.unwrap_or(rest).split_once('_')?;
+        // What was typed into Canvas, and not uploaded, has no number of its own.
+        let typed = ["text.html", "link.html"].contains(&rest).then_some(("0", rest));
+        let (upload, own) = typed.or(rest.split_once('_'))?;
+        Some(Self {
+            person,
+            is_late: after_mark.is_some(),
+            id: id.parse().ok()?,
+            upload: upload.parse().ok()?,
+            own,
+        })
+    }
+}
+
+/// The name and the number in `Student One_101_assignsubmission_file_`, which may be the start of a file's name too.
+fn moodle_name(name: &str) -> Option<(&str, u64)> {
+    let (person, id) = name.split_once("_assignsubmission_")?.0.rsplit_once('_')?;
+    Some((person, id.parse().ok()?))
+}

@@ -1,0 +1,318 @@
+//! Turns a course platform's download, or a folder for each student, into a class folder with its ledger.
+//! It reads all of the download before it writes anything.
+
+mod class_folder;
+mod download;
+mod matching;
+mod unpack;
+mod update;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
+
+use download::Download;
+use matching::{Claim, Item, Matcher};
+use serde::Serialize;
+use unpack::{Found, Plugin, Spool, Unpacker, Unplayable};
+pub(crate) use update::Change;
+
+use super::class_record::Upload;
+use super::deadline::{Deadline, Deadlines};
+use super::lateness::lateness;
+use super::login::Login;
+use super::roster::{Roster, Student};
+use super::submission::ledger::{Content, LEDGER_FORMAT, Ledger, Line};
+use crate::entries::Origin;
+use crate::text::{io_reason, listed_up_to, quoted, shown, suggestion};
+
+/// What a class folder holds after a download was collected.
+#[derive(Default, Serialize)]
+pub(crate) struct Collected {
+    /// Both are in the roster's order.
+    pub matched: Vec<Matched>,
+    pub missing: Vec<Person>,
+    pub nobodys: Vec<Stray>,
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Person {
+    pub login: Login,
+    pub name: String,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Matched {
+    #[serde(flatten)]
+    pub person: Person,
+    pub change: Change,
+    pub files: Vec<CollectedFile>,
+    /// How many of their files have given way to later uploads.
+    pub replaced: usize,
+}
+
+#[derive(Serialize)]
+pub(crate) struct CollectedFile {
+    pub file: String,
+    pub from: String,
+    pub late: bool,
+    /// Why it can't play, if that is known already. It is then not in the folder.
+    pub problem: Option<String>,
+}
+
+/// A file or a folder that belongs to nobody.
+#[derive(Serialize)]
+pub(crate) struct Stray {
+    pub name: String,
+    pub reason: String,
+}
+
+pub(crate) struct Collector<'a> {
+    pub source: &'a Path,
+    pub class: &'a Path,
+    pub roster: &'a Roster,
+    /// The class's, if it has one.
+    pub deadline: Option<Deadline>,
+}
+
+impl Collector<'_> {
+    /// Each of `assignments` is `NAME=LOGIN`. An error has the cause and the fix.
+    pub fn collect(&self, assignments: &[String]) -> Result<Collected, String> {
+        let about_source = |problem: String| format!("{} {problem}", shown(self.source));
+        if self
+            .source
+            .canonicalize()
+            .is_ok_and(|source| self.class.canonicalize().is_ok_and(|class| class == source))
+        {
+            return Err(about_source("can't be the class folder too; name a new folder for that".into()));
+        }
+        let mut ledger = Ledger::open(self.class)?.unwrap_or_default();
+        ledger.format = LEDGER_FORMAT;
+        let mut download = Download::open(self.source, self.class).map_err(about_source)?;
+        ledger.assigned.retain(|_, login| self.roster.has(login));
+        for assignment in assignments {
+            ledger.assigned.extend([self.read_assignment(assignment, &download)?]);
+        }
+
+        let mut collected = Collected::default();
+        let mut items: HashMap<Login, Vec<(Item, Claim)>> = HashMap::new();
+        for item in Matcher::new(self.roster, &ledger.assigned).items(&download.files) {
+            match item.claim.clone() {
+                Ok(claim) => items.entry(claim.login.clone()).or_default().push((item, claim)),
+                Err(reason) => collected.nobodys.push(Stray { name: item.path, reason }),
+            }
+        }
+        if items.is_empty() {
+            return Err(about_source(nothing_matched(&collected.nobodys)));
+        }
+        let mut spool = Spool::new().map_err(about_source)?;
+        let mut plugins = HashMap::new();
+        let mut offers = BTreeMap::new();
+        for (login, items) in items {
+            let student = self.roster.student(&login).expect("only students are matched");
+            let offered = offered_by(student, &items, &mut download, &mut spool, &mut plugins);
+            offers.insert(login, offered.map_err(about_source)?);
+        }
+
+        let changes = self.update_ledger(&mut ledger, offers);
+        let changed = class_folder::write(self.class, &ledger, &spool, &plugins).map_err(|error| {
+            format!(
+                "can't write to {} ({}); fix that, and collect again",
+                shown(self.class),
+                io_reason(&error)
+            )
+        })?;
+        collected.warnings.extend(changed.into_iter().map(|file| {
+            format!("{file} was changed after it was collected, so its line of the ledger doesn't count; remove it, and collect again")
+        }));
+        self.summarise(&ledger, &changes, &mut collected);
+        Ok(collected)
+    }
+
+    fn read_assignment(&self, text: &str, download: &Download) -> Result<(String, Login), String> {
+        let (name, login) = text.rsplit_once('=').ok_or_else(|| {
+            format!(
+                "--assign: {} won't do; give a name in the download and a login, as in 'mine.so=s07'",
+                quoted(text)
+            )
+        })?;
+        let (name, login) = (name.trim_end_matches('/'), Login::new(login));
+        if !self.roster.has(&login) {
+            let logins = self.roster.students.iter().map(|student| student.login.as_str());
+            let fix = suggestion(login.as_str(), logins, "add the student to it");
+            return Err(format!("--assign: {} isn't on the roster; {fix}", quoted(login.as_str())));
+        }
+        let parts: Vec<&str> = name.split('/').collect();
+        let ends_at = |path: &[String]| match parts[..] {
+            [only] => path.iter().position(|part| part == only),
+            _ => path.get(..parts.len()).filter(|start| *start == parts).map(|start| start.len() - 1),
+        };
+        let paths =
+            download.files.iter().filter_map(|file| Some(file.path[..=ends_at(&file.path)?].join("/")));
+        let mut paths: Vec<String> = paths.collect();
+        paths.dedup();
+        match &paths[..] {
+            [] => Err(format!(
+                "--assign: the download has no {}; copy its name from the list that collect prints",
+                quoted(name)
+            )),
+            [path] => Ok((path.clone(), login)),
+            _ if paths.iter().any(|path| path == name) => Ok((name.to_owned(), login)),
+            _ => Err(format!(
+                "--assign: {} could be {}; give one of those",
+                quoted(name),
+                listed_up_to(&paths, 3)
+            )),
+        }
+    }
+
+    fn is_late(&self, upload: &Upload) -> bool {
+        let student = self.roster.student(&upload.login);
+        let own = student.and_then(|student| Some((student.login.to_string(), student.deadline.clone()?)));
+        let deadlines = Deadlines { class: self.deadline.clone(), later: own.into_iter().collect() };
+        let origin = Origin { arrived: upload.time.unwrap_or_default(), ..Origin::default() };
+        lateness(&origin, Some(upload), Some(&upload.login), student, &deadlines).is_some()
+    }
+
+    fn update_ledger(
+        &self,
+        ledger: &mut Ledger,
+        offers: BTreeMap<Login, Vec<Line>>,
+    ) -> HashMap<Login, Change> {
+        let owner_of: HashMap<&str, &Login> =
+            offers.values().flatten().map(|line| (&*line.from, &line.upload.login)).collect();
+        let mut lines: BTreeMap<Login, Vec<Line>> = BTreeMap::new();
+        for mut line in ledger.files.drain(..) {
+            // A file that has been assigned to someone else no longer counts for its first student.
+            line.replaced |= owner_of.get(&*line.from).is_some_and(|&owner| *owner != line.upload.login);
+            lines.entry(line.upload.login.clone()).or_default().push(line);
+        }
+        let mut changes = HashMap::new();
+        let mut added = Vec::new();
+        for (login, offered) in offers {
+            let own = lines.entry(login.clone()).or_default();
+            let known = own.len();
+            changes.insert(login, update::update(own, offered, |upload| self.is_late(upload)));
+            added.extend(own.split_off(known));
+        }
+        ledger.files = lines.into_values().flatten().collect();
+        let mut taken = class_folder::taken_names(self.class, ledger.files.iter());
+        for mut line in added {
+            let mut unused = HashSet::new();
+            let taken = if line.replaced { &mut unused } else { &mut taken };
+            line.file = update::name_in_class(&line.upload.login, &line.file, taken);
+            ledger.files.push(line);
+        }
+        ledger.files.sort_by(|a, b| a.upload.login.cmp(&b.upload.login));
+        changes
+    }
+
+    fn summarise(&self, ledger: &Ledger, changes: &HashMap<Login, Change>, collected: &mut Collected) {
+        let by_login = ledger.files.chunk_by(|a, b| a.upload.login == b.upload.login);
+        let by_login: HashMap<&Login, &[Line]> =
+            by_login.map(|lines| (&lines[0].upload.login, lines)).collect();
+        for student in &self.roster.students {
+            let person = Person { login: student.login.clone(), name: student.name.clone() };
+            let lines = by_login.get(&student.login).copied().unwrap_or_default();
+            let files = lines.iter().filter(|line| !line.replaced).map(|line| CollectedFile {
+                file: line.file.clone(),
+                from: line.from.clone(),
+                late: self.is_late(&line.upload),
+                problem: match &line.content {
+                    Content::Problem(problem) => Some(problem.clone()),
+                    Content::Sha256(_) => None,
+                },
+            });
+            let files: Vec<CollectedFile> = files.collect();
+            if files.is_empty() {
+                collected.missing.push(person);
+                continue;
+            }
+            let change = changes.get(&student.login).copied().unwrap_or(Change::NotInDownload);
+            let replaced =
+                lines.iter().filter(|line| line.replaced && matches!(line.content, Content::Sha256(_)));
+            collected.matched.push(Matched { person, change, files, replaced: replaced.count() });
+        }
+    }
+}
+
+fn nothing_matched(strays: &[Stray]) -> String {
+    match strays.first() {
+        None => "holds no files; download it again".to_owned(),
+        Some(Stray { name, reason }) => format!(
+            "holds nothing from anyone on the roster (of {}, {reason}); give this course's roster, or say whose a \
+             file is with --assign NAME=LOGIN",
+            quoted(name)
+        ),
+    }
+}
+
+/// The lines for all that a student handed in: their plugins, or else the one file that best says why they have none.
+fn offered_by(
+    student: &Student,
+    items: &[(Item, Claim)],
+    download: &mut Download,
+    spool: &mut Spool,
+    plugins: &mut HashMap<String, Plugin>,
+) -> Result<Vec<Line>, String> {
+    let mut unpacker = Unpacker::new(spool);
+    let mut lines = Vec::new();
+    let mut problems: Vec<(Unplayable, Line)> = Vec::new();
+    for (item, claim) in items {
+        let files = download.files[item.files.clone()].to_vec();
+        for Found { path, name, content } in unpacker.unpack(download, &files)? {
+            let own_name =
+                claim.canvas.as_ref().filter(|_| path == item.path).map(|(_, name)| first_upload_name(name));
+            let line = Line {
+                file: own_name.unwrap_or(name),
+                content: match &content {
+                    Ok(plugin) => Content::Sha256(plugin.sha256.clone()),
+                    Err(why) => Content::Problem(why.reason().to_owned()),
+                },
+                upload: Upload {
+                    login: student.login.clone(),
+                    time: student.modified,
+                    marked_late: claim.marked_late || student.reported_days_late.is_some(),
+                },
+                from: path,
+                number: claim.canvas.as_ref().map(|&(number, _)| number),
+                replaced: items.iter().any(|(_, later)| later.replaces(claim)),
+            };
+            match content {
+                Ok(plugin) => {
+                    plugins.insert(plugin.sha256.clone(), plugin);
+                    lines.push(line);
+                }
+                Err(why) => problems.extend((!line.replaced).then_some((why, line))),
+            }
+        }
+    }
+    let has_plugin = lines.iter().any(|line| !line.replaced);
+    problems.retain(|(why, _)| !has_plugin || matches!(why, Unplayable::Unread(_)));
+    lines.extend(problems.into_iter().min_by(|a, b| a.0.cmp(&b.0)).map(|(_, line)| line));
+    // Of two uploads of the same bytes, the one that still counts must be seen first.
+    lines.sort_by_key(|line| line.replaced);
+    Ok(lines)
+}
+
+impl Claim {
+    /// Whether this is a later upload of the same file. A late one leaves one that was on time in place.
+    fn replaces(&self, other: &Self) -> bool {
+        self.canvas.as_ref().zip(other.canvas.as_ref()).is_some_and(
+            |((number, name), (earlier, earlier_name))| {
+                let is_same = first_upload_name(name) == first_upload_name(earlier_name);
+                number > earlier && is_same && (other.marked_late || !self.marked_late)
+            },
+        )
+    }
+}
+
+/// Canvas calls the second upload of `mine.so` `mine-1.so`.
+fn first_upload_name(name: &str) -> String {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    match stem.rsplit_once('-').filter(|(start, count)| !start.is_empty() && count.parse::<u8>().is_ok()) {
+        Some((start, _)) => format!("{start}.{extension}"),
+        None => name.to_owned(),
+    }
+}

@@ -1,0 +1,144 @@
+//! The page that tells one student their mark and why. It has nobody else's name or mark, and touches nothing.
+
+use std::collections::BTreeMap;
+
+use minijinja::context;
+use serde::Serialize;
+
+use super::templates::render;
+use crate::analysis::details::{Details, EntryDetails};
+use crate::analysis::recording::Recording;
+use crate::classroom::mark::Mark;
+use crate::games::Info;
+use crate::tournament::{Results, Standing};
+
+/// A recorded game in which only the student's own seat can be told from the others.
+#[derive(Serialize)]
+pub(crate) struct Replay(Recording);
+
+impl Replay {
+    pub fn new(recording: Recording, own_seat: usize) -> Self {
+        let name = |seat| if seat == own_seat { "your entry".to_owned() } else { format!("seat {seat}") };
+        // A game's id has each player's place among the names.
+        Self(Recording {
+            id: String::new(),
+            names: (0..recording.names.len()).map(name).collect(),
+            ..recording
+        })
+    }
+}
+
+/// A file that didn't play, or was taken out.
+#[derive(Serialize)]
+pub(crate) struct UnusedFile {
+    pub file: String,
+    pub why: String,
+    pub replay: Option<Replay>,
+}
+
+/// The mean score of all entries in each kind of game, such as `("rule", "fixed")`.
+pub(crate) struct ClassAverages(BTreeMap<(String, String), f64>);
+
+impl ClassAverages {
+    pub fn new(game: &Info, results: &Results, details: &Details) -> Self {
+        let mut sums: BTreeMap<(String, String), (f64, f64)> = BTreeMap::new();
+        for standing in &results.standings {
+            for (kind, score) in scores(game, standing, details.entries.get(&standing.name)) {
+                let (sum, count) = sums.entry(kind).or_default();
+                *sum += score;
+                *count += 1.0;
+            }
+        }
+        Self(sums.into_iter().map(|(kind, (sum, count))| (kind, sum / count)).collect())
+    }
+}
+
+/// An entry's score in each kind of game that has an alternative.
+fn scores(game: &Info, standing: &Standing, details: Option<&EntryDetails>) -> Vec<((String, String), f64)> {
+    let facets = standing.score_by.iter().filter(|(_, scores)| scores.len() > 1);
+    let mut scores: Vec<_> = facets
+        .flat_map(|(facet, scores)| {
+            scores.iter().map(|(value, &score)| ((facet.clone(), value.clone()), score))
+        })
+        .collect();
+    if let Some(((what, bands), details)) = game.handicaps.zip(details) {
+        // Fewer games than this say more of luck than of the entry.
+        let bands = bands.iter().zip(&details.by_handicap).filter(|(_, [_, games])| *games >= 200);
+        scores.extend(
+            bands.map(|(band, &[wins, games])| {
+                ((what.to_owned(), band.to_string()), wins as f64 / games as f64)
+            }),
+        );
+    }
+    scores
+}
+
+pub(crate) struct Feedback<'a> {
+    pub game: &'a Info,
+    /// It is empty if the roster has none.
+    pub name: &'a str,
+    pub mark: &'a Mark,
+    pub total: f64,
+    /// The entry that the mark rests on.
+    pub standing: Option<&'a Standing>,
+    pub details: Option<&'a EntryDetails>,
+    pub averages: &'a ClassAverages,
+    pub unused: Vec<UnusedFile>,
+    /// The cause of its first forfeit, and that game.
+    pub fault: Option<(String, Option<Replay>)>,
+    pub lost: Option<Replay>,
+}
+
+#[derive(Serialize)]
+struct Situation {
+    kind: String,
+    score: f64,
+    average: f64,
+    gap: f64,
+}
+
+impl Feedback<'_> {
+    pub fn render(&self) -> String {
+        let own = self.standing.map(|standing| scores(self.game, standing, self.details)).unwrap_or_default();
+        let situation = |(kind, score): ((String, String), f64)| {
+            let average = *self.averages.0.get(&kind)?;
+            Some(Situation { kind: format!("{}: {}", kind.0, kind.1), score, average, gap: score - average })
+        };
+        let mut situations: Vec<Situation> = own.into_iter().filter_map(situation).collect();
+        situations.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+        let parts = self
+            .mark
+            .parts
+            .iter()
+            .map(|part| (&part.name, part.points.to_string(), part.of, part.of.to_string(), &part.why));
+        let replays =
+            self.unused.iter().map(|file| &file.replay).chain(self.fault.iter().map(|(_, replay)| replay));
+        render(
+            "feedback.html",
+            context! {
+                game => self.game.name,
+                title => self.game.title,
+                wins => self.game.wins,
+                name => self.name,
+                login => self.mark.login,
+                status => self.mark.status,
+                mark => self.mark.mark.map(|mark| mark.to_string()),
+                total => self.total.to_string(),
+                parts => parts.collect::<Vec<_>>(),
+                // Not the whole standing, since the author that a file declares may be a classmate.
+                entry => self.standing.map(|standing| context! {
+                    name => standing.name,
+                    games => standing.games,
+                    faults => standing.faults,
+                    score => standing.estimate.score,
+                    margin => standing.estimate.margin(),
+                }),
+                has_replays => replays.chain([&self.lost]).any(Option::is_some),
+                unused => self.unused,
+                fault => self.fault,
+                lost => self.lost,
+                situations,
+            },
+        )
+    }
+}
