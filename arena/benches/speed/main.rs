@@ -5,6 +5,7 @@ mod baselines;
 mod builds;
 mod engine;
 mod faults;
+mod marks;
 mod maze;
 mod measure;
 mod student;
@@ -20,6 +21,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("maze", maze::speed),
     ("games", engine::other_games),
     ("analysis", analysis::waiting),
+    ("marks", marks::courses),
     ("student", student::path),
 ];
 

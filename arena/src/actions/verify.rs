@@ -56,7 +56,7 @@ pub(crate) fn verify(
     let late = LateRecord::of(saved)?.entries;
     for LateEntry { file, name, measured } in &late {
         let entry = saved.entry(&file.record(name), &mut Pool::default(), folders)?;
-        let has_changed = field.measure(&entry, &mut frontend.watcher())? != *measured;
+        let has_changed = !field.measure(&entry, &mut frontend.watcher())?.agrees_with(measured);
         confirm(has_changed.then(|| {
             format!(
                 "the run is right, but {LATE_FILE} was changed, or the late {name} no longer plays the same"

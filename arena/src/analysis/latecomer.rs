@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::recording::KeptGame;
 use super::reference::{ReferenceOpponents, ReferenceScore};
 use super::sampling::{CandidateField, Difference, Gaps, Matches};
-use crate::engine::{AnyGame, Conditions, Contest, Fault, GameRef, Job, Seed};
+use crate::engine::{AnyGame, Conditions, Contest, Fault, GameId, GameRef, Job, Seed};
 use crate::entries::{Entry, LeftOutKind};
 use crate::games::{Format, Outcome};
 use crate::tournament::{Progress, Referees, Results, RunError, Standing, Stopped, Watcher, Work};
@@ -40,6 +40,23 @@ pub(crate) struct Placement {
     /// The cause of its first forfeit, and that game.
     pub first_fault: Option<(String, KeptGame)>,
     pub lost: Option<KeptGame>,
+}
+
+impl Measured {
+    /// Which of its crashes takes an entry out depends on which thread comes first.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::LeftOut { kind, .. }, Self::LeftOut { kind: other, .. }) => kind == other,
+            _ => self == other,
+        }
+    }
+}
+
+/// The players are known by their hashes alone, since the latecomer's label depends on where it was read from.
+fn kept_game(id: &GameId, players: &[Entry]) -> KeptGame {
+    let mut game = KeptGame::new(id, players);
+    game.players.iter_mut().for_each(|player| player.file = None);
+    game
 }
 
 /// The run's, with the dice for the file that has this hash. The run's seed may be public by now, and these dice
@@ -70,7 +87,7 @@ impl RankedField<'_> {
                 Ok(placement) => return Ok(Measured::Placed(placement.into())),
                 Err(Stopped::Error(error)) => return Err(error),
                 Err(Stopped::By(culprit)) if culprit.entry.is(entry) => {
-                    let game = culprit.game.map(|(id, players)| KeptGame::new(&id, &players));
+                    let game = culprit.game.map(|(id, players)| kept_game(&id, &players));
                     return Ok(Measured::LeftOut { kind: culprit.kind, reason: culprit.reason, game });
                 }
                 // An opponent that scraped through the run may not get through these games.
@@ -113,7 +130,7 @@ impl RankedField<'_> {
         let standings = &self.results.standings;
         let kept = |game: GameRef| {
             let (id, players) = contest.identify(game);
-            KeptGame::new(&id, &players)
+            kept_game(&id, &players)
         };
         let reference = ReferenceOpponents::new(self.game, self.conditions, self.jobs, self.results)
             .score(entry, &mut go_on);

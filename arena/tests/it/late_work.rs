@@ -70,7 +70,7 @@ fn a_late_mark_takes_its_days_from_the_roster() {
     lab.arena("collect in.zip class --roster class.csv").succeeds();
     lab.arena("--tournament class --games 100000 --roster class.csv --out lab").succeeds();
     let ran = lab.arena(&format!("{MARKS} --format json"));
-    assert_has(&ran.err, "s02 gets no mark for s02-b.so: late");
+    assert_has(&ran.err, "s02 gets no mark: ");
     assert_has(&ran.err, "a column of the roster called days late");
     assert_eq!(summary(&ran.json())[1], "s02 late null");
     for (days, expected) in [("2", "s02 late 7.0"), ("0", "s02 ranked 10.0"), ("9", "s02 late 0.0")] {

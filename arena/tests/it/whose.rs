@@ -192,8 +192,9 @@ fn disqualifying_a_login_takes_out_that_student_and_nobody_else() {
     assert_eq!(statuses(&lab), ["s01 ranked", "s02 excluded", "s03 disqualified", "s04 missing"]);
     assert_eq!(reasons(&lab)[2].matches("disqualified: copied = cheated").count(), 3);
     assert_has(&lab.arena("explain lab s03").succeeds().out, "copied = cheated");
+    lab.arena("report lab --top 9 --out for-the-class.html").succeeds();
     assert!(
-        !lab.read("lab/results.json").contains("cheated") && !lab.read("lab/report.html").contains("cheated")
+        ["lab/results.json", "for-the-class.html"].iter().all(|file| !lab.read(file).contains("cheated"))
     );
 }
 

@@ -211,6 +211,6 @@ fn write_sheet(
 /// The table says why, but the teacher may have asked for JSON, or look only at the end.
 fn warn_of_unmarked(marks: &[Mark], frontend: &dyn Frontend) {
     for mark in marks.iter().filter(|mark| mark.status == "late" && mark.mark.is_none()) {
-        frontend.warn(&format!("{} gets no mark for {}", mark.login, mark.reason));
+        frontend.warn(&format!("{} gets no mark: {}", mark.login, mark.reason));
     }
 }

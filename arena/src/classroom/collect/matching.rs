@@ -117,7 +117,8 @@ impl<'a> Matcher<'a> {
             nodes.iter().map(|node| self.by_platform(node.name).or_else(|| self.by_words(node))).collect();
         let github = self.by_github(nodes);
         let matched = |readings: &[Reading<'_>]| readings.iter().flatten().flatten().count();
-        if matched(&github) >= matched(&usual).max(1) { github } else { usual }
+        // A stranger's user name may end in a student's, so the usual way can find a few more, and wrongly.
+        if 2 * matched(&github) > matched(&usual) { github } else { usual }
     }
 
     fn by_platform(&self, name: &str) -> Reading<'a> {
