@@ -12,6 +12,7 @@ use crate::classroom::roster::Roster;
 use crate::classroom::targets::reasons_by_file;
 use crate::entries::{LeftOutKind, Origin};
 use crate::store::checkpoint::RosterFile;
+use crate::text::counted;
 
 pub(super) fn read_roster(file: &RosterFile, frontend: &dyn Frontend) -> Result<Roster> {
     let roster = Roster::read(file).map_err(Error::Failed)?;
@@ -42,6 +43,12 @@ pub(super) fn enrol(
     let files: Vec<_> = pool.files().collect();
     let reasons = reasons_by_file(reasons, &files, "in this run", pool.roster.as_deref(), &owners);
     class.reasons.extend(reasons.map_err(Error::Usage)?);
+    let untimed =
+        class.files.values().filter_map(|facts| facts.upload.as_ref()).filter(|upload| upload.time.is_none());
+    if let Some(count) = Some(untimed.count() as u64).filter(|&count| count > 0 && deadline.is_some()) {
+        let files = counted(count, "collected file", "collected files");
+        frontend.warn(&format!("the platform gave no time for {files}, so there only its own mark of LATE counts, and not the deadline"));
+    }
     let Some(roster) = pool.roster.as_deref() else { return Ok(class) };
 
     let deadlines = roster.deadlines(deadline.clone());

@@ -49,6 +49,7 @@ pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome>
         return Err(Error::Failed(format!("{} {problem}", shown(out.path()))));
     }
     frontend.note(field.settings.file_note().as_slice());
+    field.settings.zone_warning().iter().for_each(|warning| frontend.warn(warning));
 
     let plan = RunPlan { shard, ..setup.plan() };
     let candidates = &mut field.pool.under(&setup.admission);

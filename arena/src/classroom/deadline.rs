@@ -36,6 +36,24 @@ const ZONES: [(&str, i8); 14] = [
     ("edt", -4),
     ("pdt", -7),
 ];
+/// A German Moodle writes these. The other months are the same as in English.
+const GERMAN: [(&str, &str); 15] = [
+    ("januar", "jan"),
+    ("februar", "feb"),
+    ("märz", "mar"),
+    ("mai", "may"),
+    ("juni", "jun"),
+    ("juli", "jul"),
+    ("oktober", "oct"),
+    ("dezember", "dec"),
+    ("montag", "mon"),
+    ("dienstag", "tue"),
+    ("mittwoch", "wed"),
+    ("donnerstag", "thu"),
+    ("freitag", "fri"),
+    ("samstag", "sat"),
+    ("sonntag", "sun"),
+];
 const UNCLEAR: &str = "is no date and time";
 const MIDNIGHT: &str = "could mean the start or the end of that day";
 
@@ -143,6 +161,10 @@ impl Parts {
     fn add(&mut self, word: &str, next: &str) -> Result<(), String> {
         let lower = word.to_lowercase();
         let bare = lower.replace('.', "");
+        let bare = GERMAN
+            .iter()
+            .find(|(german, _)| *german == bare)
+            .map_or(bare, |(_, english)| english.to_string());
         let offset = lower.trim_start_matches("utc").trim_start_matches("gmt");
         let is_before_unit = ["am", "pm", "uhr", "h"].contains(&&*next.to_lowercase().replace('.', ""));
         let weekday = named(&bare, "%a", "%A").and_then(|parsed| parsed.weekday());
@@ -329,6 +351,7 @@ mod tests {
             "2027-03-16 6am +14:00",
             "2027-03-15 17:00 CET",
             "Mon Mar 15 17:00:59 CET 2027",
+            "Montag, 15. März 2027, 17:00",
             "3/15/27 17:00",
             "15/03/27 17:00",
             "15.3.27 17:00",

@@ -6,6 +6,7 @@ mod candidates;
 pub(crate) mod class_record;
 pub(crate) mod collect;
 pub(crate) mod deadline;
+pub(crate) mod flags;
 pub(crate) mod late_record;
 pub(crate) mod lateness;
 pub(crate) mod layout;

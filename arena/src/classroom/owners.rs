@@ -74,6 +74,14 @@ impl<'a> Owners<'a> {
         self.files.values().flatten()
     }
 
+    /// Each file that is surely one student's, their sparring files too.
+    pub fn with_students(&self) -> impl Iterator<Item = (&Origin, &Login)> {
+        self.all().filter_map(|(origin, whose)| match whose {
+            Whose::Student(login) => Some((*origin, login)),
+            Whose::Unsure { .. } => None,
+        })
+    }
+
     pub fn to_record(&self) -> BTreeMap<String, Whose> {
         self.files.keys().filter_map(|&file| Some((file.to_owned(), self.find(file, None)?.1))).collect()
     }

@@ -1,11 +1,11 @@
 //! Which of a run's files count for which student, and the status that each student gets. It touches nothing.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use super::admission::BY_THE_TEACHER;
 use super::class_record::{ClassRecord, Whose};
-use super::layout::is_for_practice;
+use super::flags::{Inspector, stand_in};
 use super::login::Login;
 use super::owners::{Owners, is_work};
 use super::roster::Roster;
@@ -105,44 +105,37 @@ impl<'a> ClassWork<'a> {
         let enrolled = students.iter().filter(|(login, _)| is_enrolled(login));
         let mut best_ranks: Vec<usize> = enrolled.filter_map(|(_, student)| best_rank(student)).collect();
         best_ranks.sort_unstable();
-        let by_hash = files_by_hash(owners);
-        for (login, student) in &mut students {
+        for student in students.values_mut() {
             student.work.left_out.sort_by_key(|(out, origin)| Reverse((out.kind, origin.arrived)));
             student.rank = best_rank(student).map(|rank| rank_among(&best_ranks, rank));
-            student.flags =
-                student.work.files().filter_map(|origin| on_copies(login, origin, &by_hash)).collect();
         }
         Self { students, best_ranks, class }
     }
 
-    /// As [`ClassWork::new`], with the flags that need the roster, if there is one.
+    /// As [`ClassWork::new`], for the students of a roster, or else for everyone.
     pub fn of_run(
         results: &'a Results,
         owners: &Owners<'a>,
         class: &'a ClassRecord,
         roster: Option<&Roster>,
     ) -> Self {
-        let mut all =
-            Self::new(results, owners, class, &|login| roster.is_none_or(|roster| roster.has(login)));
-        let authors: Vec<_> = all.students.keys().map(|login| (login.to_string(), Vec::new())).collect();
+        Self::new(results, owners, class, &|login| roster.is_none_or(|roster| roster.has(login)))
+            .with_flags(owners, roster)
+    }
+
+    pub fn with_flags(mut self, owners: &Owners<'_>, roster: Option<&Roster>) -> Self {
+        let authors: Vec<_> = self.students.keys().map(|login| (login.to_string(), Vec::new())).collect();
         let authors = Roster::of_rows(&[], &authors);
-        let roster = roster.unwrap_or(&authors);
-        for (login, student) in &mut all.students {
-            let Some(origin) = student.work.files().next() else { continue };
-            let signed = roster.called(origin.author.as_deref().unwrap_or_default());
-            let mut flags = Vec::new();
-            if !signed.is_empty() && signed.iter().all(|other| other.login != *login) {
-                let author = origin.author.as_deref().unwrap_or_default();
-                flags.push(format!(
-                    "its file names {author} as the author, but counts for whoever handed it in"
-                ));
-            }
-            if !origin.collected && Login::new(&origin.owner) != *login {
-                flags.push(format!("it was put there by {}, who isn't on the roster", origin.owner));
-            }
-            student.flags.splice(0..0, flags);
+        let inspector = Inspector::new(owners.with_students(), roster.unwrap_or(&authors));
+        for (login, student) in &mut self.students {
+            student.flags = student
+                .work
+                .files()
+                .take(MOST_NAMED)
+                .flat_map(|origin| inspector.flags(login, origin))
+                .collect();
         }
-        all
+        self
     }
 
     /// Whether the teacher disqualified any of a student's files. Later work of theirs then gets no mark either.
@@ -200,11 +193,9 @@ impl<'a> ClassWork<'a> {
                     listed_up_to(&files, MOST_NAMED)
                 ));
             }
-            let copied =
-                student.work.files().find(|origin| !origin.collected && Login::new(&origin.owner) != *login);
-            copied
-                .into_iter()
-                .for_each(|origin| assistants.entry(&origin.owner).or_default().push(login.as_str()));
+            if let Some(account) = student.work.files().find_map(|origin| stand_in(login, origin)) {
+                assistants.entry(account).or_default().push(login.as_str());
+            }
         }
         warnings.extend(doubts.iter().map(|(file, why)| format!("{file} gives nobody a mark: {why}")));
         warnings.extend(assistants.iter().map(|(account, students)| {
@@ -220,28 +211,4 @@ impl<'a> ClassWork<'a> {
 /// The rank among students that an entry of this rank has. `best_ranks` is sorted.
 pub(crate) fn rank_among(best_ranks: &[usize], rank: usize) -> usize {
     1 + best_ranks.partition_point(|&other| other < rank)
-}
-
-type FilesByHash<'a> = HashMap<&'a str, Vec<(&'a Origin, &'a Login)>>;
-
-/// From the oldest to the newest.
-fn files_by_hash<'a>(owners: &'a Owners<'_>) -> FilesByHash<'a> {
-    let mut files = FilesByHash::new();
-    for (origin, whose) in owners.all().filter(|(origin, _)| !origin.shipped) {
-        if let (Some(hash), Whose::Student(login)) = (&origin.sha256, whose) {
-            files.entry(hash).or_default().push((origin, login));
-        }
-    }
-    files.values_mut().for_each(|same| same.sort_by_key(|(origin, _)| (origin.arrived, &origin.file)));
-    files
-}
-
-fn on_copies(login: &Login, own: &Origin, by_hash: &FilesByHash<'_>) -> Option<String> {
-    let (other, owner) = by_hash.get(own.sha256.as_deref()?)?.iter().find(|(_, owner)| *owner != login)?;
-    // The times of files that the teacher copied say nothing of who had them first.
-    let is_timed = |origin: &Origin| !origin.collected && origin.arrival().is_some();
-    let came_later = is_timed(own) && is_timed(other) && own.arrived > other.arrived;
-    let how =
-        if came_later || is_for_practice(&other.file) { "is a copy of" } else { "has the same bytes as" };
-    Some(format!("{} {how} {owner}'s {}", own.file, other.file))
 }

@@ -46,6 +46,11 @@ impl Collect {
         let table = || collected::table(&found, &shown(&self.class), &again);
         console.result(format, &found, table, || collected::sheet(&found))?;
         let next = roster.added_to(CommandLine::default().with(["--tournament"]).with([&self.class]));
-        console.notes(format, [String::new(), format!("Next: {next} --precision 0.1 --out lab")])
+        let mut lines = vec![String::new(), format!("Next: {next} --precision 0.1 --out lab")];
+        let field = CommandLine::default().flag("field", shown(&self.class)).tail();
+        lines.extend(found.is_update.then(|| {
+            format!("If the marks are out already, leave the run as it is, and give arena marks{field}")
+        }));
+        console.notes(format, lines)
     }
 }

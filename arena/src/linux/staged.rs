@@ -20,6 +20,12 @@ pub struct Staged {
 impl Staged {
     /// Writes `bytes` beside `target`.
     pub fn new(target: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let staged = Self::unsynced(target, bytes)?;
+        staged.file.sync_all().map(|()| staged)
+    }
+
+    /// For one of many files, without waiting for the disk. [`sync_all_in`] then waits once for them all.
+    pub(crate) fn unsynced(target: &Path, bytes: &[u8]) -> io::Result<Self> {
         let folder = folder_of(target);
         let (mut file, name) = match File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder) {
             Ok(file) => (file, None),
@@ -32,7 +38,6 @@ impl Staged {
             }
         };
         file.write_all(bytes)?;
-        file.sync_all()?;
         Ok(Self { file, name, target: target.to_owned() })
     }
 
@@ -59,6 +64,11 @@ impl Staged {
             None => link(&self.file, &self.target),
         }
     }
+}
+
+/// Waits until all that was written to this folder's file system is on the disk.
+pub(crate) fn sync_all_in(folder: &Path) -> io::Result<()> {
+    Ok(rustix::fs::syncfs(File::open(folder)?)?)
 }
 
 fn link(nameless: &File, path: &Path) -> io::Result<()> {

@@ -6,10 +6,18 @@ use encoding_rs::{UTF_16BE, UTF_16LE};
 use super::csv::without_formula;
 use crate::classroom::mark::Mark;
 use crate::classroom::roster::{MarkColumn, Roster, Row, RowOf};
+use crate::classroom::settings::values::decimal;
 
-/// `marks` are in the order of the roster's students. A student without a mark keeps the cell that they had, and the
-/// logins of those whose cell isn't empty are returned too.
-pub(crate) fn filled<'a>(roster: &Roster, column: &MarkColumn, marks: &'a [Mark]) -> (Vec<u8>, Vec<&'a str>) {
+pub(crate) struct Filled<'a> {
+    pub sheet: Vec<u8>,
+    /// The logins of those who get no mark, and so keep one that the roster had.
+    pub kept: Vec<&'a str>,
+    /// The logins of those for whom the roster had another mark.
+    pub changed: Vec<&'a str>,
+}
+
+/// `marks` are in the order of the roster's students.
+pub(crate) fn filled<'a>(roster: &Roster, column: &MarkColumn, marks: &'a [Mark]) -> Filled<'a> {
     let dialect = roster.sheet.dialect;
     let mut writer = WriterBuilder::new()
         .delimiter(dialect.separator)
@@ -17,19 +25,31 @@ pub(crate) fn filled<'a>(roster: &Roster, column: &MarkColumn, marks: &'a [Mark]
         .quote_style(if dialect.quotes_every_cell { QuoteStyle::Always } else { QuoteStyle::Necessary })
         .from_writer(Vec::new());
     let mut write = |row: &Row, cell: Option<String>| {
-        let mut cells = row.originals[..roster.sheet.header.cells.len()].to_vec();
-        cells.splice(column.index..column.index, column.is_new.then(String::new));
-        cell.into_iter().for_each(|cell| cells[column.index] = cell);
+        let own = row.originals[..roster.sheet.header.cells.len()].iter().enumerate();
+        let is_imported =
+            |index: &usize| *index == column.index && !column.is_new || !roster.not_to_import.contains(index);
+        let mut cells: Vec<Option<String>> =
+            own.map(|(index, text)| is_imported(&index).then(|| text.clone())).collect();
+        cells.splice(column.index..column.index, column.is_new.then(|| Some(String::new())));
+        cell.into_iter().for_each(|cell| cells[column.index] = Some(cell));
         writer
-            .write_record(cells.iter().map(|cell| without_formula(cell)))
+            .write_record(cells.iter().flatten().map(|cell| without_formula(cell)))
             .expect("writing to memory can't fail");
     };
     write(&roster.sheet.header, column.is_new.then(|| column.name.clone()));
     let mut kept = Vec::new();
+    let mut changed = Vec::new();
     for (row, of) in roster.sheet.rows.iter().zip(&roster.rows) {
         let mark = if let RowOf::Student(index) = *of { Some(&marks[index]) } else { None };
-        let had_one = !column.is_new && !["", "-"].contains(&&*row.cells[column.index]);
-        kept.extend(mark.filter(|mark| mark.mark.is_none() && had_one).map(|mark| mark.login.as_str()));
+        let earlier =
+            row.cells.get(column.index).filter(|cell| !column.is_new && !["", "-"].contains(&cell.as_str()));
+        match mark.zip(earlier) {
+            Some((Mark { mark: None, login, .. }, _)) => kept.push(login.as_str()),
+            Some((Mark { mark, login, .. }, earlier)) if decimal(earlier) != *mark => {
+                changed.push(login.as_str())
+            }
+            _ => {}
+        }
         let points = mark.and_then(|mark| mark.mark).map(|points| points.to_string());
         write(row, points.map(|text| if column.has_decimal_comma { text.replace('.', ",") } else { text }));
     }
@@ -44,5 +64,5 @@ pub(crate) fn filled<'a>(roster: &Roster, column: &MarkColumn, marks: &'a [Mark]
         Some(encoding) if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         _ => text.into_bytes(),
     };
-    (bytes, kept)
+    Filled { sheet: bytes, kept, changed }
 }

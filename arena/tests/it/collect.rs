@@ -179,6 +179,66 @@ fn moodles_folders_go_by_their_numbers_and_its_worksheet_has_the_times() {
 }
 
 #[test]
+fn a_worksheet_that_is_older_than_its_download_is_refused() {
+    let lab = Lab::new();
+    let [best, worst, _] = plugins();
+    lab.write("grades.csv", MOODLE);
+    lab.zip("1.zip", &[("A_101_assignsubmission_file/a.so", &worst)]);
+    lab.zip(
+        "2.zip",
+        &[("A_101_assignsubmission_file/a.so", &best), ("D_104_assignsubmission_file/a.so", &best)],
+    );
+    lab.arena("collect 1.zip new --roster grades.csv").succeeds();
+    lab.arena("collect 2.zip new --roster grades.csv")
+        .fails(1, "from s01 and s04, so its times are out of date");
+    assert!(same_bytes(&lab, "new/s01-a.so", &worst));
+    lab.write("grades.csv", MOODLE.replace("4:59", "5:59").replace(",-\r", ",2021-03-04 10:00\r"));
+    for download in ["2.zip", "1.zip"] {
+        lab.arena(&format!("collect {download} new --roster grades.csv")).succeeds();
+        assert!(same_bytes(&lab, "new/s01-a.so", &best));
+    }
+}
+
+#[test]
+fn only_a_second_upload_that_can_play_replaces_the_first() {
+    let lab = Lab::new();
+    let [best, worst, _] = plugins();
+    lab.write("grades.csv", CANVAS);
+    lab.write("mac", b"\xcf\xfa\xed\xfe\0\0\0\0");
+    let mac = lab.path("mac");
+    lab.zip("1.zip", &[("a_3101_1_a.so", &best), ("b_3102_2_b.so", &best), ("b_3102_3_b-1.so", &mac)]);
+    lab.zip(
+        "2.zip",
+        &[("a_3101_4_a-1.so", &mac), ("c_3103_5_bot-1.so", &best), ("c_3103_6_bot-2.so", &worst)],
+    );
+    lab.arena("collect 1.zip new --roster grades.csv").succeeds();
+    let again = lab.arena("collect 2.zip new --roster grades.csv").succeeds();
+    assert_has(&again.out, "built for macOS");
+    assert_has(&again.err, "nothing from s02, whose earlier files still count");
+    assert_eq!(lab.shell("cd new; ls *.so").out, "s01-a.so\ns02-b.so\ns03-bot-2.so\ns03-bot.so\n");
+    assert!(same_bytes(&lab, "new/s01-a.so", &best) && same_bytes(&lab, "new/s02-b.so", &best));
+}
+
+#[test]
+fn a_name_that_a_student_chose_never_gives_their_file_to_a_classmate() {
+    let lab = Lab::new();
+    let [best, ..] = plugins();
+    lab.write("roster.csv", "ID,login,name\n1,ann,Ann One\n2,bob,Bob Two\n3,max,Max Three\n");
+    let collect = |names: &[&str]| {
+        lab.zip("in.zip", &Vec::from_iter(names.iter().map(|name| (name, &best))));
+        lab.shell("rm -rf new").succeeds();
+        lab.arena("collect in.zip new --roster roster.csv --format json")
+    };
+    assert_eq!(
+        matched(&collect(&["512-881 - Ann One - Mar 1, 2027 330 PM/max_damage.so"]).json()),
+        ["ann ann-max_damage.so"]
+    );
+    assert_eq!(matched(&collect(&["ann_03_01_final.so"]).json()), ["ann ann-final.so"]);
+    collect(&["A. One/project/max_damage.so", "B. Two/beats_ann.so"]).fails(1, "holds nothing from anyone");
+    assert_eq!(matched(&collect(&["A/ann.so", "A/bob.so", "B/max/x.so"]).json()).len(), 3);
+}
+
+#[test]
 fn github_classrooms_projects_go_by_their_user_names() {
     let lab = Lab::new();
     let [best, worst, quiet] = plugins();
@@ -191,18 +251,18 @@ fn github_classrooms_projects_go_by_their_user_names() {
         ("my-truel-lee/target/release/deps/libmine.so", &worst),
         ("my-truel-lee/target/debug/libmine.so", &worst),
         ("my-truel-lee/.git/s03.so", &worst),
-        ("my-truel-ann-lee/mine.so", &quiet),
+        ("my-truel-ann-lee/target/x86_64-unknown-linux-gnu/debug/mine.so", &quiet),
         ("my-truel-max/README.md", &source("shooter.c")),
         ("my-truel-max/src/lib.rs", &source("avenger.rs")),
         ("my-truel-bob-lee/s03.so", &best),
     ] {
         lab.add(file, format!("submissions/{path}"));
     }
-    lab.shell("ln -s ../../../roster.csv class/submissions/my-truel-ann-lee/secret.so").succeeds();
+    lab.shell("ln -s ../../../roster.csv class/submissions/my-truel-lee/secret.so").succeeds();
     let collected = lab.json("collect class new --roster roster.csv");
     assert_eq!(
         matched(&collected),
-        ["s01 s01-libmine.so", "s02 s02-mine.so s02-secret.so", "s03 s03-lib.rs"]
+        ["s01 s01-libmine.so s01-secret.so", "s02 s02-mine.so", "s03 s03-lib.rs"]
     );
     assert_eq!(nobodys(&collected), ["submissions/my-truel-bob-lee"]);
     assert_eq!(lab.shell("ls new").out, "ledger.json\ns01-libmine.so\ns02-mine.so\n");
@@ -247,7 +307,7 @@ fn an_archive_stays_in_the_folder_and_within_the_limits() {
         ("s04/damaged.zip".to_owned(), lab.path("noise")),
         ("s06/=1+1.so".to_owned(), best.clone()),
     ];
-    files.extend((0..25).map(|number| (format!("s05/{number}.so"), lab.path("roster.csv"))));
+    files.extend((0..25).map(|number| (format!("s05/{number}.so"), best.clone())));
     lab.zip("in.zip", &files);
     let before = lab.shell("find . -not -path './deep*' | sort").out;
     let shown = lab.arena("collect in.zip deep/er/new --roster roster.csv").succeeds();

@@ -83,6 +83,33 @@ fn a_late_mark_takes_its_days_from_the_roster() {
             ["s01 ranked 10.0", expected, "s03 ranked 8.0", "s04 ranked 6.0"]
         );
     }
+    lab.write("class.csv", lab.read("class.csv").replace("s01,A,,", "s01,A,,,3"));
+    assert_has(&lab.arena(&format!("{MARKS} --out import.csv")).succeeds().err, "days late cost s01 nothing");
+    assert_eq!(lab.read("import.csv").lines().next(), CANVAS.lines().next());
+}
+
+#[test]
+fn a_later_download_is_flagged_excused_or_refused_but_never_counted_twice() {
+    let lab = Lab::new();
+    let [best, worst, quiet] = plugins();
+    lab.write("class.csv", CANVAS);
+    lab.write("rubric.toml", "plays = 6\nrank = 4");
+    lab.zip("1.zip", &[("a_3101_1_a.so", &best), ("b_LATE_3102_2_b.so", &worst), ("mystery.so", &quiet)]);
+    lab.zip("2.zip", &[("b_3102_2_b.so", &worst), ("d_3104_4_d.so", &best)]);
+    lab.arena("collect 1.zip class --roster class.csv --assign mystery.so=s03").succeeds();
+    lab.arena("--tournament class --games 30000 --roster class.csv --out lab").succeeds();
+    assert_has(
+        &lab.arena("collect 2.zip class --roster class.csv").succeeds().out,
+        "arena marks --field class",
+    );
+    let ran = lab.arena(&format!("{MARKS} --field class --format json"));
+    assert_has(&ran.err, "after the run, s04-d.so has the same bytes as s01's s01-a.so");
+    let marks = ran.json();
+    assert_eq!((&marks["marks"][1]["status"], &lab.json(MARKS)), (&"ranked".into(), &marks));
+
+    let corrected = lab.arena("collect 1.zip class --roster class.csv --assign mystery.so=s04").succeeds();
+    assert_has(&corrected.err, "mystery.so is now s04's, and was s03's");
+    lab.arena(&format!("{MARKS} --field class")).fails(1, "the ledger now says that it is s04's");
 }
 
 #[test]

@@ -45,10 +45,21 @@ fn a_mark_is_the_sum_of_its_parts_and_a_tie_gets_the_same() {
         "\ns03,ranked,5.67,4,1,0,0,0.67,s03-mine,\n",
     );
 
+    lab.write("class.csv", lab.read("class.csv").replace("Di,s04,\n", ""));
+    assert_eq!(summary(&lab.json(MARKS))[..3], summary(&marks)[..3], "the last student has left the course");
+    lab.write("class.csv", "login\ns01\ns02\ns03\ns04\n");
+
     // An entry of the run can be the one to beat, and the reference scores are played again if they were lost.
     lab.write("rubric.toml", "beats = { S04-mine = 1 }");
     lab.shell("rm lab/details.json").succeeds();
-    assert_eq!(summary(&lab.json(MARKS))[2..4], ["s03 ranked 1.0", "s04 ranked 0.0"]);
+    assert_eq!(
+        summary(&lab.json(&format!("{MARKS} --feedback pages")))[2..4],
+        ["s03 ranked 1.0", "s04 ranked 0.0"]
+    );
+    assert!(
+        lab.read("pages/s03.html").contains("beats a classmate")
+            && !lab.read("pages/s03.html").contains("s04")
+    );
 }
 
 /// Runs the guide's three commands for a platform, and returns the sheet to import.
@@ -122,10 +133,9 @@ fn each_platform_gets_its_own_sheet_back() {
         lab.write("class.csv", roster);
         let ran = lab.arena(&format!("{MARKS} --column Truel --out import.csv")).succeeds();
         assert_eq!(std::fs::read(lab.path("import.csv")).unwrap(), expected, "sheet {index}");
-        assert_eq!(
-            ran.err.contains("no mark to s05, so what the roster had in that column stays"),
-            index == 3
-        );
+        assert_eq!(ran.err.contains("no mark to s05, so what the roster had"), index == 3);
+        assert_eq!(ran.err.contains("already had other marks for s01"), index == 3);
+        assert_eq!(ran.err.contains("is out of 10; the marks aren't scaled"), index == 0);
     }
 }
 
@@ -140,6 +150,7 @@ fn bad_input_is_named_and_nothing_is_written() {
         (CANVAS, "beats = { carzy = 1 }", "", "no entry 'carzy' to beat; did you mean crazy?"),
         (CANVAS, "# nothing", "", "gives no points"),
         (CANVAS, RUBRIC, "--column SIS", "several columns"),
+        (CANVAS, RUBRIC, "--column Section", "who the students are"),
         (CANVAS, RUBRIC, "--column Student", "who the students are"),
         (CANVAS, RUBRIC, "--out lab/authors.csv", "was left as it is"),
         (CANVAS, RUBRIC, "--out rubric.toml", "was left as it is"),

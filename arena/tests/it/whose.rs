@@ -217,6 +217,8 @@ fn the_deadlines_zone_is_never_the_students() {
     for zone in ["HST10", "LINT-14"] {
         lab.shell(&format!("TZ={zone} arena submit mine.so class")).fails(1, "your files stay as they are");
     }
+    let in_honolulu = lab.shell("TZ=HST10 arena --tournament class hero --games 9 --seed 1").succeeds();
+    assert_has(&in_honolulu.err, "whatever your TZ says");
     let receipt = lab.arena("submit mine.so class --late").succeeds();
     assert_has(&receipt.out, "Submitted late.");
     assert_has(receipt.after("  late  "), "the deadline was");

@@ -63,6 +63,7 @@ pub(super) fn unused_files(
         LateWork::Unmarked { file, why, .. } => {
             Some(UnusedFile { file: file.clone(), why: why.clone(), replay: None })
         }
+        LateWork::Flagged(_) => None,
         LateWork::Measured { entry, .. } => match &entry.measured {
             Measured::Placed(_) => None,
             Measured::LeftOut { reason, game, .. } => Some(UnusedFile {

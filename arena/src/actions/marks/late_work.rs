@@ -10,13 +10,16 @@ use crate::actions::setup::read_settings;
 use crate::actions::{Error, Result};
 use crate::analysis::latecomer::RankedField;
 use crate::classroom::deadline::{Deadline, Deadlines};
+use crate::classroom::flags::Inspector;
 use crate::classroom::late_record::{LateEntry, LateFile, LateRecord};
 use crate::classroom::lateness::{Late, lateness};
 use crate::classroom::layout::entry_name_in;
 use crate::classroom::login::Login;
+use crate::classroom::owners::Owners;
 use crate::classroom::pool::Pool;
 use crate::classroom::roster::Roster;
 use crate::classroom::settings::{Settings, value};
+use crate::classroom::submission::ledger::{Content, Ledger};
 use crate::classroom::work::{ClassWork, StudentWork};
 use crate::entries::{Entry, LeftOutKind};
 use crate::report::json;
@@ -30,6 +33,8 @@ const MOST_FOR_A_STUDENT: usize = 3;
 pub(super) enum LateWork {
     /// It may have been on time after all, under an extension.
     Measured { entry: Box<LateEntry>, days_late: u32 },
+    /// What the teacher should know of a file that the run didn't see.
+    Flagged(String),
     /// Why it gets no mark, for the student, and what the teacher can do about that.
     Unmarked { file: String, kind: LeftOutKind, why: String, fix: String },
 }
@@ -43,6 +48,8 @@ pub(super) struct LateFinder<'a> {
     /// The class folder as it is now.
     pool: Pool,
     found: BTreeMap<Login, Vec<LateWork>>,
+    /// Whether `record` has anything that isn't stored yet.
+    is_changed: bool,
 }
 
 impl<'a> LateFinder<'a> {
@@ -59,9 +66,23 @@ impl<'a> LateFinder<'a> {
                 was_in_run: true,
             }));
         }
-        files.extend(record.entries.iter().map(|entry| entry.file.clone()).filter(|file| !file.was_in_run));
+        for LateEntry { file, .. } in &record.entries {
+            match files.iter_mut().find(|known| known.is(file)) {
+                Some(known) => known.upload.clone_from(&file.upload),
+                None => files.extend((!file.was_in_run).then(|| file.clone())),
+            }
+        }
         let deadline = class.class.deadline();
-        Ok(Self { run, roster, deadline, record, files, pool: Pool::default(), found: BTreeMap::new() })
+        Ok(Self {
+            run,
+            roster,
+            deadline,
+            record,
+            files,
+            pool: Pool::default(),
+            found: BTreeMap::new(),
+            is_changed: false,
+        })
     }
 
     /// Adds what has come to the class folder since the run.
@@ -69,6 +90,7 @@ impl<'a> LateFinder<'a> {
         let mut settings = Settings::default();
         read_settings(folder, &mut settings, self.run.frontend)?;
         self.deadline = self.deadline.take().or(value(&settings.deadline)?.flatten());
+        self.check_assignments(folder, class)?;
         self.pool.roster = Some(self.roster.clone());
         self.pool.add_folder(folder, false)?;
         let origins = self.pool.origins();
@@ -112,11 +134,32 @@ impl<'a> LateFinder<'a> {
         Ok(())
     }
 
+    /// Refuses to give a mark for a file that `collect --assign` has since given to another student.
+    fn check_assignments(&self, folder: &Path, class: &ClassWork<'_>) -> Result {
+        for (line, new) in Ledger::open(folder).map_err(Error::Failed)?.unwrap_or_default().reassigned() {
+            let old = &line.upload.login;
+            let in_run = class.students.get(old).into_iter().flat_map(|student| student.work.files());
+            let since = self.files.iter().filter(|file| file.login == *old).map(|file| &file.origin);
+            if in_run
+                .chain(since)
+                .any(|origin| origin.sha256.clone().map(Content::Sha256).as_ref() == Some(&line.content))
+            {
+                let problem = format!(
+                    "these results count {} for {old}, and the ledger now says that it is {new}'s",
+                    line.from
+                );
+                return Err(Error::Failed(format!("{problem}; run the tournament again")));
+            }
+        }
+        Ok(())
+    }
+
     /// Measures each file that can get a mark, unless that was done before. `takes_late` is whether the rubric has a
     /// rule for late work.
     pub fn measure(
         mut self,
         class: &ClassWork<'_>,
+        owners: &Owners<'_>,
         takes_late: bool,
     ) -> Result<BTreeMap<Login, Vec<LateWork>>> {
         let mut files = std::mem::take(&mut self.files);
@@ -139,7 +182,7 @@ impl<'a> LateFinder<'a> {
                     Some(Late { why, .. }) if !takes_late => unmarked(why, "the rubric has no key late"),
                     Some(Late { days: None, why }) if file.upload.is_some() => unmarked(
                         why,
-                        "the download doesn't say how late; put the days in a column of the roster called days late",
+                        "the download doesn't say how late; put the days in a column of the roster called days late, with 0 to excuse it",
                     ),
                     Some(Late { days: None, why }) => unmarked(
                         why,
@@ -153,7 +196,16 @@ impl<'a> LateFinder<'a> {
                 self.found.entry(file.login.clone()).or_default().push(work);
             }
         }
-        if !new_entries.is_empty() {
+        let since_the_run =
+            files.iter().filter(|file| !file.was_in_run).map(|file| (&file.origin, &file.login));
+        let inspector = Inspector::new(owners.with_students().chain(since_the_run.clone()), &self.roster);
+        for (origin, login) in since_the_run {
+            for flag in inspector.flags(login, origin) {
+                self.run.frontend.warn(&format!("of the work that came after the run, {flag}"));
+                self.found.entry(login.clone()).or_default().push(LateWork::Flagged(flag));
+            }
+        }
+        if self.is_changed {
             self.store(&new_entries)?;
         }
         Ok(self.found)
@@ -181,7 +233,9 @@ impl<'a> LateFinder<'a> {
         field: &mut Option<Pool>,
         new_entries: &mut Vec<Entry>,
     ) -> Result<LateEntry> {
-        if let Some(known) = self.record.entries.iter().find(|known| known.file.is(file)) {
+        if let Some(known) = self.record.entries.iter_mut().find(|known| known.file.is(file)) {
+            self.is_changed |= known.file.upload != file.upload;
+            known.file.upload.clone_from(&file.upload);
             return Ok(known.clone());
         }
         let run = self.run;
@@ -201,6 +255,7 @@ impl<'a> LateFinder<'a> {
         };
         let measured = field.measure(&entry, &mut run.frontend.watcher()).map_err(stopped)?;
         new_entries.push(entry);
+        self.is_changed = true;
         self.record.entries.push(LateEntry { file: file.clone(), name, measured });
         Ok(self.record.entries[self.record.entries.len() - 1].clone())
     }

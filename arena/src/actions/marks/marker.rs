@@ -56,6 +56,7 @@ impl<'a> Marker<'a> {
                         reasons.push(format!("{}: {reason}", entry.file.origin.file));
                     }
                 },
+                LateWork::Flagged(flag) => reasons.push(flag.clone()),
                 LateWork::Unmarked { file, kind, why, fix } => {
                     kinds.push(*kind);
                     reasons.push(format!("{file}: {why}{}{fix}", if fix.is_empty() { "" } else { "; " }));

@@ -6,6 +6,7 @@ mod kept_run;
 mod late_work;
 mod marker;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use super::past_run::PastRun;
 use super::{Error, Frontend, Result};
 use crate::classroom::class_record::ClassRecord;
 use crate::classroom::layout::entry_name_in;
+use crate::classroom::login::Login;
 use crate::classroom::mark::Mark;
 use crate::classroom::owners::Owners;
 use crate::classroom::roster::{MarkColumn, Roster};
@@ -27,7 +29,7 @@ use crate::classroom::targets::reasons_by_file;
 use crate::classroom::work::{ClassWork, StudentWork};
 use crate::entries::LeftOutKind;
 use crate::linux::staged::Staged;
-use crate::report::gradebook;
+use crate::report::gradebook::{self, Filled};
 use crate::report::page::{ClassAverages, Feedback};
 use crate::store::checkpoint::RosterFile;
 use crate::store::folder::STANDINGS_FILE;
@@ -72,7 +74,10 @@ pub(crate) fn give_marks(request: &Request, frontend: &dyn Frontend) -> Result<M
     let disqualified: Vec<_> = disqualified.map(|out| (&*out.file, entry_name_in(&out.file))).collect();
     let reasons = reasons_by_file(&request.reasons, &disqualified, "disqualified", Some(&roster), &owners);
     record.reasons.extend(reasons.map_err(Error::Usage)?);
-    let class = ClassWork::of_run(results, &owners, &record, Some(&roster));
+    // A student who has left since the run keeps their place among the ranks, so that nobody else's mark moves.
+    let enrolled_then: HashSet<Login> = saved.run.enrolled.iter().map(|login| Login::new(login)).collect();
+    let is_enrolled = |login: &Login| roster.has(login) || enrolled_then.contains(login);
+    let class = ClassWork::new(results, &owners, &record, &is_enrolled).with_flags(&owners, Some(&roster));
     if !class.students.keys().any(|login| roster.has(login)) {
         let problem =
             format!("no file of this run is from anyone on the roster {}", shown(&request.roster.path));
@@ -85,11 +90,17 @@ pub(crate) fn give_marks(request: &Request, frontend: &dyn Frontend) -> Result<M
     let mut pages = request.feedback.as_deref().map(Pages::in_folder).transpose()?;
     class.warnings(Some(&roster)).iter().for_each(|warning| frontend.warn(warning));
     frontend.note(record.deadline().and_then(|class| roster.note_on_deadlines(Some(&class))).as_slice());
-    let late = finder.measure(&class, rubric.late.is_some())?;
+    let late = finder.measure(&class, &owners, rubric.late.is_some())?;
 
     let mut marker = Marker { run: &run, class: &class, rubric: &rubric, comparer: Comparer::new(&run) };
     let nothing = StudentWork::default();
     let averages = ClassAverages::new(game, results, &run.details);
+    let rivals = rubric.beats.iter().map(|(name, _)| &**name);
+    let is_students = |name: &&str| {
+        let file = run.record_of(name).ok().and_then(|record| record.file.as_deref());
+        file.and_then(|file| owners.student(file)).is_some_and(is_enrolled)
+    };
+    let classmates_entries: Vec<&str> = rivals.filter(is_students).collect();
     let mut marks = Vec::new();
     for student in &roster.students {
         let work = class.students.get(&student.login).unwrap_or(&nothing);
@@ -109,6 +120,7 @@ pub(crate) fn give_marks(request: &Request, frontend: &dyn Frontend) -> Result<M
                     .filter(|_| is_ranked)
                     .and_then(|standing| run.details.entries.get(&standing.name)),
                 averages: &averages,
+                classmates_entries: &classmates_entries,
                 unused: feedback::unused_files(&run, &class, work, late),
                 fault,
                 lost,
@@ -117,7 +129,16 @@ pub(crate) fn give_marks(request: &Request, frontend: &dyn Frontend) -> Result<M
         }
         marks.push(mark);
     }
-    warn_of_unmarked(&marks, frontend);
+    warn_of_late_work(&marks, &roster, frontend);
+    if let Some(MarkColumn { name, maximum: Some(maximum), .. }) = &column {
+        let total = rubric.total();
+        if total < *maximum {
+            frontend.warn(&format!(
+                "the rubric's total is {total}, and {} is out of {maximum}; the marks aren't scaled",
+                quoted(name)
+            ));
+        }
+    }
 
     let mut written = Vec::new();
     if let Some((out, column)) = out.zip(column) {
@@ -177,6 +198,11 @@ fn check_out<'a>(out: &'a Path, request: &Request) -> Result<&'a Path> {
         let problem = "is no sheet of marks, and was left as it is; give --out a new name that ends in .csv";
         return Err(Error::Failed(format!("{} {problem}", shown(out))));
     }
+    if out.extension().is_some_and(|kind| ["xlsx", "ods"].iter().any(|own| kind.eq_ignore_ascii_case(own))) {
+        return Err(Error::Usage(
+            "--out: the sheet is text, and no workbook; give a name that ends in .csv".into(),
+        ));
+    }
     Staged::new(out, b"x").map_err(|error| unwritable(out, &error))?;
     Ok(out)
 }
@@ -192,12 +218,19 @@ fn write_sheet(
     marks: &[Mark],
     frontend: &dyn Frontend,
 ) -> Result<String> {
-    let (sheet, kept) = gradebook::filled(roster, column, marks);
+    let Filled { sheet, kept, changed } = gradebook::filled(roster, column, marks);
     Staged::new(out, &sheet).and_then(Staged::commit).map_err(|error| unwritable(out, &error))?;
     if !kept.is_empty() {
         let logins = listed_up_to(&kept, 10);
         frontend.warn(&format!(
             "the arena gives no mark to {logins}, so what the roster had in that column stays; check it"
+        ));
+    }
+    if !changed.is_empty() {
+        frontend.warn(&format!(
+            "{} already had other marks for {}, which this sheet replaces; check that it is the right column",
+            quoted(&column.name),
+            listed_up_to(&changed, 10)
         ));
     }
     let kind = if column.is_new { "new column" } else { "column" };
@@ -209,8 +242,18 @@ fn write_sheet(
 }
 
 /// The table says why, but the teacher may have asked for JSON, or look only at the end.
-fn warn_of_unmarked(marks: &[Mark], frontend: &dyn Frontend) {
+fn warn_of_late_work(marks: &[Mark], roster: &Roster, frontend: &dyn Frontend) {
     for mark in marks.iter().filter(|mark| mark.status == "late" && mark.mark.is_none()) {
         frontend.warn(&format!("{} gets no mark: {}", mark.login, mark.reason));
+    }
+    let students = roster.students.iter().zip(marks);
+    let unused = students.filter(|(student, mark)| student.days_late > Some(0) && mark.status == "ranked");
+    let logins: Vec<&str> = unused.map(|(student, _)| student.login.as_str()).collect();
+    if !logins.is_empty() {
+        frontend.warn(&format!(
+            "the roster's days late cost {} nothing, since they count only for work that is marked LATE; to mark a \
+             file or a folder so, put that word in its name before you collect it into a new folder",
+            listed_up_to(&logins, 10)
+        ));
     }
 }

@@ -9,7 +9,7 @@ use crate::classroom::layout::{LEDGER_FILE, REPLACED_FOLDER, name_of, paths_in};
 use crate::classroom::login::for_file_name;
 use crate::classroom::submission::hash_of;
 use crate::classroom::submission::ledger::{Content, Ledger, Line};
-use crate::linux::staged::Staged;
+use crate::linux::staged::{Staged, sync_all_in};
 use crate::text::shown;
 
 fn hash(line: &Line) -> Option<&String> {
@@ -43,13 +43,13 @@ pub(super) fn taken_names<'a>(
 pub(super) fn write(
     folder: &Path,
     ledger: &Ledger,
-    spool: &Spool,
+    spool: Spool,
     plugins: &HashMap<String, Plugin>,
 ) -> io::Result<Vec<String>> {
     fs::create_dir_all(folder)?;
     Staged::new(&folder.join(LEDGER_FILE), &serde_json::to_vec_pretty(ledger)?)?.commit()?;
     let put = |line: &Line, path: &Path| match hash(line).and_then(|hash| plugins.get(hash)) {
-        Some(plugin) => Staged::new(path, &spool.bytes(plugin)?)?.commit_new(),
+        Some(plugin) => Staged::unsynced(path, &spool.bytes(plugin)?)?.commit_new(),
         None => Ok(()),
     };
     let (replaced, current): (Vec<&Line>, _) =
@@ -72,7 +72,9 @@ pub(super) fn write(
             changed.push(shown(path));
         }
     }
-    Ok(changed)
+    // The spool may be on the same disk, and needn't be waited for.
+    drop(spool);
+    sync_all_in(folder).map(|()| changed)
 }
 
 /// Where a replaced file goes. The name has its hash, so only the same bytes can be there already.

@@ -53,6 +53,11 @@ impl Listed {
         self.name().to_lowercase().ends_with(".zip")
     }
 
+    pub fn is_debug_build(&self) -> bool {
+        self.path.iter().any(|part| part == "target")
+            && self.path.iter().rev().nth(1).is_some_and(|part| part == "debug")
+    }
+
     pub fn is_link(&self) -> bool {
         matches!(self.place, Place::Link)
     }
@@ -153,7 +158,7 @@ fn check_count(files: usize) -> Result<(), String> {
     Err(format!("has over {} files; give one assignment's download", grouped(MAX_FILES as u64)))
 }
 
-/// Whether a path is something that nobody meant to hand in. Of what cargo builds, only the release counts.
+/// Whether a path is something that nobody meant to hand in. Of what cargo builds, only the products count.
 fn is_left_behind(path: &[String]) -> bool {
     let is_junk = |part: &String| {
         part.starts_with('.')
@@ -161,9 +166,12 @@ fn is_left_behind(path: &[String]) -> bool {
             || runtimes::ALL.iter().any(|runtime| runtime.api_folder == part)
     };
     let built = path.iter().position(|part| part == "target").map(|at| &path[at + 1..]);
+    // A build for another processor has that one's name before the profile's.
+    let is_profile = |part: &String| part == "release" || part == "debug";
     let is_intermediate = built.is_some_and(|rest| match rest {
-        [] => false,
-        [profile] | [profile, _] => profile != "release",
+        [] | [_] => false,
+        [first, second] => !is_profile(first) && !is_profile(second),
+        [first, second, _] => is_profile(first) || !is_profile(second),
         _ => true,
     });
     path.iter().any(is_junk) || is_intermediate

@@ -2,11 +2,11 @@
 //!
 //! The outermost name that points to a student decides, since students choose the names further in themselves.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::download::Listed;
-use crate::classroom::login::Login;
+use crate::classroom::login::{Login, plain_words};
 use crate::classroom::roster::{Roster, Student};
 use crate::text::{listed_up_to, quoted};
 
@@ -25,8 +25,56 @@ pub(super) struct Item {
 pub(super) struct Claim {
     pub login: Login,
     pub marked_late: bool,
-    /// Canvas numbers each upload, and keeps the student's own name for the file after its own words.
-    pub canvas: Option<(u64, String)>,
+    pub canvas: Option<CanvasUpload>,
+    pub is_from_moodle: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct CanvasUpload {
+    /// It is higher for each later upload.
+    pub number: u64,
+    /// The student's own name for the file, without the `-1` that Canvas adds to a second upload.
+    pub name: String,
+    is_first: bool,
+}
+
+/// The number of a student's latest Canvas upload, by the file's name and by whether it is marked as late.
+pub(super) struct LatestUploads<'a>(HashMap<(&'a str, bool), u64>);
+
+impl<'a> LatestUploads<'a> {
+    pub fn of(claims: impl Iterator<Item = &'a Claim> + Clone) -> Self {
+        let uploads = claims.filter_map(|claim| Some((claim.canvas.as_ref()?, claim.marked_late)));
+        // Without a `bot.so`, `bot-1.so` and `bot-2.so` are the student's own names for two entries.
+        let firsts = uploads.clone().filter(|(upload, _)| upload.is_first);
+        let firsts: HashSet<&str> = firsts.map(|(upload, _)| &*upload.name).collect();
+        let mut latest = HashMap::new();
+        for (upload, is_late) in uploads.filter(|(upload, _)| firsts.contains(&*upload.name)) {
+            let known = latest.entry((&*upload.name, is_late)).or_insert(upload.number);
+            *known = upload.number.max(*known);
+        }
+        Self(latest)
+    }
+
+    /// Whether the same file was uploaded again. A late upload leaves one that was on time in place.
+    pub fn replaces(&self, claim: &'a Claim) -> bool {
+        claim.canvas.as_ref().is_some_and(|upload| {
+            let latest = [false, claim.marked_late].map(|is_late| self.0.get(&(&*upload.name, is_late)));
+            latest.iter().any(|&number| number > Some(&upload.number))
+        })
+    }
+}
+
+impl Claim {
+    fn new(login: Login, name: &str) -> Self {
+        let canvas = CanvasName::of(name);
+        // The rest of a Canvas name is the student's own, and may hold any word.
+        let marked_late = canvas.as_ref().map_or(has_late_mark(name), |name| name.is_late);
+        let canvas = canvas.map(|CanvasName { upload, own, .. }| {
+            let name = first_upload_name(own);
+            CanvasUpload { number: upload, is_first: name == own, name }
+        });
+        Self { login, marked_late, canvas, is_from_moodle: moodle_name(name).is_some() }
+    }
 }
 
 pub(super) struct Matcher<'a> {
@@ -62,25 +110,30 @@ impl<'a> Matcher<'a> {
 
     /// `files` are sorted by path.
     pub fn items(&self, files: &[Listed]) -> Vec<Item> {
-        self.items_at(files, 0..files.len(), 0)
+        self.items_at(files, 0..files.len(), 0, false)
     }
 
-    fn items_at(&self, files: &[Listed], range: Range<usize>, depth: usize) -> Vec<Item> {
+    /// `is_doubtful` is whether these lie in one of several folders that point to nobody. Each of those may be a
+    /// section's, or a student's whose name wasn't recognised.
+    fn items_at(&self, files: &[Listed], range: Range<usize>, depth: usize, is_doubtful: bool) -> Vec<Item> {
         let nodes = nodes(files, range, depth);
-        let readings = self.read_all(&nodes);
+        let mut readings = self.read_all(&nodes);
+        if is_doubtful && !self.looks_like_a_section(&nodes, &readings) {
+            readings.fill(None);
+        }
         // Beside students' folders, any other is a stranger's, whatever the files in it are called.
         let has_students = readings.iter().any(Option::is_some);
+        let is_alone = nodes.iter().filter(|node| node.is_folder).count() == 1;
         let mut items = Vec::new();
         for (node, reading) in nodes.iter().zip(readings) {
             let path = files[node.files.start].path[..=depth].join("/");
             let assigned = self.assigned.get(&path);
-            let inside = || self.items_at(files, node.files.clone(), depth + 1);
             let is_assigned_inside = self.assigned.keys().any(|name| name.starts_with(&format!("{path}/")));
             let is_wrapper = || !has_students || (nodes.len() == 1 && self.holds_a_class(files, node, depth));
             if node.is_folder && assigned.is_none() && (is_assigned_inside || is_wrapper()) {
-                let inner = inside();
+                let inner = self.items_at(files, node.files.clone(), depth + 1, is_doubtful || !is_alone);
                 // A folder that is all nobody's is named as a whole, unless it is all that there is.
-                if nodes.len() == 1 || inner.iter().any(|item| item.claim.is_ok()) {
+                if (nodes.len() == 1 && !is_doubtful) || inner.iter().any(|item| item.claim.is_ok()) {
                     items.extend(inner);
                     continue;
                 }
@@ -91,17 +144,25 @@ impl<'a> Matcher<'a> {
                     reading.unwrap_or(Err(NO_LOGIN.into())).map(|student| student.login.clone())
                 }
             };
-            let canvas = CanvasName::of(node.name);
-            // The rest of a Canvas name is the student's own, and may hold any word.
-            let marked_late = canvas.as_ref().map_or(has_late_mark(node.name), |name| name.is_late);
-            let canvas = canvas.map(|name| (name.upload, name.own.to_owned()));
             items.push(Item {
                 path,
                 files: node.files.clone(),
-                claim: login.map(|login| Claim { login, marked_late, canvas }),
+                claim: login.map(|login| Claim::new(login, node.name)),
             });
         }
         items
+    }
+
+    /// A student's own folder may well have a file or two with a classmate's login in its name.
+    fn looks_like_a_section(&self, nodes: &[Node<'_>], readings: &[Reading<'_>]) -> bool {
+        let matched = nodes
+            .iter()
+            .zip(readings)
+            .filter_map(|(node, reading)| Some((node, *reading.as_ref()?.as_ref().ok()?)));
+        let students: HashSet<&Login> = matched.clone().map(|(_, student)| &student.login).collect();
+        students.len() >= 5
+            || (students.len() >= 2 && matched.clone().count() == nodes.len())
+            || matched.into_iter().any(|(node, _)| node.is_folder || self.by_platform(node.name).is_some())
     }
 
     /// Whether the only folder has several students' work, although its own name points to someone.
@@ -129,11 +190,21 @@ impl<'a> Matcher<'a> {
             return Some(only(&called).unwrap_or(Err(fix.into())));
         }
         let found = only(self.by_platform_id.get(&id).map_or(&[], Vec::as_slice));
+        // `ann_03_01_final.so` only looks like Canvas's, which begins with the letters of the student's name.
+        let letters = |text: &str| {
+            let mut letters: Vec<char> = plain_words(text).concat().chars().collect();
+            letters.sort_unstable();
+            letters
+        };
+        let has_that_name = matches!(found, Some(Ok(student)) if letters(&student.name) == letters(person));
+        if moodle_name(name).is_none() && !has_that_name && !called.is_empty() {
+            return only(&called);
+        }
         let found = found.unwrap_or_else(|| Err(format!("nobody on the roster has the number {id}")));
         // Moodle numbers the students anew for each assignment.
         let is_another =
             |student: &Student| !called.is_empty() && called.iter().all(|other| other.login != student.login);
-        Some(found.and_then(|student| match is_another(student) && moodle_name(name).is_some() {
+        Some(found.and_then(|student| match is_another(student) && !has_that_name {
             true => Err(format!(
                 "its number is {}'s, but its name is {}'s; use this assignment's own worksheet as the roster",
                 student.login, called[0].login
@@ -147,6 +218,7 @@ impl<'a> Matcher<'a> {
         let mut students = self.roster.called(stem);
         if students.is_empty() {
             students = self.roster.named_in(stem).into_iter().map(|(_, student)| student).collect();
+            students.extend(self.roster.with_name_in(stem));
         }
         students.sort_by_key(|student| &student.login);
         students.dedup_by_key(|student| &student.login);
@@ -233,6 +305,15 @@ impl<'a> CanvasName<'a> {
             upload: upload.parse().ok()?,
             own,
         })
+    }
+}
+
+/// Canvas calls the second upload of `mine.so` `mine-1.so`.
+fn first_upload_name(name: &str) -> String {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    match stem.rsplit_once('-').filter(|(start, count)| !start.is_empty() && count.parse::<u8>().is_ok()) {
+        Some((start, _)) => format!("{start}.{extension}"),
+        None => name.to_owned(),
     }
 }
 

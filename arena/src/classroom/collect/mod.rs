@@ -11,10 +11,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use download::Download;
-use matching::{Claim, Item, Matcher};
+use matching::{Claim, Item, LatestUploads, Matcher};
 use serde::Serialize;
 use unpack::{Found, Plugin, Spool, Unpacker, Unplayable};
 pub(crate) use update::Change;
+use update::Stamps;
 
 use super::class_record::Upload;
 use super::deadline::{Deadline, Deadlines};
@@ -32,6 +33,9 @@ pub(crate) struct Collected {
     pub matched: Vec<Matched>,
     pub missing: Vec<Person>,
     pub nobodys: Vec<Stray>,
+    /// Whether the folder had been collected into before.
+    #[serde(skip)]
+    pub is_update: bool,
     #[serde(skip)]
     pub warnings: Vec<String>,
 }
@@ -109,14 +113,29 @@ impl Collector<'_> {
         let mut spool = Spool::new().map_err(about_source)?;
         let mut plugins = HashMap::new();
         let mut offers = BTreeMap::new();
+        let stamps = Stamps::of(&ledger);
+        let mut outdated = Vec::new();
         for (login, items) in items {
             let student = self.roster.student(&login).expect("only students are matched");
             let offered = offered_by(student, &items, &mut download, &mut spool, &mut plugins);
-            offers.insert(login, offered.map_err(about_source)?);
+            let offered = offered.map_err(about_source)?;
+            if items.iter().any(|(_, claim)| claim.is_from_moodle) && stamps.is_outdated(student, &offered) {
+                outdated.push(login.to_string());
+            }
+            offers.insert(login, offered);
         }
+        if !outdated.is_empty() {
+            outdated.sort();
+            return Err(about_source(format!(
+                "has newer work than the roster knows of, from {}, so its times are out of date; download the \
+                 worksheet again",
+                listed_up_to(&outdated, 5)
+            )));
+        }
+        collected.is_update = !ledger.files.is_empty();
 
         let changes = self.update_ledger(&mut ledger, offers);
-        let changed = class_folder::write(self.class, &ledger, &spool, &plugins).map_err(|error| {
+        let changed = class_folder::write(self.class, &ledger, spool, &plugins).map_err(|error| {
             format!(
                 "can't write to {} ({}); fix that, and collect again",
                 shown(self.class),
@@ -127,6 +146,23 @@ impl Collector<'_> {
             format!("{file} was changed after it was collected, so its line of the ledger doesn't count; remove it, and collect again")
         }));
         self.summarise(&ledger, &changes, &mut collected);
+        let gone = collected.matched.iter().filter(|student| student.change == Change::NotInDownload);
+        let gone: Vec<&str> = gone.map(|student| student.person.login.as_str()).collect();
+        collected.warnings.extend((!gone.is_empty()).then(|| {
+            format!(
+                "this download has nothing from {}, whose earlier files still count; if it is another assignment's, \
+                 collect it into a new folder",
+                listed_up_to(&gone, 5)
+            )
+        }));
+        collected.warnings.extend(ledger.reassigned().into_iter().filter(|_| !assignments.is_empty()).map(
+            |(old, new)| {
+                format!(
+                    "{} is now {}'s, and was {}'s; run any tournament of this folder again",
+                    old.from, new, old.upload.login
+                )
+            },
+        ));
         Ok(collected)
     }
 
@@ -257,35 +293,42 @@ fn offered_by(
     plugins: &mut HashMap<String, Plugin>,
 ) -> Result<Vec<Line>, String> {
     let mut unpacker = Unpacker::new(spool);
-    let mut lines = Vec::new();
-    let mut problems: Vec<(Unplayable, Line)> = Vec::new();
+    let mut found = Vec::new();
     for (item, claim) in items {
         let files = download.files[item.files.clone()].to_vec();
-        for Found { path, name, content } in unpacker.unpack(download, &files)? {
-            let own_name =
-                claim.canvas.as_ref().filter(|_| path == item.path).map(|(_, name)| first_upload_name(name));
-            let line = Line {
-                file: own_name.unwrap_or(name),
-                content: match &content {
-                    Ok(plugin) => Content::Sha256(plugin.sha256.clone()),
-                    Err(why) => Content::Problem(why.reason().to_owned()),
-                },
-                upload: Upload {
-                    login: student.login.clone(),
-                    time: student.modified,
-                    marked_late: claim.marked_late || student.reported_days_late.is_some(),
-                },
-                from: path,
-                number: claim.canvas.as_ref().map(|&(number, _)| number),
-                replaced: items.iter().any(|(_, later)| later.replaces(claim)),
-            };
-            match content {
-                Ok(plugin) => {
-                    plugins.insert(plugin.sha256.clone(), plugin);
-                    lines.push(line);
-                }
-                Err(why) => problems.extend((!line.replaced).then_some((why, line))),
+        found.extend(unpacker.unpack(download, &files)?.into_iter().map(|file| (item, claim, file)));
+    }
+    let playable: Vec<&Claim> =
+        found.iter().filter(|(.., file)| file.content.is_ok()).map(|&(_, claim, _)| claim).collect();
+    let latest = LatestUploads::of(playable.into_iter());
+    let mut lines = Vec::new();
+    let mut problems: Vec<(Unplayable, Line)> = Vec::new();
+    for (item, claim, Found { path, name, content }) in found {
+        let line = Line {
+            file: claim
+                .canvas
+                .as_ref()
+                .filter(|_| path == item.path)
+                .map_or(name, |upload| upload.name.clone()),
+            content: match &content {
+                Ok(plugin) => Content::Sha256(plugin.sha256.clone()),
+                Err(why) => Content::Problem(why.reason().to_owned()),
+            },
+            upload: Upload {
+                login: student.login.clone(),
+                time: student.modified,
+                marked_late: claim.marked_late || student.reported_days_late.is_some(),
+            },
+            from: path,
+            number: claim.canvas.as_ref().map(|upload| upload.number),
+            replaced: latest.replaces(claim),
+        };
+        match content {
+            Ok(plugin) => {
+                plugins.insert(plugin.sha256.clone(), plugin);
+                lines.push(line);
             }
+            Err(why) => problems.extend((!line.replaced).then_some((why, line))),
         }
     }
     let has_plugin = lines.iter().any(|line| !line.replaced);
@@ -294,25 +337,4 @@ fn offered_by(
     // Of two uploads of the same bytes, the one that still counts must be seen first.
     lines.sort_by_key(|line| line.replaced);
     Ok(lines)
-}
-
-impl Claim {
-    /// Whether this is a later upload of the same file. A late one leaves one that was on time in place.
-    fn replaces(&self, other: &Self) -> bool {
-        self.canvas.as_ref().zip(other.canvas.as_ref()).is_some_and(
-            |((number, name), (earlier, earlier_name))| {
-                let is_same = first_upload_name(name) == first_upload_name(earlier_name);
-                number > earlier && is_same && (other.marked_late || !self.marked_late)
-            },
-        )
-    }
-}
-
-/// Canvas calls the second upload of `mine.so` `mine-1.so`.
-fn first_upload_name(name: &str) -> String {
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    match stem.rsplit_once('-').filter(|(start, count)| !start.is_empty() && count.parse::<u8>().is_ok()) {
-        Some((start, _)) => format!("{start}.{extension}"),
-        None => name.to_owned(),
-    }
 }

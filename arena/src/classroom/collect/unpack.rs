@@ -110,6 +110,9 @@ impl<'a> Unpacker<'a> {
         let mut found = Vec::new();
         // Plugins come first, so that no heap of other files crowds them out.
         let mut files: Vec<&Listed> = files.iter().collect();
+        if files.iter().any(|file| runtimes::stem(file.name()).is_some() && !file.is_debug_build()) {
+            files.retain(|file| !file.is_debug_build());
+        }
         files.sort_by_key(|file| (runtimes::stem(file.name()).is_none(), !file.is_zip()));
         for file in files.into_iter().take(self.files_left) {
             self.files_left = self.files_left.saturating_sub(1);
@@ -121,7 +124,11 @@ impl<'a> Unpacker<'a> {
             };
             let content = match content {
                 Err(reason) => Err(Unplayable::Unread(reason)),
-                Ok(bytes) if runtimes::stem(file.name()).is_some() => Ok(self.spool.add(&bytes)?),
+                Ok(bytes) if runtimes::stem(file.name()).is_some() => match check_plugin(&bytes, file.name())
+                {
+                    Ok(()) => Ok(self.spool.add(&bytes)?),
+                    Err(reason) => Err(Unplayable::Unread(reason)),
+                },
                 Ok(bytes) if file.is_zip() => match Download::of_zip(Box::new(Cursor::new(bytes))) {
                     Ok(mut inner) if !inner.files.is_empty() => {
                         let files = std::mem::take(&mut inner.files);
@@ -179,6 +186,13 @@ impl<'a> Unpacker<'a> {
         self.plugins_left -= usize::from(is_plugin);
         Ok(Ok(bytes))
     }
+}
+
+/// A file that a run would refuse, such as a build for macOS, mustn't take the place of one that plays.
+fn check_plugin(bytes: &[u8], name: &str) -> Result<(), String> {
+    let head = &bytes[..bytes.len().min(HEAD_BYTES)];
+    let runtime = runtimes::of_head(head);
+    (runtime.check_head)(head, name).and_then(|()| (runtime.read_declaration)(bytes)).map(drop)
 }
 
 fn why_not(head: &[u8], name: &str) -> Unplayable {

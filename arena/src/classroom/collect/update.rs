@@ -1,12 +1,14 @@
 //! Decides what a new download changes in one student's lines of the ledger. It touches nothing.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::classroom::class_record::Upload;
 use crate::classroom::login::{Login, for_file_name};
-use crate::classroom::submission::ledger::{Content, Line};
+use crate::classroom::roster::Student;
+use crate::classroom::submission::ledger::{Content, Ledger, Line};
 use crate::runtimes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -19,6 +21,32 @@ pub(crate) enum Change {
     NewerKept,
     /// This download has nothing of the student's, so what they had stays.
     NotInDownload,
+}
+
+/// What the ledger has of each student's times and files, to tell a worksheet that is older than its download.
+pub(super) struct Stamps(HashMap<Login, Vec<(Option<Timestamp>, Content)>>);
+
+impl Stamps {
+    pub fn of(ledger: &Ledger) -> Self {
+        let mut stamps: HashMap<Login, Vec<_>> = HashMap::new();
+        for line in &ledger.files {
+            stamps
+                .entry(line.upload.login.clone())
+                .or_default()
+                .push((line.upload.time, line.content.clone()));
+        }
+        Self(stamps)
+    }
+
+    /// Whether a student has work although the roster says none, or has new bytes under a time that is known already.
+    pub fn is_outdated(&self, student: &Student, offered: &[Line]) -> bool {
+        let known = self.0.get(&student.login).map_or(&[][..], Vec::as_slice);
+        let is_new =
+            |line: &Line| is_plugin(line) && known.iter().all(|(_, content)| *content != line.content);
+        let is_old_time =
+            student.modified.is_some() && known.iter().any(|(time, _)| *time >= student.modified);
+        student.has_no_submission || (is_old_time && offered.iter().any(is_new))
+    }
 }
 
 /// Adds `offered` to a student's `lines`. A line that is added still has the student's own name for its file.

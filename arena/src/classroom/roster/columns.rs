@@ -24,10 +24,13 @@ pub(super) struct Columns {
     pub aliases: Vec<usize>,
     /// The whole name, or else its parts.
     pub name: Vec<usize>,
+    /// Canvas also puts the titles of its own rows there.
+    pub canvas_name: Option<usize>,
     /// The number in the names of a platform's download.
     pub platform_id: Option<usize>,
     pub github: Option<usize>,
     pub role: Option<usize>,
+    section: Option<usize>,
     pub days_late: Option<usize>,
     /// Moodle's words on the submission, and the time at which it last changed.
     pub status: Option<usize>,
@@ -40,7 +43,6 @@ impl Columns {
         let first = |names| called(header, names).first().copied();
         let parts = ["firstname givenname vorname", "lastname surname familyname nachname"].map(first);
         let whole = first("name fullname student studentname vollständigername");
-        let modified = first("lastmodifiedsubmission");
         Ok(Self {
             login: only(header, login, &LOGIN, "login")?.expect("the header was found by it"),
             deadline: match deadline {
@@ -53,18 +55,25 @@ impl Columns {
                 [None, _] => whole.into_iter().collect(),
                 [given, family] => given.into_iter().chain(family.or(whole)).collect(),
             },
+            canvas_name: first("student").filter(|_| first(ID).is_some()),
             platform_id: first(ID).or(first(IDENTIFIER)).filter(|_| first("githubid").is_none()),
             github: first(GITHUB),
             role: first("role"),
+            section: first("section"),
             days_late: first("dayslate latedays tagezuspät").or(first("late")),
-            status: first("status").filter(|_| first(IDENTIFIER).is_some()),
-            modified,
+            status: first("status").filter(|_| first(IDENTIFIER).or(first(ID)).is_some()),
+            modified: first("lastmodifiedsubmission zuletztgeändertabgabe"),
         })
     }
 
     /// The columns that say who a student is, and so must never be filled with marks.
     pub fn of_identity(&self) -> Vec<usize> {
-        self.aliases.iter().chain(&self.name).copied().chain([self.login]).collect()
+        self.aliases.iter().chain(&self.name).copied().chain([self.login]).chain(self.section).collect()
+    }
+
+    /// The columns that a teacher has added to Canvas's sheet for the arena. Canvas would take each for a new assignment.
+    pub fn not_to_import(&self) -> Vec<usize> {
+        self.days_late.into_iter().chain(self.deadline).filter(|_| self.canvas_name.is_some()).collect()
     }
 }
 

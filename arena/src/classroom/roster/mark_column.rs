@@ -114,7 +114,12 @@ impl Roster {
 
     /// A column's cell in Canvas's row of maximums.
     fn points_possible(&self, column: usize) -> Option<&str> {
-        let row = self.sheet.rows.iter().take(3).find(|row| simplified(&row.cells[0]) == "pointspossible")?;
+        let row = self
+            .sheet
+            .rows
+            .iter()
+            .take(3)
+            .find(|row| row.cells.iter().any(|cell| cell.eq_ignore_ascii_case("points possible")))?;
         Some(&row.cells[column])
     }
 

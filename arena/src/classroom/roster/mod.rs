@@ -8,7 +8,7 @@ mod student;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use columns::Columns;
 use jiff::tz::TimeZone;
@@ -34,6 +34,8 @@ pub(crate) struct Roster {
     pub rows: Vec<RowOf>,
     /// What was read in a way that the teacher should know of.
     pub warnings: Vec<String>,
+    /// The columns that the sheet of marks leaves out.
+    pub not_to_import: Vec<usize>,
     identity_columns: Vec<usize>,
     deadline_column: Option<usize>,
     by_login: HashMap<Login, usize>,
@@ -92,7 +94,8 @@ impl Roster {
 
         let mut roster = Self {
             identity_columns: columns.of_identity(),
-            deadline_column: columns.deadline,
+            deadline_column: columns.deadline.or(columns.status),
+            not_to_import: columns.not_to_import(),
             ..Self::default()
         };
         let mut first_lines = Vec::new();
@@ -110,6 +113,25 @@ impl Roster {
             };
             roster.rows.push(of);
         }
+        let students = sheet.rows.iter().zip(&roster.rows).filter(|(_, of)| matches!(of, RowOf::Student(_)));
+        let mut unreadable = BTreeMap::new();
+        for (row, _) in students {
+            student::unreadable_cells(row, &columns, zone)
+                .into_iter()
+                .for_each(|column| _ = unreadable.entry(column).or_insert(row));
+        }
+        roster.warnings.extend(unreadable.into_iter().map(|(column, row)| {
+            let [name, cell] = [&sheet.header, row].map(|row| quoted(&row.cells[column]));
+            let form = if Some(column) == columns.days_late {
+                "a number of days"
+            } else {
+                "a time as 2027-03-01 17:00"
+            };
+            format!(
+                "the roster has {cell} under {name} in line {}, and such cells are passed over; write {form}",
+                row.line
+            )
+        }));
         Ok(Self { sheet, ..roster })
     }
 
@@ -200,6 +222,14 @@ impl Roster {
             }
         }
         found
+    }
+
+    /// The students whose whole name, of two words or more, is among a text's words.
+    pub fn with_name_in(&self, text: &str) -> Vec<&Student> {
+        let words = plain_words(text);
+        let runs = (2..=LONGEST_LOGIN).flat_map(|length| words.windows(length));
+        let holders = runs.filter_map(|run| self.by_name.get(&name_key(&run.join(" "))));
+        holders.flatten().map(|&index| &self.students[index]).collect()
     }
 
     /// The class's deadline, with the students' own.

@@ -38,6 +38,11 @@ fn every_platforms_list_is_a_roster() {
     ] {
         assert_eq!(logins(text), ["s01"], "{text}");
     }
+    assert_eq!(
+        logins("ID,Student,SIS Login ID\n,Points Possible,\n1,A,s01\n2,\"Student, Test\",0fe3"),
+        ["s01"]
+    );
+    assert_eq!(logins("name,login\nTest Student,s01"), ["s01"]);
     assert_eq!(logins("Identifier,Status\nParticipant 101,"), ["participant 101"]);
     assert_eq!(logins("Student,ID,SIS Login ID\nA,1,s01\nB,3102,"), ["s01", "3102"]);
 }
@@ -88,6 +93,13 @@ fn days_late_are_read_from_the_teacher_and_from_moodle() {
 }
 
 #[test]
+fn days_that_cannot_be_read_get_a_warning() {
+    let roster = parse("login,days late\na,２\nb,two\nc,#REF!\nd,n/a").unwrap();
+    assert_eq!(roster.students[0].days_late, Some(2));
+    assert!(roster.warnings.len() == 1 && roster.warnings[0].contains("'two' under 'days late' in line 3"));
+}
+
+#[test]
 fn the_column_of_marks_is_found_by_its_beginning() {
     let canvas = "Student,ID,Lab 1 (991),Lab 10 (992),Lab 1 Current Score\n    Points Possible,,10,20,(read only)\nA,1,,,";
     let column = |text: &str, wanted| {
@@ -120,5 +132,17 @@ proptest! {
             }
             Err(error) => prop_assert!(!error.contains(char::is_control)),
         }
+    }
+}
+
+#[test]
+fn moodles_status_has_an_extension_in_english_or_german() {
+    for text in [
+        "Identifier,Status\nParticipant 1,\"Submitted - Extension granted until: Friday, 5 March 2027, 5:00 PM - Graded\"",
+        "ID;Status\nTeilnehmer/in1;Zur Bewertung abgegeben - Verlängerung gewährt bis: Freitag, 5. März 2027, 17:00",
+    ] {
+        let student = parse(text).unwrap().students.remove(0);
+        assert_eq!(student.deadline.unwrap().with_offset(), "2027-03-05 17:00:59 +00:00");
+        assert_eq!(student.platform_id, Some(1));
     }
 }

@@ -7,7 +7,9 @@ use globset::GlobMatcher;
 use serde::{Deserialize, Serialize};
 
 use super::setting::{BadSetting, Setting, Written, value};
-use super::values::{Crashes, Entries, FlagStyle, Games, Jobs, Mebibytes, OutputFormat, Points, Seconds};
+use super::values::{
+    Crashes, Entries, FlagStyle, FromText, Games, Jobs, Mebibytes, OutputFormat, Points, Seconds,
+};
 use crate::classroom::admission::Admission;
 use crate::classroom::deadline::{Deadline, Deadlines};
 use crate::engine::Seed;
@@ -166,6 +168,16 @@ impl Settings {
         let spell = |(name, Written { words, .. })| format!("{name} = {}", shell_word(words.join(",")));
         let pairs: Vec<_> = self.written(true).into_iter().map(spell).collect();
         Some(format!("From {}: {}.", self.file.as_ref().filter(|_| !pairs.is_empty())?, pairs.join("; ")))
+    }
+
+    /// Warns a user whose `TZ` would make them read the class's deadline as another time than it is.
+    pub fn zone_warning(&self) -> Option<String> {
+        let deadline = value(&self.deadline).ok().flatten().flatten()?;
+        let as_the_user_reads_it =
+            Deadline::from_words(&self.written(true).remove("deadline")?.words).ok()?;
+        (as_the_user_reads_it != deadline).then(|| {
+            format!("the class's deadline has no zone, so it is {deadline}, whatever your TZ says; add a zone if that is wrong")
+        })
     }
 
     /// The game that is set, or else `otherwise`, or else the default one.

@@ -1,7 +1,7 @@
 //! Handing in through a course platform: `ledger.json` says who handed in each file of a class folder, and when.
 //! It reads that file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
 use std::path::Path;
 use std::time::SystemTime;
@@ -74,6 +74,21 @@ impl Ledger {
             }
             None => Ok(Some(ledger)),
         }
+    }
+
+    /// Each line whose file has since been assigned to another student, with that student.
+    pub fn reassigned(&self) -> Vec<(&Line, &Login)> {
+        let current: HashMap<&str, &Line> =
+            self.files.iter().filter(|line| !line.replaced).map(|line| (&*line.from, line)).collect();
+        let with_new_owner = |old: &'_ Line| {
+            let new = current.get(&*old.from).filter(|new| new.content == old.content)?;
+            Some(&new.upload.login).filter(|&login| *login != old.upload.login)
+        };
+        self.files
+            .iter()
+            .filter(|line| line.replaced)
+            .filter_map(|old| Some((old, with_new_owner(old)?)))
+            .collect()
     }
 }
 

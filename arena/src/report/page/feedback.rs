@@ -83,6 +83,8 @@ pub(crate) struct Feedback<'a> {
     pub standing: Option<&'a Standing>,
     pub details: Option<&'a EntryDetails>,
     pub averages: &'a ClassAverages,
+    /// Those of the rubric's entries to beat that are students' work, and so can't be named.
+    pub classmates_entries: &'a [&'a str],
     pub unused: Vec<UnusedFile>,
     /// The cause of its first forfeit, and that game.
     pub fault: Option<(String, Option<Replay>)>,
@@ -106,11 +108,14 @@ impl Feedback<'_> {
         };
         let mut situations: Vec<Situation> = own.into_iter().filter_map(situation).collect();
         situations.sort_by(|a, b| a.gap.total_cmp(&b.gap));
-        let parts = self
-            .mark
-            .parts
-            .iter()
-            .map(|part| (&part.name, part.points.to_string(), part.of, part.of.to_string(), &part.why));
+        let parts = self.mark.parts.iter().map(|part| {
+            let hidden =
+                self.classmates_entries.iter().find(|&&name| part.name.strip_prefix("beats ") == Some(name));
+            let [name, why] = [&part.name, &part.why].map(|text| {
+                hidden.map_or(text.clone(), |name| text.replace(&format!(" {name}"), " a classmate"))
+            });
+            (name, part.points.to_string(), part.of, part.of.to_string(), why)
+        });
         let replays =
             self.unused.iter().map(|file| &file.replay).chain(self.fault.iter().map(|(_, replay)| replay));
         render(
