@@ -2,7 +2,7 @@
 //! Nobody else's score changes. It starts workers.
 //!
 //! A ranked entry met everyone but itself. So the latecomer is compared with each by its own matches without that
-//! entry, and a copy of any entry gets that entry's rank, however small the field.
+//! entry, and a copy of any entry is expected to come out level with it, however small the field.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,9 @@ use crate::entries::{Entry, LeftOutKind};
 use crate::games::{Format, Outcome};
 use crate::tournament::{Progress, Referees, Results, RunError, Standing, Stopped, Watcher, Work};
 
-/// It plays as many games as each ranked entry did, but within these numbers of matches.
+/// It plays this many times the games of a ranked entry, so that its own luck adds little to the doubt.
+const GAMES_FACTOR: u64 = 4;
+/// The fewest and the most matches that it plays.
 const MATCHES: [u64; 2] = [100, 1 << 18];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,7 +36,7 @@ pub(crate) enum Measured {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Placement {
-    /// Its `rank` is that of the best entry that it isn't clearly behind, or else one after the last.
+    /// Its `rank` is that of a ranked entry, or else one after the last.
     pub standing: Standing,
     pub reference: Option<ReferenceScore>,
     /// The cause of its first forfeit, and that game.
@@ -110,7 +112,8 @@ impl RankedField<'_> {
         let size = format.match_size();
         let field = CandidateField::new(opponents, entry);
         let contest = Contest::new(self.game, &field.entries, conditions);
-        let count = (self.results.games_per_entry(format) / size as u64).clamp(MATCHES[0], MATCHES[1]);
+        let count = self.results.games_per_entry(format).saturating_mul(GAMES_FACTOR) / size as u64;
+        let count = count.clamp(MATCHES[0], MATCHES[1]);
         let games = count * size as u64;
         let matches = Matches::new(format, &field, conditions.seed, 0..count);
         let work = Measuring { format, matches, field: &field };
@@ -121,13 +124,12 @@ impl RankedField<'_> {
             .into_iter()
             .fold(work.empty_sum(), Counts::plus);
 
-        let is_within_reach = |standing: &&Standing| {
+        let leads = self.results.standings.iter().map(|standing| {
             let index = field.entries.binary_search_by(|other| other.name.cmp(&standing.name));
             let others = index.ok().and_then(|index| counts.all.without(counts.beside[index]));
-            Difference::between(others.unwrap_or(counts.all).score(size), standing.estimate).interval[1]
-                >= 0.0
-        };
-        let standings = &self.results.standings;
+            (standing.rank, Difference::between(others.unwrap_or(counts.all).score(size), standing.estimate))
+        });
+        let rank = rank_from(leads).unwrap_or(self.results.standings.len() + 1);
         let kept = |game: GameRef| {
             let (id, players) = contest.identify(game);
             kept_game(&id, &players)
@@ -139,10 +141,7 @@ impl RankedField<'_> {
         }
         Ok(Placement {
             standing: Standing {
-                rank: standings
-                    .iter()
-                    .find(is_within_reach)
-                    .map_or(standings.len() + 1, |standing| standing.rank),
+                rank,
                 name: entry.name.clone(),
                 author: entry.author.clone(),
                 games,
@@ -170,6 +169,19 @@ impl RankedField<'_> {
         });
         by_facet.collect()
     }
+}
+
+/// `leads` are over each ranked entry from the best down, with its rank. Down to the first that it is level with or ahead
+/// of, it takes the rank of the nearest that isn't clearly better. `None` if all are.
+fn rank_from(leads: impl Iterator<Item = (usize, Difference)>) -> Option<usize> {
+    let mut within_reach = Vec::new();
+    for (rank, lead) in leads.filter(|(_, lead)| lead.interval[1] >= 0.0) {
+        within_reach.push((lead.difference.abs(), rank));
+        if lead.difference >= 0.0 {
+            break;
+        }
+    }
+    within_reach.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, rank)| rank)
 }
 
 struct Measuring<'a> {
@@ -250,5 +262,24 @@ impl Work for Measuring<'_> {
         if entry == self.field.candidate {
             sum.effort = [0, 1].map(|part| sum.effort[part].saturating_add(effort[part]));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_takes_the_nearest_rank_that_is_not_clearly_better() {
+        let rank = |leads: &[f64]| {
+            let lead =
+                |&difference: &f64| Difference { difference, interval: [difference - 2.0, difference + 2.0] };
+            rank_from((1..).zip(leads.iter().map(lead)))
+        };
+        assert_eq!(rank(&[-1.5, 0.1, 5.0]), Some(2));
+        assert_eq!(rank(&[-0.1, 1.5, 5.0]), Some(1));
+        assert_eq!(rank(&[-3.0, 9.0]), Some(2));
+        assert_eq!(rank(&[5.0, 0.1]), Some(1));
+        assert_eq!(rank(&[-9.0, -3.0]), None);
     }
 }

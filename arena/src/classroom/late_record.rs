@@ -43,8 +43,10 @@ impl LateRecord {
     /// It is empty if nothing has been measured against this run.
     pub fn of(saved: &Saved) -> Result<Self, ReadError> {
         let results = &saved.results;
+        // Only what can't gain a field is hashed, so that a later version finds the same digest.
+        let entries: Vec<_> = results.entries.iter().map(|entry| (&entry.name, &entry.sha256)).collect();
         let identity =
-            serde_json::to_vec(&(&results.seed, results.games, &results.entries, &results.settings));
+            serde_json::to_vec(&(&results.seed, results.games, entries, &results.settings.options));
         let run = digest(&identity.expect("results can be written"));
         let path = saved.folder.join(LATE_FILE);
         let stored: Option<Self> = (!saved.is_alone && path.exists()).then(|| read(&path)).transpose()?;

@@ -239,7 +239,7 @@ fn a_students_page_has_their_mark_and_faults_and_nobody_else() {
         ("s01", "h1", &format!("{} out of 10", number(&marks["marks"][0]["mark"]))),
         ("s01", "#parts", "its score less hero's is +0.00"),
         ("s01", "#losses table", "rule: simultaneous"),
-        ("s01", "#losses .replay svg", "your entry"),
+        ("s01", "#losses .replay", "your entry"),
         ("s03", "#faults", "in shoot"),
         ("s05", "#files", "disqualified: <b>copied</b>"),
         ("s06", ".lead", "No file from you"),

@@ -118,7 +118,8 @@ pub(super) fn name_in_class(login: &Login, own_name: &str, taken: &mut HashSet<S
     let extension = own_name[stem.len()..].split('.').nth(1).map(for_file_name);
     let extension = extension.map_or(String::new(), |extension| format!(".{:.10}", extension.to_lowercase()));
     let (login, stem) = (login.for_file_name(), for_file_name(stem));
-    let has_login = format!("{}-", stem.to_lowercase()).starts_with(&format!("{login}-"));
+    let has_login =
+        stem.to_lowercase().strip_prefix(&login).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
     let stem = if has_login { stem } else { format!("{login}-{stem}") };
     let numbered = (2..).map(|number| format!("{stem}-{number}{extension}"));
     let mut names = [format!("{stem}{extension}")].into_iter().chain(numbered);
