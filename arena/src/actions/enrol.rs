@@ -1,9 +1,13 @@
 //! Brings a run's files and its roster together, so that a mistake shows before any game is played.
 //! It reads the roster.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use globset::GlobMatcher;
+
 use super::{Error, Frontend, Result};
+use crate::classroom::admission::Admission;
 use crate::classroom::class_record::ClassRecord;
 use crate::classroom::deadline::Deadline;
 use crate::classroom::lateness::lateness;
@@ -25,7 +29,7 @@ pub(super) fn read_roster(file: &RosterFile, frontend: &dyn Frontend) -> Result<
 pub(super) fn enrol(
     pool: &mut Pool,
     roster: Option<&RosterFile>,
-    deadline: Option<Deadline>,
+    admission: &Admission,
     earlier: ClassRecord,
     reasons: &[String],
     frontend: &dyn Frontend,
@@ -33,9 +37,15 @@ pub(super) fn enrol(
     pool.roster = roster.map(|file| read_roster(file, frontend).map(Arc::new)).transpose()?;
     let origins = pool.origins();
     let owners = pool.owners(&origins);
-    let deadline = deadline.or(earlier.deadline());
+    let deadline = admission.deadlines.class.clone().or(earlier.deadline());
+    let with = |earlier: &[String], patterns: &[GlobMatcher]| {
+        let patterns = patterns.iter().map(|pattern| pattern.glob().glob().to_owned());
+        Vec::from_iter(earlier.iter().cloned().chain(patterns).collect::<BTreeSet<_>>())
+    };
     let mut class = ClassRecord {
         deadline: deadline.as_ref().map(Deadline::with_offset),
+        exclude: with(&earlier.exclude, &admission.exclude),
+        disqualify: with(&earlier.disqualify, &admission.disqualify),
         files: pool.facts().clone(),
         whose: owners.to_record(),
         ..earlier

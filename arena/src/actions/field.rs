@@ -9,8 +9,10 @@ use super::setup::{Setup, conditions, configure, read_settings};
 use super::{Error, Frontend, Result};
 use crate::analysis::evolve::{Evolution, evolve_population};
 use crate::classroom::layout::entries_in_subfolders;
+use crate::classroom::login::Login;
 use crate::classroom::pool::Pool;
 use crate::classroom::settings::{Settings, drop_if_from_file};
+use crate::entries::Entry;
 use crate::games::{Info, Purpose};
 use crate::project::Project;
 use crate::report::command::CommandLine;
@@ -27,6 +29,8 @@ pub(crate) struct Field {
     pub game: &'static Info,
     /// They include those of the first folder that has an `arena.toml`.
     pub settings: Settings,
+    /// The files that an earlier run kept although they were late, which a new results folder must keep too.
+    pub(super) left_out_as_late: Vec<Entry>,
     /// The folders and entries as the user named them.
     places: Vec<OsString>,
 }
@@ -61,7 +65,7 @@ impl Field {
             }
             warn_of_subfolders(folder, frontend);
         }
-        Ok(Self { pool: finder.pool, game, settings, places })
+        Ok(Self { pool: finder.pool, game, settings, left_out_as_late: Vec::new(), places })
     }
 
     /// A folder of plugins, in which nothing is ever built.
@@ -70,7 +74,7 @@ impl Field {
         let mut pool = Pool::default();
         pool.add_folder(folder, settings.admission()?.builtins)?;
         let game = settings.game_or(pool.commonest_game())?;
-        Ok(Self { pool, game, settings, places: vec![folder.into()] })
+        Ok(Self { pool, game, settings, left_out_as_late: Vec::new(), places: vec![folder.into()] })
     }
 
     /// The entries of an earlier run, and its settings where flags don't say otherwise.
@@ -80,6 +84,7 @@ impl Field {
             pool: saved.pool(folders)?,
             game: saved.game,
             settings,
+            left_out_as_late: saved.late_entries(),
             places: vec![(&saved.folder).into()],
         })
     }
@@ -90,6 +95,14 @@ impl Field {
         let admission = self.settings.admission()?;
         let idle = |flag: &str, patterns, otherwise: &str| {
             let message = |(pattern, meant): (String, Option<String>)| {
+                let is_enrolled =
+                    self.pool.roster.as_ref().is_some_and(|roster| roster.has(&Login::new(&pattern)));
+                if is_enrolled && flag == "disqualify" {
+                    return format!(
+                        "{flag} {} matches nothing, since no file is surely that student's; check the login",
+                        quoted(&pattern)
+                    );
+                }
                 let fix = meant.map_or(otherwise.to_owned(), |meant| format!("; did you mean {meant}?"));
                 format!("{flag} {} matches nothing{fix}", quoted(&pattern))
             };

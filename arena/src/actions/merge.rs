@@ -8,6 +8,7 @@ use super::field::Field;
 use super::publish::Ranked;
 use super::setup::Setup;
 use super::{Error, Frontend, Result};
+use crate::classroom::admission::Admission;
 use crate::classroom::class_record::ClassRecord;
 use crate::classroom::settings::Settings;
 use crate::report::command::CommandLine;
@@ -41,7 +42,7 @@ pub(crate) fn merge(
     let mut field = Field::recorded(&first, Goal::default(), &[], settings)?;
     let class = ClassRecord::of(&first);
     field.pool.remember_facts(class.files.clone());
-    let class = enrol(&mut field.pool, roster_file.as_ref(), None, class, &[], frontend)?;
+    let class = enrol(&mut field.pool, roster_file.as_ref(), &Admission::default(), class, &[], frontend)?;
     let roster_flags = roster_file.map(|file| file.added_to(CommandLine::default()).tail());
     record.command.extend(roster_flags.filter(|flags| !first.run.command.contains(flags)));
     let setup = Setup::new(first.game, &field.settings, frontend)?;
@@ -57,7 +58,16 @@ pub(crate) fn merge(
         time: Duration::try_from_secs_f64(record.seconds).unwrap_or_default(),
     };
     let format = field.settings.format()?;
-    Ok(Ranked { setup, run, record, format, out, roster: field.pool.roster, class, late: Vec::new() })
+    Ok(Ranked {
+        setup,
+        run,
+        record,
+        format,
+        out,
+        roster: field.pool.roster,
+        class,
+        late: field.left_out_as_late,
+    })
 }
 
 fn add_up(total: &mut RunRecord, shard: RunRecord) {

@@ -29,8 +29,8 @@ pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome>
     let Start { mut field, launch, class, resumed } = Start::find(request, frontend)?;
     let mut setup = Setup::new(field.game, &field.settings, frontend)?;
     let format = field.settings.format()?;
-    let deadline = setup.admission.deadlines.class.clone();
-    let class = enrol(&mut field.pool, launch.roster.as_ref(), deadline, class, &request.reasons, frontend)?;
+    let class =
+        enrol(&mut field.pool, launch.roster.as_ref(), &setup.admission, class, &request.reasons, frontend)?;
     let roster = field.pool.roster.clone();
     setup.admission.deadlines.later = roster.iter().flat_map(|roster| roster.deadlines(None).later).collect();
     field.check_names(true, frontend)?;
@@ -82,24 +82,20 @@ pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome>
         }
         frontend.note(&[format!("Finish it later with: {resume}")]);
     }
+    let is_late = |entry: &&Entry| {
+        run.results.left_out.iter().any(|out| out.kind == LeftOutKind::Late && out.file == entry.label())
+    };
+    let late: Vec<Entry> =
+        field.pool.entries().iter().filter(is_late).cloned().chain(field.left_out_as_late).collect();
     match out {
         Some(out) if is_unranked => {
-            out.keep(&run.entries)?;
+            out.keep(run.entries.iter().chain(&late))?;
             // Anyone who could read the seed could know the dice of the games to come.
             out.replace_secret(RUN_FILE, &json::document(&RunFile { record: &record, class: &class }))?;
             out.replace_secret(RESULTS_FILE, &json::document(&run.results))?;
             Ok(Outcome::Unranked(run.into(), out, format))
         }
-        out => {
-            let is_late = |entry: &&Entry| {
-                run.results
-                    .left_out
-                    .iter()
-                    .any(|out| out.kind == LeftOutKind::Late && out.file == entry.label())
-            };
-            let late = field.pool.entries().iter().filter(is_late).cloned().collect();
-            Ok(Outcome::Ranked(Ranked { setup, run, record, format, out, roster, class, late }.into()))
-        }
+        out => Ok(Outcome::Ranked(Ranked { setup, run, record, format, out, roster, class, late }.into())),
     }
 }
 

@@ -144,12 +144,12 @@ impl Pool {
         let is_one_account = accounts().min() == accounts().max();
         groups(entries.iter().zip(&deliveries).map(|(entry, delivery)| {
             let delivery = delivery.as_ref().filter(|_| entry.shipped().is_none())?;
-            let author = Login::new(&entry.author);
+            let author = entry.author.to_lowercase();
             if self.roster.is_none() && !delivery.is_trusted {
-                return Some(if is_one_account { author } else { Login::new(&delivery.login) });
+                return Some(if is_one_account { author } else { Login::new(&delivery.login).to_string() });
             }
             match owners.find(entry.label(), None) {
-                Some((_, Whose::Student(login))) => Some(login),
+                Some((_, Whose::Student(login))) => Some(login.to_string()),
                 _ => Some(author),
             }
         }))

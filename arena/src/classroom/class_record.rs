@@ -20,6 +20,9 @@ use crate::store::saved::Saved;
 pub(crate) struct ClassRecord {
     /// With its offset from UTC.
     pub deadline: Option<String>,
+    /// The run's patterns, which hold for work that comes after it too.
+    pub exclude: Vec<String>,
+    pub disqualify: Vec<String>,
     pub files: BTreeMap<String, FileFacts>,
     /// Whose each file was taken to be, by the roster that the run had.
     pub whose: BTreeMap<String, Whose>,

@@ -12,6 +12,8 @@ pub(crate) struct Inspector<'a> {
     /// From the oldest to the newest.
     by_hash: HashMap<&'a str, Vec<(&'a Origin, &'a Login)>>,
     roster: &'a Roster,
+    /// Whether the roster is the teacher's, and not only a list of those who have files.
+    is_real: bool,
 }
 
 /// The account that put a student's file there, if that was neither the student nor the teacher.
@@ -27,7 +29,7 @@ impl<'a> Inspector<'a> {
             origin.sha256.iter().for_each(|hash| by_hash.entry(hash).or_default().push((origin, login)));
         }
         by_hash.values_mut().for_each(|same| same.sort_by_key(|(origin, _)| (origin.arrived, &origin.file)));
-        Self { by_hash, roster }
+        Self { by_hash, roster, is_real: !roster.sheet.header.cells.is_empty() }
     }
 
     pub fn flags(&self, login: &Login, origin: &Origin) -> Vec<String> {
@@ -35,7 +37,13 @@ impl<'a> Inspector<'a> {
         let author = origin.author.as_deref().unwrap_or_default();
         let signed = self.roster.called(author);
         let is_classmates = !signed.is_empty() && signed.iter().all(|other| other.login != *login);
+        let is_unsigned = origin.collected
+            && signed.is_empty()
+            && origin.author.is_some()
+            && self.is_real
+            && self.roster.has(login);
         let flags = [
+            is_unsigned.then(|| format!("{file} goes by its name or its folder alone, since its author, {author}, isn't on the roster")),
             is_classmates
                 .then(|| format!("{file} names {author} as the author, but counts for whoever handed it in")),
             stand_in(login, origin)

@@ -5,6 +5,7 @@ use serde::ser::{SerializeMap, Serializer};
 use super::login::Login;
 use super::rubric::{Penalty, Rubric, rounded};
 use crate::analysis::sampling::Difference;
+use crate::entries::LeftOutKind;
 use crate::text::{counted, ordinal};
 
 /// All that a rubric asks about an entry.
@@ -45,6 +46,20 @@ pub(crate) struct Mark {
     pub entry: Option<String>,
     /// For the teacher: why there is no mark, and what else they should know. It may name classmates.
     pub reason: String,
+}
+
+impl Mark {
+    pub fn disqualified(login: &Login, why: &str) -> Self {
+        let status = LeftOutKind::Disqualified.word();
+        Self {
+            login: login.clone(),
+            status,
+            mark: None,
+            parts: Vec::new(),
+            entry: None,
+            reason: why.to_owned(),
+        }
+    }
 }
 
 fn earned_points<S: Serializer>(parts: &[Part], serializer: S) -> Result<S::Ok, S::Error> {

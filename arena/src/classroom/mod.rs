@@ -2,6 +2,7 @@
 //! Nothing here plays a game.
 
 pub(crate) mod admission;
+pub(crate) mod bans;
 mod candidates;
 pub(crate) mod class_record;
 pub(crate) mod collect;

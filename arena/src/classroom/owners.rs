@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::class_record::{ClassRecord, FileFacts, Whose};
 use super::layout::{entry_name_in, is_for_practice};
-use super::login::{Login, plain_words};
+use super::login::Login;
 use super::roster::{Roster, Student};
 use crate::entries::Origin;
 use crate::text::{listed, listed_up_to, quoted};
@@ -131,33 +131,54 @@ impl<'a> File<'a> {
 
     /// Its declared author. A file that has none has only its name to go by.
     fn signature(&self) -> Login {
-        Login::new(self.origin.author.as_deref().unwrap_or(self.first_word()))
+        Login::new(self.origin.author.as_deref().unwrap_or(self.first_word()).trim_start_matches('@'))
+    }
+
+    /// Its author with any domain, which tells `ann@one.example` from `ann@two.example`.
+    fn address(&self) -> Option<Login> {
+        let author =
+            self.origin.author.as_deref().filter(|author| author.trim_start_matches('@').contains('@'))?;
+        Some(Login::new(&author.replace('@', ".")))
     }
 }
 
 fn by_roster(files: &[File<'_>], roster: &Roster) -> Vec<Whose> {
     let with_own_work: HashSet<Login> =
         files.iter().filter(|file| is_work(file.origin)).filter_map(File::sender).collect();
+    let mut named_in_folder: HashMap<&str, HashSet<Login>> = HashMap::new();
+    for file in files.iter().filter(|file| roster.has(&Login::new(file.folder))) {
+        let named = by_its_names(file, roster);
+        let others =
+            named.candidates().iter().filter(|&login| roster.has(login) && *login != Login::new(file.folder));
+        named_in_folder.entry(file.folder).or_default().extend(others.cloned());
+    }
+    let put_there = |file: &File<'_>| match named_in_folder.get(file.folder) {
+        None => by_its_names(file, roster),
+        Some(others) if others.len() < 3 => Whose::Student(Login::new(file.folder)),
+        // A class folder may happen to be called as a student is.
+        Some(_) => {
+            let mut candidates =
+                [by_its_names(file, roster).candidates(), &[Login::new(file.folder)]].concat();
+            candidates.dedup();
+            let why = "its folder has a student's login as its name, and holds several others' files; rename the folder";
+            Whose::Unsure { candidates, why: why.into() }
+        }
+    };
     let decide = |file: &File<'_>| match file.sender() {
         Some(sender) if file.uploader.is_some() || roster.has(&sender) => Whose::Student(sender),
         // Any account can declare any author, so an outsider's file never joins a student's own.
         Some(outsider) => {
             let is_free = |login: &Login| roster.has(login) && !with_own_work.contains(login);
-            let copied =
-                Some(by_its_names(file, roster)).filter(|whose| whose.candidates().iter().any(is_free));
+            let copied = Some(put_there(file)).filter(|whose| whose.candidates().iter().any(is_free));
             copied.unwrap_or(Whose::Student(outsider))
         }
-        None => by_its_names(file, roster),
+        None => put_there(file),
     };
     files.iter().map(decide).collect()
 }
 
-/// For a file that someone else put there for a student.
+/// For a file that someone else put there for a student, by its own name and its author.
 fn by_its_names(file: &File<'_>, roster: &Roster) -> Whose {
-    let folder = Login::new(file.folder);
-    if roster.has(&folder) {
-        return Whose::Student(folder);
-    }
     let logins =
         |students: Vec<&Student>| Vec::from_iter(students.into_iter().map(|student| student.login.clone()));
     let author = file.origin.author.as_deref().unwrap_or_default();
@@ -207,6 +228,7 @@ fn without_roster(files: &[File<'_>]) -> Vec<Whose> {
             (Some(sender), _) => Whose::Student(sender),
             (None, Some(Split::ByFolder)) => Whose::Student(Login::new(file.folder)),
             (None, Some(Split::ByFirstWord)) => Whose::Student(Login::new(file.first_word())),
+            (None, Some(Split::ByDomain)) => Whose::Student(file.address().unwrap_or(author)),
             (None, Some(Split::Unknown)) => {
                 let why = format!(
                     "several files declare the author {}, who may be several people; give --roster, or begin each \
@@ -234,6 +256,7 @@ enum Split {
     OnePerson,
     ByFolder,
     ByFirstWord,
+    ByDomain,
     Unknown,
 }
 
@@ -242,25 +265,29 @@ impl Split {
         let tells_apart = |tags: Vec<&str>| {
             tags.iter().any(|tag| *tag != tags[0]) && tags.iter().all(|tag| is_one_persons(tag))
         };
-        // Two people can have one name, but not one login.
-        let is_name = author.as_str().contains(' ');
-        let author_words = plain_words(author.as_str());
-        let starts_with_login = |file: &&File<'_>| {
-            let is_login = file.first_word().contains(char::is_numeric) || file.stem.contains('-');
-            is_login && !plain_words(file.stem).starts_with(&author_words)
-        };
+        let first_words: Vec<&str> = files.iter().map(|file| file.first_word()).collect();
+        let start_with_logins = first_words.iter().all(|word| is_like_a_login(word));
+        let addresses: HashSet<Login> = files.iter().filter_map(|file| file.address()).collect();
         if tells_apart(files.iter().map(|file| file.folder).collect()) {
             Self::ByFolder
-        } else if !is_name || files.len() == 1 {
+        } else if addresses.len() > 1 {
+            Self::ByDomain
+        } else if files.len() == 1 || is_like_a_login(author.as_str()) {
             Self::OnePerson
-        } else if !files.iter().all(starts_with_login) {
-            Self::Unknown
-        } else if tells_apart(files.iter().map(|file| file.first_word()).collect()) {
+        } else if start_with_logins && tells_apart(first_words.clone()) {
             Self::ByFirstWord
-        } else if files.iter().all(|file| file.first_word() == files[0].first_word()) {
+        } else if !author.as_str().contains(' ')
+            || (start_with_logins && first_words.iter().all(|word| *word == first_words[0]))
+        {
+            // One word may well be a login, and two people can't have one login.
             Self::OnePerson
         } else {
             Self::Unknown
         }
     }
+}
+
+/// As `s01` and `4711` are, and `v2` and `sharp` aren't.
+pub(super) fn is_like_a_login(word: &str) -> bool {
+    !word.contains(' ') && word.matches(char::is_numeric).count() >= 2
 }

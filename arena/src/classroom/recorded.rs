@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::layout::short_label;
 use super::pool::{Pool, Recorded};
-use crate::entries::Entry;
+use crate::entries::{Entry, LeftOutKind};
 use crate::store::folder::kept_file;
 use crate::store::read::ReadError;
 use crate::store::saved::Saved;
@@ -27,6 +27,14 @@ impl Saved {
         }
         pool.remember(self.results.left_out.clone(), self.run.files.clone());
         Ok(pool)
+    }
+
+    /// The kept files of those that were left out as late.
+    pub(crate) fn late_entries(&self) -> Vec<Entry> {
+        let late = self.results.left_out.iter().filter(|out| out.kind == LeftOutKind::Late);
+        let hashes = late.filter_map(|out| self.run.origin(Some(&out.file), None)?.sha256.clone());
+        let records = hashes.map(|hash| EntryRecord { sha256: Some(hash), ..EntryRecord::default() });
+        records.filter_map(|record| self.entry(&record, &mut Pool::default(), &[]).ok()).collect()
     }
 
     /// What played under a name: its kept file, or one with the same bytes in one of `folders`.

@@ -64,20 +64,7 @@ pub(crate) fn reasons_by_file(
 ) -> Result<BTreeMap<String, String>, String> {
     let mut reasons = BTreeMap::new();
     for reason in typed {
-        let parts = reason.split_once('=').map(|(name, text)| (name.trim(), text.trim()));
-        let (name, text) =
-            parts.filter(|(name, text)| !name.is_empty() && !text.is_empty()).ok_or_else(|| {
-                format!(
-                    "--reason: {} won't do; give a login or an entry, and why, as in 's07=a copy'",
-                    quoted(reason)
-                )
-            })?;
-        if text.chars().count() > MAX_REASON {
-            return Err(format!(
-                "--reason: the text for {} is too long; give up to 1,000 characters",
-                quoted(name)
-            ));
-        }
+        let (name, text) = split_reason(reason)?;
         let pattern =
             Vec::<GlobMatcher>::from_text(name).map_err(|problem| format!("--reason: {problem}"))?;
         let targets = Targets::new(&pattern, roster, owners);
@@ -89,7 +76,26 @@ pub(crate) fn reasons_by_file(
             let fix = suggestion(name, files.iter().map(|file| file.1).chain(logins), otherwise);
             return Err(format!("--reason: {} names no entry that is {kind}; {fix}", quoted(name)));
         }
-        reasons.extend(named.into_iter().map(|label| (label.to_owned(), printable(text, MAX_REASON))));
+        reasons.extend(named.into_iter().map(|label| (label.to_owned(), text.clone())));
     }
     Ok(reasons)
+}
+
+/// The two parts of `NAME=TEXT`. The text is safe to show.
+pub(super) fn split_reason(reason: &str) -> Result<(&str, String), String> {
+    let parts = reason.split_once('=').map(|(name, text)| (name.trim(), text.trim()));
+    let (name, text) =
+        parts.filter(|(name, text)| !name.is_empty() && !text.is_empty()).ok_or_else(|| {
+            format!(
+                "--reason: {} won't do; give a login or an entry, and why, as in 's07=a copy'",
+                quoted(reason)
+            )
+        })?;
+    if text.chars().count() > MAX_REASON {
+        return Err(format!(
+            "--reason: the text for {} is too long; give up to 1,000 characters",
+            quoted(name)
+        ));
+    }
+    Ok((name, printable(text, MAX_REASON)))
 }

@@ -7,7 +7,7 @@ use super::admission::BY_THE_TEACHER;
 use super::class_record::{ClassRecord, Whose};
 use super::flags::{Inspector, stand_in};
 use super::login::Login;
-use super::owners::{Owners, is_work};
+use super::owners::{Owners, is_like_a_login, is_work};
 use super::roster::Roster;
 use crate::entries::{LeftOut, LeftOutKind, Origin};
 use crate::text::listed_up_to;
@@ -134,6 +134,13 @@ impl<'a> ClassWork<'a> {
                 .take(MOST_NAMED)
                 .flat_map(|origin| inspector.flags(login, origin))
                 .collect();
+            let by_author =
+                student.work.files().filter(|origin| origin.collected && origin.author.is_some()).count();
+            if roster.is_none() && by_author > 1 && !is_like_a_login(login.as_str()) {
+                student
+                    .flags
+                    .push(format!("{by_author} files declare this author, and are taken for one student's"));
+            }
         }
         self
     }
@@ -142,6 +149,15 @@ impl<'a> ClassWork<'a> {
     pub fn was_taken_out(&self, login: &Login) -> bool {
         let mut left_out = self.students.get(login).into_iter().flat_map(|student| &student.work.left_out);
         left_out.any(|(out, _)| out.reason == BY_THE_TEACHER)
+    }
+
+    /// Why a whole student is disqualified: as the teacher says now, or else as they told the run.
+    pub fn reason_for_ban(&self, student: &StudentWork<'_>, given: Option<&str>) -> String {
+        let recorded = student.work.files().find_map(|origin| self.class.reasons.get(&origin.file));
+        match given.or(recorded.map(String::as_str)) {
+            Some(reason) => format!("disqualified: {reason}"),
+            None => "disqualified by the teacher".to_owned(),
+        }
     }
 
     /// Why a file was left out, in the teacher's words where there are any.
@@ -189,7 +205,7 @@ impl<'a> ClassWork<'a> {
             let files: Vec<&str> = student.work.files().map(|origin| &*origin.file).collect();
             if !files.is_empty() && roster.is_some_and(|roster| !roster.has(login)) {
                 warnings.push(format!(
-                    "{login} isn't on the roster, so {} got no mark; add the login, or leave that out with --exclude",
+                    "{login} isn't on the roster, so {} got no mark; add the login to it, if that is a student",
                     listed_up_to(&files, MOST_NAMED)
                 ));
             }

@@ -40,6 +40,9 @@ pub(super) struct Marks {
     /// The class folder, for work that came after the run
     #[arg(long, value_name = "DIR")]
     field: Option<PathBuf>,
+    /// Give this student no mark, and move nobody else's; repeatable
+    #[arg(long, value_name = "LOGIN")]
+    disqualify: Vec<String>,
     /// Write the roster with that column filled, ready to import
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -74,6 +77,7 @@ impl Marks {
             roster: self.roster.as_typed().expect("the flag is required"),
             rubric: self.rubric,
             column: self.column,
+            disqualify: self.disqualify,
             reasons: self.reasons.reason,
             out: self.out,
             feedback: self.feedback,

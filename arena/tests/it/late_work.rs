@@ -109,15 +109,15 @@ fn a_later_download_is_flagged_excused_or_refused_but_never_counted_twice() {
 
     let corrected = lab.arena("collect 1.zip class --roster class.csv --assign mystery.so=s04").succeeds();
     assert_has(&corrected.err, "mystery.so is now s04's, and was s03's");
-    lab.arena(&format!("{MARKS} --field class")).fails(1, "the ledger now says that it is s04's");
+    lab.arena(&format!("{MARKS} --field class")).fails(1, "the folder now says that it is s04's");
 }
 
 #[test]
 fn a_platforms_time_is_counted_from_the_deadline_through_shards_and_resumes() {
     let lab = Lab::new();
-    let [best, worst, _] = plugins();
+    let [best, worst, quiet] = plugins();
     let name = |person: &str| format!("{person}_assignsubmission_file/mine.so");
-    lab.zip("in.zip", &[(name("A_101"), &best), (name("B_102"), &best), (name("C_103"), &worst)]);
+    lab.zip("in.zip", &[(name("A_101"), &best), (name("B_102"), &quiet), (name("C_103"), &worst)]);
     lab.write("class.csv", MOODLE);
     lab.write("rubric.toml", "plays = 10\nlate = 10% a day");
     lab.arena("collect in.zip class --roster class.csv").succeeds();
@@ -129,7 +129,49 @@ fn a_platforms_time_is_counted_from_the_deadline_through_shards_and_resumes() {
     ] {
         lab.shell(&format!("rm -rf lab && {way}")).succeeds();
         // It came 31 hours late.
-        let marks = lab.json(&format!("{MARKS} --field class"));
+        let marks = lab.json(MARKS);
         assert_eq!(summary(&marks)[..3], ["s01 ranked 10.0", "s02 late 8.0", "s03 ranked 10.0"], "{way}");
     }
+    lab.shell("rm lab/late.json").succeeds();
+    // A late file that is lost costs only its own student a mark.
+    lab.shell("for kept in lab/entries/*; do ! cmp -s $kept class/s02-mine.so || rm $kept; done").succeeds();
+    assert_eq!(summary(&lab.json(MARKS))[..2], ["s01 ranked 10.0", "s02 late null"]);
+}
+
+#[test]
+fn the_teacher_can_take_back_a_mark_without_moving_any_other() {
+    let lab = ranked_class();
+    let published = summary(&lab.json(MARKS));
+    lab.write("class.csv", "login,deadline\ns01,\ns02,\ns03,\ns04,\ns05,2999-01-01\ns06,2999-01-01\n");
+    let with_field = |flags: &str| summary(&lab.json(&format!("{MARKS} --field class {flags}")));
+    lab.add(&shooter("Your Name", "best"), "s05-\u{200f}\t.so");
+    assert_eq!(with_field("")[4..], ["s05 ranked 8.0", "s06 missing null"]);
+    lab.shell("mv class/s05-* class/s06-old.so").succeeds();
+    assert_eq!(with_field("")[4..], ["s05 missing null", "s06 ranked 8.0"]);
+    assert_eq!(summary(&lab.json(MARKS))[4], "s05 missing null");
+    let banned = with_field("--disqualify s06 --disqualify S01 --reason 's06=a copy'");
+    assert_eq!(
+        (&*banned[0], &banned[1..5], &*banned[5]),
+        ("s01 disqualified null", &published[1..5], "s06 disqualified null")
+    );
+    lab.arena(&format!("{MARKS} --disqualify s60")).fails(2, "did you mean s06?");
+    lab.write("class/arena.toml", "exclude = '*-old'");
+    assert_eq!(with_field("")[5], "s06 excluded null");
+}
+
+#[test]
+fn a_login_that_only_the_roster_explains_is_still_disqualified() {
+    let lab = Lab::new();
+    for (file, author, target) in
+        [("s03.so", "Cy Dee", "best"), ("s03-v2.so", "Cy Dee", "worst"), ("s01.so", "Your Name", "-1")]
+    {
+        lab.add(&shooter(author, target), file);
+    }
+    lab.arena("--tournament class --games 300 --disqualify s03 --out lab").succeeds();
+    lab.write("class.csv", "login\ns01\ns02\ns03\n");
+    lab.write("rubric.toml", "plays = 1");
+    assert_eq!(summary(&lab.json(MARKS)), ["s01 ranked 1.0", "s02 missing null", "s03 disqualified null"]);
+    lab.shell("mv class/s01.so class/s02.so").succeeds();
+    lab.arena(&format!("{MARKS} --field class"))
+        .fails(1, "the folder now says that it is s02's; run the tournament again");
 }

@@ -241,7 +241,7 @@ fn a_students_page_has_their_mark_and_faults_and_nobody_else() {
         ("s01", "#losses table", "rule: simultaneous"),
         ("s01", "#losses .replay", "your entry"),
         ("s03", "#faults", "in shoot"),
-        ("s05", "#files", "disqualified: <b>copied</b>"),
+        ("s05", ".lead", "disqualified: <b>copied</b>"),
         ("s06", ".lead", "No file from you"),
     ] {
         let handle = browser.open(&format!("file://{}", lab.path(format!("pages/{login}.html")).display()));

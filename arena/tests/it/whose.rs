@@ -183,7 +183,9 @@ fn disqualifying_a_login_takes_out_that_student_and_nobody_else() {
     lab.write("class.csv", "login\ns01\ns02\ns03\ns04\n");
     let run = format!("--tournament class {RUN} --exclude quiet");
     lab.shell("mv class/s01 s01").succeeds();
-    for (slip, fix) in [("s30", "did you mean s03?"), ("s04", "matches nothing"), ("zzz*", "arena list")] {
+    for (slip, fix) in
+        [("s30", "did you mean s03?"), ("s04", "no file is surely that student's"), ("zzz*", "arena list")]
+    {
         lab.arena(&format!("{run} s01/s03.so --disqualify {slip}")).fails(1, fix);
     }
     lab.arena(&format!("{run} --disqualify s03 --reason nobody=x")).fails(2, "names no entry");
@@ -308,4 +310,54 @@ fn each_student_has_the_status_that_they_would_have_alone() {
             |student| status_alone(&files.iter().filter(|file| file.student == student).collect::<Vec<_>>());
         assert_eq!(lab.columns("lab/authors.csv", &["status"]), [0, 1, 2].map(alone), "{files:#?}");
     }
+}
+
+#[test]
+fn without_a_roster_only_a_login_or_a_domain_tells_an_authors_files_apart() {
+    let lab = Lab::new();
+    for (file, author) in [
+        ("sharp-shooter.so", "Ann Lee"),
+        ("v2.so", "Ann Lee"),
+        ("s01.so", "Bo"),
+        ("s02.so", "Bo"),
+        ("a.so", "Cy"),
+        ("b.so", "Cy"),
+        ("c.so", "di@one.example"),
+        ("d.so", "di@two.example"),
+        ("e.so", "@ed"),
+        ("f.so", "@flo"),
+    ] {
+        lab.add(&shooter(author, "best"), file);
+    }
+    let results = lab.json("--tournament class --games 300 --max-per-author 1 --out lab");
+    assert_eq!(items(&results["left_out"]).len(), 2, "one each of Ann's and Cy's");
+    let mut rows = statuses(&lab);
+    rows.sort();
+    assert_eq!(
+        rows,
+        [
+            "ann lee unsure",
+            "cy ranked",
+            "di.one.example ranked",
+            "di.two.example ranked",
+            "ed ranked",
+            "flo ranked",
+            "s01 ranked",
+            "s02 ranked"
+        ]
+    );
+    assert_has(&lab.read("lab/authors.csv"), "2 files declare this author");
+}
+
+#[test]
+fn a_name_that_only_happens_to_be_a_login_is_never_trusted_in_silence() {
+    let lab = Lab::new();
+    lab.add(&shooter("A. Lee", "best"), "max-damage.so");
+    lab.write("class.csv", "login\nmax\ns01\ns02\ns03\n");
+    lab.arena(&format!("--tournament class {RUN}")).succeeds();
+    assert_has(&reasons(&lab)[0], "goes by its name or its folder alone, since its author, A. Lee,");
+    ["s01", "s02", "s03"].iter().for_each(|login| lab.add(&shooter(login, "best"), format!("{login}.so")));
+    lab.shell("mv class max").succeeds();
+    assert_has(&lab.arena(&format!("--tournament max {RUN}")).succeeds().err, "rename the folder");
+    assert_eq!(lab.columns("lab/authors.csv", &["status"]), ["unsure"; 4]);
 }

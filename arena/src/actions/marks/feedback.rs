@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::kept_run::KeptRun;
-use super::late_work::LateWork;
+use super::late_files::LateWork;
 use super::marker::Basis;
 use crate::actions::{Error, Result};
 use crate::analysis::latecomer::{Measured, own_conditions};

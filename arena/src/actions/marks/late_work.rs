@@ -1,26 +1,22 @@
-//! Finds the work that didn't play in a run, says how late it is, and has it measured against the run's field.
-//! It reads the class folder, starts workers, and adds to the results folder.
+//! Says how late each file is that didn't play in a run, and has it measured against the run's field.
+//! It starts workers, and adds to the results folder.
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use super::kept_run::{KeptRun, stopped};
-use crate::actions::setup::read_settings;
+use super::kept_run::stopped;
+use super::late_files::{LateFinder, LateWork};
 use crate::actions::{Error, Result};
 use crate::analysis::latecomer::RankedField;
+use crate::classroom::bans::Bans;
 use crate::classroom::deadline::{Deadline, Deadlines};
 use crate::classroom::flags::Inspector;
-use crate::classroom::late_record::{LateEntry, LateFile, LateRecord};
+use crate::classroom::late_record::{LateEntry, LateFile};
 use crate::classroom::lateness::{Late, lateness};
 use crate::classroom::layout::entry_name_in;
 use crate::classroom::login::Login;
 use crate::classroom::owners::Owners;
 use crate::classroom::pool::Pool;
-use crate::classroom::roster::Roster;
-use crate::classroom::settings::{Settings, value};
-use crate::classroom::submission::ledger::{Content, Ledger};
-use crate::classroom::work::{ClassWork, StudentWork};
+use crate::classroom::work::ClassWork;
 use crate::entries::{Entry, LeftOutKind};
 use crate::report::json;
 use crate::store::folder::{LATE_FILE, OutFolder};
@@ -29,141 +25,25 @@ use crate::text::shown;
 /// Only a student's newest late files are measured.
 const MOST_FOR_A_STUDENT: usize = 3;
 
-/// What became of one file.
-pub(super) enum LateWork {
-    /// It may have been on time after all, under an extension.
-    Measured { entry: Box<LateEntry>, days_late: u32 },
-    /// What the teacher should know of a file that the run didn't see.
-    Flagged(String),
-    /// Why it gets no mark, for the student, and what the teacher can do about that.
-    Unmarked { file: String, kind: LeftOutKind, why: String, fix: String },
-}
-
-pub(super) struct LateFinder<'a> {
-    run: &'a KeptRun<'a>,
-    roster: Arc<Roster>,
-    deadline: Option<Deadline>,
-    record: LateRecord,
-    files: Vec<LateFile>,
-    /// The class folder as it is now.
-    pool: Pool,
-    found: BTreeMap<Login, Vec<LateWork>>,
-    /// Whether `record` has anything that isn't stored yet.
-    is_changed: bool,
-}
-
-impl<'a> LateFinder<'a> {
-    /// Starts with the files that the run left out as late, and those that were measured before.
-    pub fn new(run: &'a KeptRun<'a>, roster: Arc<Roster>, class: &ClassWork<'_>) -> Result<Self> {
-        let record = LateRecord::of(run.saved)?;
-        let mut files = Vec::new();
-        for (login, student) in &class.students {
-            let late = student.work.left_out.iter().filter(|(out, _)| out.kind == LeftOutKind::Late);
-            files.extend(late.map(|&(_, origin)| LateFile {
-                login: login.clone(),
-                origin: origin.clone(),
-                upload: class.class.upload(&origin.file).cloned(),
-                was_in_run: true,
-            }));
-        }
-        for LateEntry { file, .. } in &record.entries {
-            match files.iter_mut().find(|known| known.is(file)) {
-                Some(known) => known.upload.clone_from(&file.upload),
-                None => files.extend((!file.was_in_run).then(|| file.clone())),
-            }
-        }
-        let deadline = class.class.deadline();
-        Ok(Self {
-            run,
-            roster,
-            deadline,
-            record,
-            files,
-            pool: Pool::default(),
-            found: BTreeMap::new(),
-            is_changed: false,
-        })
-    }
-
-    /// Adds what has come to the class folder since the run.
-    pub fn add_folder(&mut self, folder: &Path, class: &ClassWork<'_>) -> Result {
-        let mut settings = Settings::default();
-        read_settings(folder, &mut settings, self.run.frontend)?;
-        self.deadline = self.deadline.take().or(value(&settings.deadline)?.flatten());
-        self.check_assignments(folder, class)?;
-        self.pool.roster = Some(self.roster.clone());
-        self.pool.add_folder(folder, false)?;
-        let origins = self.pool.origins();
-        let owners = self.pool.owners(&origins);
-        let seen: HashSet<_> =
-            self.run.saved.run.files.iter().map(|origin| (&origin.file, &origin.sha256)).collect();
-        for origin in origins.iter().filter(|origin| !origin.shipped) {
-            let is_new = !seen.contains(&(&origin.file, &origin.sha256));
-            let Some(login) = owners.student(&origin.file).filter(|login| self.roster.has(login)) else {
-                if is_new {
-                    let problem = "came after the run, and it isn't clear which student's it is";
-                    self.run
-                        .frontend
-                        .warn(&format!("{} {problem}; begin its name with their login", origin.file));
-                }
-                continue;
-            };
-            let upload = self.pool.facts().get(&origin.file).and_then(|facts| facts.upload.clone());
-            let file = LateFile { login: login.clone(), origin: origin.clone(), upload, was_in_run: false };
-            let entry = self.pool.entries().iter().find(|entry| entry.label() == origin.file);
-            let refused =
-                self.pool.left_out().iter().find(|out| out.file == origin.file).map(|out| out.reason.clone());
-            let had_it = |student: &StudentWork<'_>| {
-                student.work.files().any(|known| known.sha256.is_some() && known.sha256 == origin.sha256)
-            };
-            if let Some(known) = self.files.iter_mut().find(|known| known.is(&file)) {
-                // A newer download may have dropped the platform's mark.
-                known.upload = file.upload.or(known.upload.take());
-            } else if is_new && !class.students.get(login).is_some_and(had_it) {
-                match refused.or(entry.and_then(|entry| entry.unfit_for(self.run.saved.game))) {
-                    Some(why) => {
-                        let file = origin.file.clone();
-                        let work =
-                            LateWork::Unmarked { file, kind: LeftOutKind::Refused, why, fix: String::new() };
-                        self.found.entry(login.clone()).or_default().push(work);
-                    }
-                    None => self.files.push(file),
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Refuses to give a mark for a file that `collect --assign` has since given to another student.
-    fn check_assignments(&self, folder: &Path, class: &ClassWork<'_>) -> Result {
-        for (line, new) in Ledger::open(folder).map_err(Error::Failed)?.unwrap_or_default().reassigned() {
-            let old = &line.upload.login;
-            let in_run = class.students.get(old).into_iter().flat_map(|student| student.work.files());
-            let since = self.files.iter().filter(|file| file.login == *old).map(|file| &file.origin);
-            if in_run
-                .chain(since)
-                .any(|origin| origin.sha256.clone().map(Content::Sha256).as_ref() == Some(&line.content))
-            {
-                let problem = format!(
-                    "these results count {} for {old}, and the ledger now says that it is {new}'s",
-                    line.from
-                );
-                return Err(Error::Failed(format!("{problem}; run the tournament again")));
-            }
-        }
-        Ok(())
-    }
-
+impl LateFinder<'_> {
     /// Measures each file that can get a mark, unless that was done before. `takes_late` is whether the rubric has a
     /// rule for late work.
     pub fn measure(
         mut self,
         class: &ClassWork<'_>,
         owners: &Owners<'_>,
+        bans: &Bans,
         takes_late: bool,
     ) -> Result<BTreeMap<Login, Vec<LateWork>>> {
         let mut files = std::mem::take(&mut self.files);
         files.retain(|file| self.roster.has(&file.login) && !class.was_taken_out(&file.login));
+        files.retain(|file| {
+            let Some(kind) = bans.on_file(&file.login, &file.origin.file) else { return true };
+            let why = format!("{} by the teacher", kind.word());
+            let work = LateWork::Unmarked { file: file.origin.file.clone(), kind, why, fix: String::new() };
+            self.found.entry(file.login.clone()).or_default().push(work);
+            false
+        });
         files.sort_by(|a, b| a.login.cmp(&b.login).then(b.origin.arrived.cmp(&a.origin.arrived)));
         let mut field = None;
         let mut new_entries = Vec::new();
@@ -188,10 +68,16 @@ impl<'a> LateFinder<'a> {
                         why,
                         "these results don't have the deadline; give --field the class folder that has it",
                     ),
-                    late => {
-                        let entry = self.measured(file, &mut field, &mut new_entries)?.into();
-                        LateWork::Measured { entry, days_late: late.and_then(|late| late.days).unwrap_or(0) }
-                    }
+                    late => match self.measured(file, &mut field, &mut new_entries)? {
+                        Some(entry) => LateWork::Measured {
+                            entry: entry.into(),
+                            days_late: late.and_then(|late| late.days).unwrap_or(0),
+                        },
+                        None => unmarked(
+                            "late, and no copy of it was kept".into(),
+                            "give --field the class folder that has it",
+                        ),
+                    },
                 };
                 self.found.entry(file.login.clone()).or_default().push(work);
             }
@@ -227,16 +113,17 @@ impl<'a> LateFinder<'a> {
         lateness(&file.origin, file.upload.as_ref(), Some(&file.login), student, &deadlines)
     }
 
+    /// `None` if the file can't be found.
     fn measured(
         &mut self,
         file: &LateFile,
         field: &mut Option<Pool>,
         new_entries: &mut Vec<Entry>,
-    ) -> Result<LateEntry> {
+    ) -> Result<Option<LateEntry>> {
         if let Some(known) = self.record.entries.iter_mut().find(|known| known.file.is(file)) {
             self.is_changed |= known.file.upload != file.upload;
             known.file.upload.clone_from(&file.upload);
-            return Ok(known.clone());
+            return Ok(Some(known.clone()));
         }
         let run = self.run;
         let field = match field {
@@ -244,7 +131,15 @@ impl<'a> LateFinder<'a> {
             None => field.insert(run.saved.pool(&run.folders)?),
         };
         let name = entry_name_in(&file.origin.file).to_owned();
-        let entry = run.entry(&file.record(&name))?;
+        let in_folder = self
+            .pool
+            .entries()
+            .iter()
+            .find(|entry| entry.file().map(|own| &own.hash) == file.origin.sha256.as_ref());
+        let Some(entry) = in_folder.cloned().or_else(|| run.entry(&file.record(&name)).ok()) else {
+            return Ok(None);
+        };
+        let entry = Entry { name: name.clone(), ..entry };
         run.frontend.note(&[format!("Measuring {} against the run's field.", file.origin.file)]);
         let field = RankedField {
             game: &*run.game,
@@ -257,7 +152,7 @@ impl<'a> LateFinder<'a> {
         new_entries.push(entry);
         self.is_changed = true;
         self.record.entries.push(LateEntry { file: file.clone(), name, measured });
-        Ok(self.record.entries[self.record.entries.len() - 1].clone())
+        Ok(self.record.entries.last().cloned())
     }
 
     fn store(&self, new_entries: &[Entry]) -> Result {

@@ -1,7 +1,7 @@
 //! Gives one student their mark: that of their best entry, or of late work if that is worth more. It may start workers.
 
 use super::kept_run::{Comparer, KeptRun};
-use super::late_work::LateWork;
+use super::late_files::LateWork;
 use crate::actions::Result;
 use crate::analysis::latecomer::{Measured, Placement};
 use crate::analysis::reference::ReferenceScore;

@@ -3,6 +3,7 @@
 
 mod feedback;
 mod kept_run;
+mod late_files;
 mod late_work;
 mod marker;
 
@@ -12,12 +13,14 @@ use std::sync::Arc;
 
 use feedback::Pages;
 use kept_run::{Comparer, KeptRun};
-use late_work::LateFinder;
+use late_files::LateFinder;
 use marker::{Basis, Marker};
 
 use super::enrol::read_roster;
 use super::past_run::PastRun;
+use super::setup::read_settings;
 use super::{Error, Frontend, Result};
+use crate::classroom::bans::Bans;
 use crate::classroom::class_record::ClassRecord;
 use crate::classroom::layout::entry_name_in;
 use crate::classroom::login::Login;
@@ -25,6 +28,7 @@ use crate::classroom::mark::Mark;
 use crate::classroom::owners::Owners;
 use crate::classroom::roster::{MarkColumn, Roster};
 use crate::classroom::rubric::Rubric;
+use crate::classroom::settings::Settings;
 use crate::classroom::targets::reasons_by_file;
 use crate::classroom::work::{ClassWork, StudentWork};
 use crate::entries::LeftOutKind;
@@ -44,6 +48,8 @@ pub(crate) struct Request {
     pub rubric: PathBuf,
     /// The beginning of the name of the roster's column to fill.
     pub column: Option<String>,
+    /// The logins of further students who get no mark.
+    pub disqualify: Vec<String>,
     /// Why entries are disqualified, each as `NAME=TEXT`.
     pub reasons: Vec<String>,
     pub out: Option<PathBuf>,
@@ -70,9 +76,15 @@ pub(crate) fn give_marks(request: &Request, frontend: &dyn Frontend) -> Result<M
 
     let mut record = ClassRecord::of(saved);
     let owners = Owners::decide(&saved.run.files, &record.files, Some(&roster));
+    let mut settings = Settings::default();
+    request.run.files.iter().try_for_each(|folder| read_settings(folder, &mut settings, frontend))?;
+    let admission = settings.admission()?;
+    let folders_deadline = admission.deadlines.class.clone();
+    let mut bans = Bans::new(&record, admission, &request.disqualify, &roster).map_err(Error::Usage)?;
+    let reasons = bans.take_reasons(&request.reasons).map_err(Error::Usage)?;
     let disqualified = results.left_out.iter().filter(|out| out.kind == LeftOutKind::Disqualified);
     let disqualified: Vec<_> = disqualified.map(|out| (&*out.file, entry_name_in(&out.file))).collect();
-    let reasons = reasons_by_file(&request.reasons, &disqualified, "disqualified", Some(&roster), &owners);
+    let reasons = reasons_by_file(&reasons, &disqualified, "disqualified", Some(&roster), &owners);
     record.reasons.extend(reasons.map_err(Error::Usage)?);
     // A student who has left since the run keeps their place among the ranks, so that nobody else's mark moves.
     let enrolled_then: HashSet<Login> = saved.run.enrolled.iter().map(|login| Login::new(login)).collect();
@@ -86,11 +98,15 @@ pub(crate) fn give_marks(request: &Request, frontend: &dyn Frontend) -> Result<M
 
     let run = KeptRun::new(&request.run, frontend)?;
     let mut finder = LateFinder::new(&run, roster.clone(), &class)?;
-    request.run.files.iter().try_for_each(|folder| finder.add_folder(folder, &class))?;
+    request
+        .run
+        .files
+        .iter()
+        .try_for_each(|folder| finder.add_folder(folder, folders_deadline.clone(), &class))?;
     let mut pages = request.feedback.as_deref().map(Pages::in_folder).transpose()?;
     class.warnings(Some(&roster)).iter().for_each(|warning| frontend.warn(warning));
     frontend.note(record.deadline().and_then(|class| roster.note_on_deadlines(Some(&class))).as_slice());
-    let late = finder.measure(&class, &owners, rubric.late.is_some())?;
+    let late = finder.measure(&class, &owners, &bans, rubric.late.is_some())?;
 
     let mut marker = Marker { run: &run, class: &class, rubric: &rubric, comparer: Comparer::new(&run) };
     let nothing = StudentWork::default();
@@ -105,7 +121,11 @@ pub(crate) fn give_marks(request: &Request, frontend: &dyn Frontend) -> Result<M
     for student in &roster.students {
         let work = class.students.get(&student.login).unwrap_or(&nothing);
         let late = late.get(&student.login).map_or(&[][..], Vec::as_slice);
-        let (mark, basis) = marker.mark(&student.login, work, late)?;
+        let ban = bans.on_student(&student.login).map(|why| class.reason_for_ban(work, why));
+        let (mark, basis) = match &ban {
+            Some(why) => (Mark::disqualified(&student.login, why), None),
+            None => marker.mark(&student.login, work, late)?,
+        };
         if let Some(pages) = &mut pages {
             let (fault, lost) = basis.map(|basis| feedback::replays(&run, basis)).unwrap_or_default();
             let standing = basis.map(|basis| basis.standing());
@@ -121,7 +141,12 @@ pub(crate) fn give_marks(request: &Request, frontend: &dyn Frontend) -> Result<M
                     .and_then(|standing| run.details.entries.get(&standing.name)),
                 averages: &averages,
                 classmates_entries: &classmates_entries,
-                unused: feedback::unused_files(&run, &class, work, late),
+                ban: ban.as_deref(),
+                unused: if ban.is_some() {
+                    Vec::new()
+                } else {
+                    feedback::unused_files(&run, &class, work, late)
+                },
                 fault,
                 lost,
             };

@@ -85,6 +85,8 @@ pub(crate) struct Feedback<'a> {
     pub averages: &'a ClassAverages,
     /// Those of the rubric's entries to beat that are students' work, and so can't be named.
     pub classmates_entries: &'a [&'a str],
+    /// Why the teacher has disqualified the student.
+    pub ban: Option<&'a str>,
     pub unused: Vec<UnusedFile>,
     /// The cause of its first forfeit, and that game.
     pub fault: Option<(String, Option<Replay>)>,
@@ -139,6 +141,7 @@ impl Feedback<'_> {
                     margin => standing.estimate.margin(),
                 }),
                 has_replays => replays.chain([&self.lost]).any(Option::is_some),
+                ban => self.ban,
                 unused => self.unused,
                 fault => self.fault,
                 lost => self.lost,
