@@ -12,19 +12,18 @@ use crate::analysis::latecomer::{Measured, own_conditions};
 use crate::analysis::recording::{KeptGame, Recording};
 use crate::classroom::late_record::LateEntry;
 use crate::classroom::login::Login;
+use crate::classroom::mark::Mark;
+use crate::classroom::rubric::Rubric;
 use crate::classroom::work::{ClassWork, StudentWork};
 use crate::entries::LeftOutKind;
-use crate::report::page::{Replay, UnusedFile};
+use crate::report::page::{ClassAverages, Feedback, Replay, UnusedFile};
 use crate::text::{io_reason, shown};
 
 /// A page lists no more of a student's files than this.
 const MOST_FILES: usize = 10;
 
 /// The game that an entry first forfeited, and one that it lost.
-pub(super) fn replays(
-    run: &KeptRun<'_>,
-    basis: Basis<'_>,
-) -> (Option<(String, Option<Replay>)>, Option<Replay>) {
+fn replays(run: &KeptRun<'_>, basis: Basis<'_>) -> (Option<(String, Option<Replay>)>, Option<Replay>) {
     match basis {
         Basis::Placed(entry, placement) => {
             let replay = |game: &KeptGame| of_latecomer(run, entry, game);
@@ -53,7 +52,7 @@ fn of_latecomer(run: &KeptRun<'_>, entry: &LateEntry, game: &KeptGame) -> Option
 }
 
 /// The student's files that the mark doesn't rest on because they didn't play, in words that name nobody else.
-pub(super) fn unused_files(
+fn unused_files(
     run: &KeptRun<'_>,
     class: &ClassWork<'_>,
     student: &StudentWork<'_>,
@@ -86,19 +85,82 @@ pub(super) fn unused_files(
     since_the_run.chain(in_the_run).take(MOST_FILES).collect()
 }
 
+/// All that `marks` has found for one student.
+pub(super) struct Outcome<'a> {
+    pub name: &'a str,
+    pub mark: &'a Mark,
+    pub basis: Option<Basis<'a>>,
+    /// Why the teacher has disqualified them.
+    pub ban: Option<&'a str>,
+    pub work: &'a StudentWork<'a>,
+    pub late: &'a [LateWork],
+}
+
 /// The folder of pages.
 pub(super) struct Pages<'a> {
     folder: &'a Path,
     names: HashSet<String>,
+    run: &'a KeptRun<'a>,
+    class: &'a ClassWork<'a>,
+    total: f64,
+    averages: ClassAverages,
+    classmates_entries: Vec<&'a str>,
 }
 
 impl<'a> Pages<'a> {
-    pub fn in_folder(folder: &'a Path) -> Result<Self> {
+    pub fn new(
+        folder: &'a Path,
+        run: &'a KeptRun<'a>,
+        class: &'a ClassWork<'a>,
+        rubric: &'a Rubric,
+        is_enrolled: &dyn Fn(&Login) -> bool,
+    ) -> Result<Self> {
         fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
-        Ok(Self { folder, names: HashSet::new() })
+        let students = class.students.iter().filter(|(login, _)| is_enrolled(login));
+        let entries: HashSet<&str> = students
+            .flat_map(|(_, student)| &student.work.ranked)
+            .map(|(standing, _)| &*standing.name)
+            .collect();
+        Ok(Self {
+            folder,
+            names: HashSet::new(),
+            run,
+            class,
+            total: rubric.total(),
+            averages: ClassAverages::new(run.saved.game, &run.saved.results, &run.details),
+            classmates_entries: rubric
+                .beats
+                .iter()
+                .map(|(name, _)| &**name)
+                .filter(|name| entries.contains(name))
+                .collect(),
+        })
     }
 
-    pub fn write(&mut self, login: &Login, page: &str) -> Result {
+    pub fn write(&mut self, Outcome { name, mark, basis, ban, work, late }: Outcome<'_>) -> Result {
+        let (fault, lost) = basis.map(|basis| replays(self.run, basis)).unwrap_or_default();
+        let details = match basis {
+            Some(Basis::Ranked(standing)) => self.run.details.entries.get(&standing.name),
+            _ => None,
+        };
+        let page = Feedback {
+            game: self.run.saved.game,
+            name,
+            mark,
+            total: self.total,
+            standing: basis.map(Basis::standing),
+            details,
+            averages: &self.averages,
+            classmates_entries: &self.classmates_entries,
+            ban,
+            unused: if ban.is_some() { Vec::new() } else { unused_files(self.run, self.class, work, late) },
+            fault,
+            lost,
+        };
+        self.save(&mark.login, &page.render())
+    }
+
+    fn save(&mut self, login: &Login, page: &str) -> Result {
         // Two logins can differ only in what a file's name can't hold.
         let name = login.for_file_name();
         let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}~{number}")));

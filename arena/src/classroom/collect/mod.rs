@@ -2,18 +2,22 @@
 //! It reads all of the download before it writes anything.
 
 mod class_folder;
+mod collected;
 mod download;
 mod matching;
+mod offer;
 mod unpack;
 mod update;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
+pub(crate) use collected::{Collected, CollectedFile, Matched};
+use collected::{Person, Stray};
 use download::Download;
-use matching::{Claim, Item, LatestUploads, Matcher};
-use serde::Serialize;
-use unpack::{Found, Plugin, Spool, Unpacker, Unplayable};
+use matching::{Claim, Item, Matcher};
+use offer::offered_by;
+use unpack::Spool;
 pub(crate) use update::Change;
 use update::Stamps;
 
@@ -21,56 +25,10 @@ use super::class_record::Upload;
 use super::deadline::{Deadline, Deadlines};
 use super::lateness::lateness;
 use super::login::Login;
-use super::roster::{Roster, Student};
+use super::roster::Roster;
 use super::submission::ledger::{Content, LEDGER_FORMAT, Ledger, Line};
 use crate::entries::Origin;
 use crate::text::{io_reason, listed_up_to, quoted, shown, suggestion};
-
-/// What a class folder holds after a download was collected.
-#[derive(Default, Serialize)]
-pub(crate) struct Collected {
-    /// Both are in the roster's order.
-    pub matched: Vec<Matched>,
-    pub missing: Vec<Person>,
-    pub nobodys: Vec<Stray>,
-    /// Whether the folder had been collected into before.
-    #[serde(skip)]
-    pub is_update: bool,
-    #[serde(skip)]
-    pub warnings: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Person {
-    pub login: Login,
-    pub name: String,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Matched {
-    #[serde(flatten)]
-    pub person: Person,
-    pub change: Change,
-    pub files: Vec<CollectedFile>,
-    /// How many of their files have given way to later uploads.
-    pub replaced: usize,
-}
-
-#[derive(Serialize)]
-pub(crate) struct CollectedFile {
-    pub file: String,
-    pub from: String,
-    pub late: bool,
-    /// Why it can't play, if that is known already. It is then not in the folder.
-    pub problem: Option<String>,
-}
-
-/// A file or a folder that belongs to nobody.
-#[derive(Serialize)]
-pub(crate) struct Stray {
-    pub name: String,
-    pub reason: String,
-}
 
 pub(crate) struct Collector<'a> {
     pub source: &'a Path,
@@ -282,59 +240,4 @@ fn nothing_matched(strays: &[Stray]) -> String {
             quoted(name)
         ),
     }
-}
-
-/// The lines for all that a student handed in: their plugins, or else the one file that best says why they have none.
-fn offered_by(
-    student: &Student,
-    items: &[(Item, Claim)],
-    download: &mut Download,
-    spool: &mut Spool,
-    plugins: &mut HashMap<String, Plugin>,
-) -> Result<Vec<Line>, String> {
-    let mut unpacker = Unpacker::new(spool);
-    let mut found = Vec::new();
-    for (item, claim) in items {
-        let files = download.files[item.files.clone()].to_vec();
-        found.extend(unpacker.unpack(download, &files)?.into_iter().map(|file| (item, claim, file)));
-    }
-    let playable: Vec<&Claim> =
-        found.iter().filter(|(.., file)| file.content.is_ok()).map(|&(_, claim, _)| claim).collect();
-    let latest = LatestUploads::of(playable.into_iter());
-    let mut lines = Vec::new();
-    let mut problems: Vec<(Unplayable, Line)> = Vec::new();
-    for (item, claim, Found { path, name, content }) in found {
-        let line = Line {
-            file: claim
-                .canvas
-                .as_ref()
-                .filter(|_| path == item.path)
-                .map_or(name, |upload| upload.name.clone()),
-            content: match &content {
-                Ok(plugin) => Content::Sha256(plugin.sha256.clone()),
-                Err(why) => Content::Problem(why.reason().to_owned()),
-            },
-            upload: Upload {
-                login: student.login.clone(),
-                time: student.modified,
-                marked_late: claim.marked_late || student.reported_days_late.is_some(),
-            },
-            from: path,
-            number: claim.canvas.as_ref().map(|upload| upload.number),
-            replaced: latest.replaces(claim),
-        };
-        match content {
-            Ok(plugin) => {
-                plugins.insert(plugin.sha256.clone(), plugin);
-                lines.push(line);
-            }
-            Err(why) => problems.extend((!line.replaced).then_some((why, line))),
-        }
-    }
-    let has_plugin = lines.iter().any(|line| !line.replaced);
-    problems.retain(|(why, _)| !has_plugin || matches!(why, Unplayable::Unread(_)));
-    lines.extend(problems.into_iter().min_by(|a, b| a.0.cmp(&b.0)).map(|(_, line)| line));
-    // Of two uploads of the same bytes, the one that still counts must be seen first.
-    lines.sort_by_key(|line| line.replaced);
-    Ok(lines)
 }
