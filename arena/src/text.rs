@@ -163,7 +163,12 @@ pub(crate) fn suggestion<'a>(
 /// An I/O error in plain words, without its `(os error 2)`.
 pub(crate) fn io_reason(error: &std::io::Error) -> String {
     let text = error.to_string();
-    text.split(" (os error").next().unwrap_or_default().to_lowercase()
+    let limit = match error.raw_os_error() {
+        Some(libc::EFBIG) => " for ulimit -f",
+        Some(libc::EMFILE) => " for ulimit -n",
+        _ => "",
+    };
+    text.split(" (os error").next().unwrap_or_default().to_lowercase() + limit
 }
 
 /// A text file as editors and spreadsheets save it, with its line ends as `\n`. UTF-16 needs its byte order mark.

@@ -126,9 +126,6 @@ impl AnyClient for Recorder {
     fn game_begins(&mut self, _game: GameRef, state: &dyn AnyState) {
         let opening = state.introduce(&self.audience).into_iter().next().unwrap_or_default();
         self.frames = vec![(printable(&opening, 300), state.scene())];
-        self.answers.clear();
-        self.bytes = 0;
-        self.skipped = 0;
     }
 
     fn answered(&mut self, _game: GameRef, _state: &dyn AnyState, _call: usize, seat: usize, answer: &[u8]) {

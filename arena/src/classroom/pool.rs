@@ -113,6 +113,7 @@ impl Pool {
             let label = format!("{prefix}{file_name}");
             match self.submissions.read(&path, &label) {
                 Ok(entry) if has_plugin_name => self.add_once(entry),
+                Err(refusal) if refusal.is_the_machines_doing() => self.refuse(refusal.file, refusal.reason),
                 _ if self.left_out.len() >= MAX_REFUSALS => unlisted += 1,
                 Ok(entry) => self.refuse(entry.label().to_owned(), runtimes::misnamed()),
                 Err(refusal) => self.refuse(refusal.file, refusal.reason),

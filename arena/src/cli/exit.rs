@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use super::{Failure, Result, console};
 use crate::actions::Error;
+use crate::linux::ulimit;
 use crate::text::printable;
 
 /// A request for the help or the version ends the program, as a mistake does.
@@ -36,6 +37,10 @@ pub(super) fn status_of(work: impl FnOnce() -> Result) -> ExitCode {
             std::process::exit(1);
         }));
     }
+    ulimit::name_when_reached(|message| {
+        console::error(message);
+        std::process::exit(1);
+    });
     match work() {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Status(status)) => status.into(),

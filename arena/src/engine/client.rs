@@ -28,7 +28,7 @@ pub(crate) trait AnyClient {
         false
     }
 
-    /// A game starts. After a crash, those that weren't over start again.
+    /// A game starts, which it does only once.
     fn game_begins(&mut self, _game: GameRef, _state: &dyn AnyState) {}
 
     /// A seat has answered a call that has an answer. The state has yet to take it.

@@ -4,7 +4,7 @@ use std::io;
 
 use super::{GameRef, Seed};
 use crate::entries::LeftOutKind;
-use crate::worker::{Isolation, Limits};
+use crate::worker::{Cause, Isolation, Limits, Stop};
 
 /// How games are played, whatever the game and whoever plays.
 #[derive(Clone, Debug)]
@@ -28,8 +28,19 @@ pub enum Halt {
     /// An entry can't go on.
     Verdict(Verdict),
     Cancelled,
-    /// The machine couldn't start a worker.
+    /// The machine couldn't start a worker, or keeps one from working.
     System(io::Error),
+}
+
+impl Halt {
+    /// The cause and the question of a worker's failure. Any other stop halts the referee.
+    pub(super) fn unless_fault(stop: Stop) -> Result<(Cause, usize), Self> {
+        match stop {
+            Stop::Fault(cause, question) => Ok((cause, question)),
+            Stop::Cancelled => Err(Self::Cancelled),
+            Stop::System(error) => Err(Self::System(error)),
+        }
+    }
 }
 
 /// An entry is out of the run.

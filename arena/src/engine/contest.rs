@@ -1,14 +1,17 @@
 //! A game as a value, and a contest in it: the entries, their luck and their crashes, which all referees share.
 //! It starts workers.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::chance::Keys;
 use super::link::Link;
-use super::{AnyClient, Conditions, Fault, GameId, GameRef, Halt, Spare, Until, Verdict};
+use super::{AnyClient, Conditions, Conduct, Fault, GameId, GameRef, Halt, Script, Spare, Until, Verdict};
 use crate::entries::{Entry, LeftOutKind};
 use crate::games::{BadOption, Format, Info, Options, Purpose};
-use crate::worker::{Layout, Stop, Usage, Worker};
+use crate::worker::{Cause, Launch, Layout, Usage, Worker};
+
+/// A worker that is killed from outside is replaced this often in a row, and then the run stops.
+pub(super) const MOST_KILLS: u32 = 3;
 
 /// A game under chosen options, whatever its type. Every [`Game`](crate::games::Game) is one.
 pub(crate) trait AnyGame: Send + Sync {
@@ -42,6 +45,14 @@ pub(crate) trait AnyReferee: Send {
     /// Gives up an entry's worker, once all games are over.
     fn release(self: Box<Self>, entry: usize) -> Option<Spare>;
 
+    /// Keeps a sample of an entry's questions from the watched games to come.
+    fn begin_sample(&mut self, entry: usize);
+
+    fn take_sample(&mut self) -> Script;
+
+    /// A digest of the answers that an entry's worker gives. `None` if it has no idle worker, or if that fails.
+    fn answers_to(&mut self, entry: usize, script: &Script) -> Option<u64>;
+
     /// Whether it has no game in flight.
     fn is_idle(&self) -> bool;
 
@@ -58,15 +69,16 @@ pub(crate) struct Contest<'a> {
     pub(super) keys: Keys,
     own_cancel: AtomicBool,
     shared_cancel: Option<&'a AtomicBool>,
-    crashes: Vec<AtomicU64>,
+    /// By entry.
+    pub conduct: Vec<Conduct>,
 }
 
 impl<'a> Contest<'a> {
     pub fn new(game: &'a dyn AnyGame, entries: &'a [Entry], conditions: &'a Conditions) -> Self {
         let names = entries.iter().map(|entry| entry.name.as_str());
         let keys = Keys::new(conditions.seed, game.info().name, game.format(), names);
-        let crashes = entries.iter().map(|_| AtomicU64::new(0)).collect();
-        Self { game, entries, conditions, keys, own_cancel: false.into(), shared_cancel: None, crashes }
+        let conduct = entries.iter().map(|_| Conduct::default()).collect();
+        Self { game, entries, conditions, keys, own_cancel: false.into(), shared_cancel: None, conduct }
     }
 
     /// For several contests that are to stop together.
@@ -85,24 +97,44 @@ impl<'a> Contest<'a> {
     }
 
     pub fn start_worker(&self, entry: usize) -> Result<Spare, Halt> {
-        let Conditions { isolation, limits, .. } = self.conditions;
-        let code = self.entries[entry].code();
-        match Worker::start(
-            code,
-            self.game.info(),
-            self.game.layout(),
-            isolation,
-            *limits,
-            self.cancel_flag(),
-        ) {
-            Ok(worker) => Ok(Spare(Link::new(worker))),
-            Err(Stop::Fault(cause, _)) => {
+        Ok(Spare(Link::new(self.launch(entry, 0)?)))
+    }
+
+    /// A digest of the answers that an entry gives in a new worker, whose time of day is so many seconds ahead.
+    pub fn new_answers_to(&self, entry: usize, script: &Script, clock_shift: u32) -> Option<u64> {
+        Link::new(self.launch(entry, clock_shift).ok()?).answers_to(script, self).ok()
+    }
+
+    pub(super) fn launch(&self, entry: usize, clock_shift: u32) -> Result<Worker, Halt> {
+        let mut kills = 0;
+        loop {
+            let launch = Launch {
+                game: self.game.info(),
+                layout: self.game.layout(),
+                isolation: &self.conditions.isolation,
+                limits: self.conditions.limits,
+                cancel: self.cancel_flag(),
+                meter: Some(self.conduct[entry].meter.clone()),
+                clock_shift,
+            };
+            let (cause, _) = match Worker::launch(self.entries[entry].code(), launch) {
+                Ok(worker) => return Ok(worker),
+                Err(stop) => Halt::unless_fault(stop)?,
+            };
+            if !cause.is_from_outside() || kills == MOST_KILLS {
+                self.rule_out_the_machine(&cause)?;
                 let reason = cause.describe("while loading");
-                Err(Halt::Verdict(Verdict { entry, kind: LeftOutKind::Refused, reason, game: None }))
+                return Err(Halt::Verdict(Verdict { entry, kind: LeftOutKind::Refused, reason, game: None }));
             }
-            Err(Stop::Cancelled) => Err(Halt::Cancelled),
-            Err(Stop::System(error)) => Err(Halt::System(error)),
+            kills += 1;
         }
+    }
+
+    /// Halts if a failure is the machine's doing.
+    pub(super) fn rule_out_the_machine(&self, cause: &Cause) -> Result<(), Halt> {
+        cause
+            .machines_doing(self.conditions.limits.memory_limit)
+            .map_or(Ok(()), |error| Err(Halt::System(error)))
     }
 
     /// A game's id, and its players in seat order, which are all that `play` needs to show it.
@@ -114,12 +146,12 @@ impl<'a> Contest<'a> {
 
     /// Counts the crashes and hangs that an entry had before this run was resumed.
     pub fn carry_over(&self, entry: usize, crashes: u64) {
-        self.crashes[entry].store(crashes, Ordering::Relaxed);
+        self.conduct[entry].crashes.store(crashes, Ordering::Relaxed);
     }
 
     /// Counts a crash or a hang, and disqualifies the entry if that is one too many.
     pub(super) fn charge(&self, entry: usize, fault: &Fault, game: GameRef) -> Result<(), Halt> {
-        if self.crashes[entry].fetch_add(1, Ordering::Relaxed) < self.conditions.limits.max_crashes {
+        if self.conduct[entry].crashes.fetch_add(1, Ordering::Relaxed) < self.conditions.limits.max_crashes {
             return Ok(());
         }
         let reason = fault.describe();

@@ -1,6 +1,10 @@
-//! One worker as a referee uses it: how many seats it may fill at a time, and which of its slots are free.
+//! An entry's worker as a referee uses it: how many seats it may fill at a time, and which of its slots are free.
 
-use crate::worker::{LANES, LEAVE, Limits, Usage, Worker};
+use std::hash::{DefaultHasher, Hasher};
+
+use super::wear::{Doubt, Wear};
+use super::{Contest, Script};
+use crate::worker::{Cause, LANES, LEAVE, Limits, Reply, Stop, Usage, Worker};
 
 /// A batch should take no longer than this many seconds, so that progress stays prompt.
 const BATCH_SECONDS: f64 = 0.05;
@@ -15,6 +19,11 @@ pub(super) struct Link {
     pub worker: Worker,
     /// The referee's count of batches when this link last had one.
     pub last_used: u64,
+    /// It outlasts the worker, as the window does.
+    pub wear: Wear,
+    /// The seats that this worker has filled in its life, and how many it takes in one game.
+    age: u64,
+    seats_per_game: usize,
     free: Vec<u16>,
     window: usize,
     /// Seats taken since the window was last considered.
@@ -34,6 +43,9 @@ impl Link {
         Self {
             worker,
             last_used: 0,
+            wear: Wear::default(),
+            age: 0,
+            seats_per_game: 1,
             free: Vec::new(),
             window: 0,
             taken: 0,
@@ -45,8 +57,114 @@ impl Link {
         }
     }
 
+    /// Takes a new worker, all of whose slots are free.
+    pub fn renew(&mut self, worker: Worker) {
+        self.worker = worker;
+        (self.age, self.live) = (0, 0);
+        self.free_all();
+    }
+
+    fn free_all(&mut self) {
+        let window = std::mem::take(&mut self.window);
+        self.free.clear();
+        self.widen_to(window.min(self.wear.widest));
+    }
+
+    /// Whether the worker has had no more than one game, so that a failure is that game's.
+    pub fn is_alone(&self) -> bool {
+        self.age <= self.seats_per_game as u64
+    }
+
+    /// Whether a panic or a foul needs a second try.
+    pub fn doubts(&mut self, text: &str) -> bool {
+        if self.is_alone() {
+            self.wear.doubt = None;
+            return false;
+        }
+        self.worker.is_process() && self.wear.doubts(text)
+    }
+
+    /// Makes the next worker play its first game alone.
+    pub fn doubt(&mut self, cause: Cause) {
+        let (age, held, pace) = (self.age, self.window - self.free.len(), self.worker.pace());
+        self.wear.doubt.get_or_insert(Doubt { cause, age, held, pace });
+    }
+
+    /// If a second try has just gone well, it gives the failure that it was for.
+    #[inline]
+    pub fn acquit(&mut self) -> Option<Cause> {
+        if self.wear.doubt.is_none() || self.age == 0 || !self.is_idle() {
+            return None;
+        }
+        let cause = self.wear.acquit();
+        self.free_all();
+        cause
+    }
+
+    /// Whether the worker must be replaced before it gets another game.
+    #[inline]
+    pub fn is_worn_out(&self) -> bool {
+        self.age >= self.wear.life && self.is_idle()
+    }
+
+    /// Notes that the worker is about to be replaced for its age.
+    pub fn wear_out(&mut self) {
+        self.wear.retire(self.age, self.worker.pace());
+    }
+
+    /// Has the batch answered that is written in the worker's questions.
+    #[inline]
+    pub fn exchange(
+        &mut self,
+        counts: [usize; LANES],
+        reply: &mut Reply,
+        contest: &Contest<'_>,
+    ) -> Result<(), Stop> {
+        self.count_values(counts);
+        self.worker.exchange(counts, reply, contest.cancel_flag())?;
+        if self.worker.has_lacked_memory() {
+            self.check_memory(reply, &contest.conditions.limits)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A failed allocation needn't end in a crash. C++ throws, and careful C plays on without the memory, although it
+    /// would have got it in a game of its own. A request that is too large by itself leaves the memory empty.
+    #[cold]
+    fn check_memory(&mut self, reply: &Reply, limits: &Limits) -> Result<(), Stop> {
+        let is_crowded_out = !self.is_alone()
+            && self.worker.usage().is_some_and(|usage| usage.memory > limits.memory_bytes() / 2);
+        match reply.panics.first().map(|panic| panic.question).or(is_crowded_out.then_some(0)) {
+            Some(question) => Err(Stop::Fault(Cause::OutOfMemory(limits.memory_limit), question)),
+            None => Ok(()),
+        }
+    }
+
+    /// Asks a script's questions in one slot, and gives a digest of the answers. A panic is a failure.
+    pub fn ask(&mut self, script: &Script, slot: u16, contest: &Contest<'_>) -> Result<u64, Stop> {
+        let layout = contest.game.layout();
+        let mut reply = Reply::default();
+        let mut digest = DefaultHasher::new();
+        for passage in script.passages(layout.capacity) {
+            passage.write(slot, self.worker.questions_mut());
+            self.exchange(passage.counts, &mut reply, contest)?;
+            if let Some(panic) = reply.panics.drain(..).next() {
+                return Err(Stop::Fault(Cause::Panic(panic.text), 0));
+            }
+            passage.answers(&reply.answers, layout.answer_size).for_each(|answer| digest.write(answer));
+        }
+        Ok(digest.finish())
+    }
+
+    /// The same for a script of whole games, in a worker that is idle.
+    pub fn answers_to(&mut self, script: &Script, contest: &Contest<'_>) -> Result<u64, Stop> {
+        self.age += script.passages(usize::MAX).map(|passage| passage.counts[0] as u64).sum::<u64>();
+        self.ask(script, 0, contest)
+    }
+
     /// Counts the values that a batch makes and destroys.
-    pub fn count_values(&mut self, counts: [usize; LANES]) {
+    fn count_values(&mut self, counts: [usize; LANES]) {
         self.live = (self.live + counts[0]).min(self.window);
         self.most_live = self.most_live.max(self.live);
         self.live = self.live.saturating_sub(counts[LEAVE]);
@@ -59,17 +177,19 @@ impl Link {
 
     /// How many more games it can join, if it takes `seats` seats in each.
     pub fn room(&mut self, seats: usize, limits: &Limits) -> usize {
+        self.seats_per_game = seats;
         if self.window < seats {
             self.widen_to(seats);
         } else if self.free.len() < seats
             && self.taken >= 2 * self.window
             && self.most_live > self.most_live_before
-            && self.window < self.worker.slots()
+            && self.window < self.worker.slots().min(self.wear.widest)
         {
             let wider = self.worker.usage().map_or(usize::MAX, |usage| self.affordable_window(usage, limits));
-            self.widen_to(wider);
+            self.widen_to(wider.min(self.wear.widest));
         }
-        self.free.len() / seats
+        let life = if self.wear.doubt.is_some() { 1 } else { self.wear.life };
+        (self.free.len() / seats).min(life.saturating_sub(self.age).try_into().unwrap_or(usize::MAX))
     }
 
     fn affordable_window(&mut self, usage: Usage, limits: &Limits) -> usize {
@@ -91,7 +211,7 @@ impl Link {
     }
 
     fn widen_to(&mut self, window: usize) {
-        let window = window.clamp(self.window, self.worker.slots());
+        let window = window.min(self.worker.slots()).max(self.window);
         self.free.extend((self.window..window).rev().map(|slot| slot as u16));
         self.window = window;
         self.taken = 0;
@@ -101,8 +221,15 @@ impl Link {
     pub fn take_slots(&mut self, count: usize, taken: &mut Vec<u16>) {
         let left = self.free.len() - count;
         self.taken += count;
+        self.age += count as u64;
         taken.extend_from_slice(&self.free[left..]);
         self.free.truncate(left);
+    }
+
+    /// `room` must have been asked first.
+    pub fn take_slot(&mut self) -> u16 {
+        self.age += 1;
+        self.free.pop().expect("it has room")
     }
 
     #[inline]

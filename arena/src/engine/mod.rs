@@ -4,19 +4,24 @@
 mod chance;
 mod client;
 mod conditions;
+mod conduct;
 mod contest;
 mod job;
 mod link;
 mod referee;
+mod script;
+mod wear;
 
 pub use chance::{CHANCE_VERSION, Seed};
 pub(crate) use client::{AnyClient, AnyState};
 pub use conditions::{Conditions, Halt, Until, Verdict};
+pub(crate) use conduct::Conduct;
 pub(crate) use contest::{AnyGame, AnyReferee, Contest};
 pub(crate) use job::lineup_of;
 pub use job::{Fault, GameId, GameRef, Job, Lineup};
 pub use link::Spare;
 pub(crate) use referee::configure;
 pub use referee::{Client, Referee, add_game};
+pub(crate) use script::Script;
 
 pub use crate::compat::engine::*;

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::runtimes::{CUT_SHORT, EMPTY};
 
+/// Begins the reason of a file that is refused for the machine's limits, and for nothing in it.
+pub(super) const NO_ROOM: &str = "this machine has no room for it: ";
+
 /// Both texts are safe to show.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LeftOut {
@@ -18,6 +21,11 @@ pub struct LeftOut {
 impl LeftOut {
     pub(crate) fn refused(file: String, reason: String) -> Self {
         Self { file, reason, kind: LeftOutKind::Refused }
+    }
+
+    /// No run may go on without such a file, or its author would pay for the machine.
+    pub(crate) fn is_the_machines_doing(&self) -> bool {
+        self.reason.starts_with(NO_ROOM)
     }
 
     /// Whether the file is empty or cut short, as it would be while it is still being copied.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
+use super::left_out::NO_ROOM;
 use crate::games::{self, Builtin};
 use crate::linux::{memory, process};
 use crate::runtimes::{self, Declaration};
@@ -84,7 +85,10 @@ impl PluginReader {
         let limit = if self.plugins >= MAX_PLUGINS {
             format!("the limit of {} plugins in a run; remove some", grouped(MAX_PLUGINS))
         } else if self.snapshots.len() >= self.max_snapshots {
-            "this account's limit on open files; raise it with ulimit -n, or remove some plugins".into()
+            let limit = process::raise_file_limit();
+            return Err(format!(
+                "{NO_ROOM}there are too many plugins for ulimit -n, which is {limit}; raise it"
+            ));
         } else if self.bytes_read + bytes > MAX_TOTAL_BYTES {
             format!("the limit of {} GiB of plugins in a run; submit release builds", MAX_TOTAL_BYTES >> 30)
         } else {
@@ -95,9 +99,7 @@ impl PluginReader {
 
     fn snapshot(&mut self, hash: &str, bytes: &[u8]) -> Result<Arc<File>, String> {
         if !self.snapshots.contains_key(hash) {
-            let copy = memory::sealed_copy(bytes).map_err(|error| {
-                format!("couldn't be copied to memory ({}); free some", io_reason(&error))
-            })?;
+            let copy = memory::sealed_copy(bytes).map_err(no_room)?;
             self.snapshots.insert(hash.to_owned(), Arc::new(copy));
         }
         Ok(self.snapshots[hash].clone())
@@ -119,10 +121,19 @@ fn check_size(len: u64) -> Result<(), String> {
     ))
 }
 
+fn no_room(error: io::Error) -> String {
+    format!("{NO_ROOM}{}; give the arena more", io_reason(&error))
+}
+
 /// The reason for refusing a file that couldn't be opened or read.
 pub(crate) fn unreadable(error: io::Error) -> String {
     if error.kind() == io::ErrorKind::PermissionDenied {
         return "unreadable (permission denied); its owner can fix that with chmod a+r".into();
+    }
+    if matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::ENOMEM))
+        || error.kind() == io::ErrorKind::OutOfMemory
+    {
+        return no_room(error);
     }
     format!("unreadable ({}); copy it again", io_reason(&error))
 }

@@ -20,6 +20,10 @@ use crate::text::listed;
 pub trait Game: Sized + Send + Sync + 'static {
     const INFO: &'static Info;
 
+    /// Whether the game has [`Game::shorten`] and [`Game::lengthen`]. The referee keeps every answer of a game in
+    /// flight, and short ones cost it almost nothing.
+    const HAS_SHORT_ANSWERS: bool = false;
+
     /// An array with room for the game's most seats.
     type PerSeat<T: Copy + Default + Send>: AsRef<[T]> + AsMut<[T]> + Copy + Default + Send;
     /// The variant and the public luck, which all seatings of a lineup share.
@@ -98,6 +102,16 @@ pub trait Game: Sized + Send + Sync + 'static {
         _then: impl Then<T>,
     ) {
         unreachable!("a game that takes turns has this method too")
+    }
+
+    /// A number below 4 that says all that the rules take from an answer to one of [`Info::answered`].
+    fn shorten(&self, _answer: &[u8]) -> u8 {
+        unreachable!("a game with short answers has this method too")
+    }
+
+    /// Writes an answer that has this short form.
+    fn lengthen(&self, _short: u8, _answer: &mut [u8]) {
+        unreachable!("a game with short answers has this method too")
     }
 
     /// Whether `check` should warn of an answer that this state is about to take.

@@ -25,6 +25,10 @@ impl SeatSet {
         (self.0 >> seat) & 1 == 1
     }
 
+    pub(crate) const fn with(self, seat: usize) -> Self {
+        Self(self.0 | 1 << seat)
+    }
+
     pub const fn without(self, seat: usize) -> Self {
         Self(self.0 & !(1 << seat))
     }

@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 /// The stack that a plugin gets.
 pub const STACK_BYTES: u64 = 8 << 20;
 
-/// All that a plugin may read: the system's libraries, and the devices that `rand` uses before glibc 2.25.
+/// All that a plugin may read: the system's libraries, its time zones and its count of cores, and the devices that
+/// `rand` uses before glibc 2.25.
 const READABLE: &[&str] = &[
     "/lib",
     "/lib64",
@@ -22,9 +23,16 @@ const READABLE: &[&str] = &[
     "/usr/local/lib",
     "/usr/local/lib64",
     "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/usr/share/zoneinfo",
+    "/sys/devices/system/cpu/online",
+    "/sys/devices/system/cpu/possible",
     "/dev/random",
     "/dev/urandom",
 ];
+
+/// glibc opens a locale's `LC_MESSAGES` before it finds that to be a folder.
+const LOCALES: [&str; 2] = ["/usr/lib/locale", "/usr/share/locale"];
 
 /// The layers of confinement that depend on the kernel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -101,6 +109,7 @@ pub fn apply(layers: Layers) -> Result<(), Box<dyn Error>> {
             .handle_access(AccessFs::from_all(ABI::V5))?
             .create()?
             .add_rules(path_beneath_rules(READABLE, AccessFs::ReadFile))?
+            .add_rules(path_beneath_rules(LOCALES, AccessFs::ReadFile | AccessFs::ReadDir))?
             .restrict_self()?;
         if status.ruleset == RulesetStatus::NotEnforced {
             return Err("the kernel didn't enforce Landlock".into());
@@ -110,6 +119,7 @@ pub fn apply(layers: Layers) -> Result<(), Box<dyn Error>> {
         hide_memory();
     }
     if layers.seccomp {
+        super::denied::install_handler();
         seccompiler::apply_filter(&super::syscalls::filter()?)?;
     }
     Ok(())

@@ -19,6 +19,8 @@ struct Watched {
     note: &'static AtomicU32,
     questions: Range<usize>,
     stack_top: usize,
+    /// It is smaller than usual under a low `ulimit -s`.
+    stack_bytes: u64,
 }
 
 static WATCHED: OnceLock<Watched> = OnceLock::new();
@@ -27,7 +29,9 @@ static WATCHED: OnceLock<Watched> = OnceLock::new();
 /// range of addresses, which are compared and never read.
 pub fn watch(note: &'static AtomicU32, questions: Range<usize>) {
     let stack_top = &raw const note as usize;
-    WATCHED.get_or_init(|| Watched { note, questions, stack_top });
+    let most = rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
+    let stack_bytes = most.map_or(STACK_BYTES, |most| most.min(STACK_BYTES));
+    WATCHED.get_or_init(|| Watched { note, questions, stack_top, stack_bytes });
     // SAFETY: all zeros is a valid `sigaction`.
     let mut action: libc::sigaction = unsafe { std::mem::zeroed() };
     action.sa_sigaction = on_signal as *const () as usize;
@@ -45,6 +49,11 @@ pub fn forget_errors() {
     unsafe { *libc::__errno_location() = 0 };
 }
 
+/// Whether the latest error since [`forget_errors`] is that of an allocation.
+pub(crate) fn has_lacked_memory() -> bool {
+    std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM)
+}
+
 /// Makes C's `printf` write at once, so that a crash loses nothing.
 pub fn unbuffer_c_output() {
     unsafe extern "C" {
@@ -55,7 +64,7 @@ pub fn unbuffer_c_output() {
 }
 
 extern "C" fn on_signal(signal: libc::c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
-    let out_of_memory = std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM);
+    let out_of_memory = has_lacked_memory();
     // SAFETY: with `SA_SIGINFO` the kernel passes a valid `siginfo_t`.
     let address = unsafe { (*info).si_addr() } as usize;
     // SAFETY: with `SA_SIGINFO` the kernel passes a valid `ucontext_t`.
@@ -63,15 +72,16 @@ extern "C" fn on_signal(signal: libc::c_int, info: *mut libc::siginfo_t, context
     if let Some(watched) = WATCHED.get() {
         let depth = stack_pointer(context).map_or(0, |pointer| watched.stack_top.saturating_sub(pointer));
         let note = match signal {
-            libc::SIGSEGV if depth as u64 > STACK_BYTES - (256 << 10) => STACK_OVERFLOW,
+            libc::SIGSEGV if depth as u64 > watched.stack_bytes.saturating_sub(256 << 10) => STACK_OVERFLOW,
             libc::SIGSEGV if watched.questions.contains(&address) => WROTE_TO_QUESTIONS,
             _ if out_of_memory => OUT_OF_MEMORY,
             _ => 0,
         };
         watched.note.store(note, Ordering::Relaxed);
     }
-    // SAFETY: `raise` is safe in a handler. The default action is back, and ends the process.
-    unsafe { libc::raise(signal) };
+    // SAFETY: the default action is back, and ends the process. An older `raise` would block signals first, and
+    // the handler that answers that call has no room on this small stack.
+    unsafe { libc::syscall(libc::SYS_tgkill, libc::getpid(), libc::syscall(libc::SYS_gettid), signal) };
 }
 
 fn stack_pointer(context: &libc::ucontext_t) -> Option<usize> {

@@ -2,9 +2,13 @@
 
 pub(crate) mod accounts;
 #[allow(unsafe_code)]
+pub(crate) mod clock;
+#[allow(unsafe_code)]
 pub mod confine;
 #[allow(unsafe_code)]
 pub mod crash;
+#[allow(unsafe_code)]
+pub(crate) mod denied;
 pub mod drain;
 #[allow(unsafe_code)]
 pub(crate) mod file_system;
@@ -15,3 +19,5 @@ pub mod net;
 pub mod process;
 pub mod staged;
 mod syscalls;
+#[allow(unsafe_code)]
+pub(crate) mod ulimit;

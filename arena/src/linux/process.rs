@@ -162,9 +162,21 @@ pub fn cpu_time(pid: u32) -> Option<Duration> {
 /// Whether a process is asleep by its own choice, and not running or waiting for a core or the
 /// disk. `None` if `/proc` hides it.
 pub fn is_blocked(pid: u32) -> Option<bool> {
+    Some(matches!(state_of(pid)?, b'S' | b'T'))
+}
+
+/// Lets a child go on if a signal has stopped it.
+pub(crate) fn continue_if_stopped(child: u32) {
+    if let Some(child) =
+        rustix::process::Pid::from_raw(child as i32).filter(|_| state_of(child) == Some(b'T'))
+    {
+        let _ = rustix::process::kill_process(child, Signal::CONT);
+    }
+}
+
+fn state_of(pid: u32) -> Option<u8> {
     let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let state = stat.get(stat.iter().rposition(|&byte| byte == b')')? + 2)?;
-    Some(matches!(state, b'S' | b'T'))
+    stat.get(stat.iter().rposition(|&byte| byte == b')')? + 2).copied()
 }
 
 /// A process's memory, in bytes.

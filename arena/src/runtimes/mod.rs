@@ -12,6 +12,7 @@ use std::path::Path;
 use plugin_api::abi::Calls;
 pub(crate) use runtime::{
     BuildJob, Built, CUT_SHORT, CheckResult, Declaration, EMPTY, HEAD_BYTES, Language, Runtime,
+    TOO_LARGE_TO_LOAD,
 };
 
 use crate::games::Info;

@@ -13,6 +13,8 @@ pub(crate) const HEAD_BYTES: usize = 1024;
 /// A reason for refusal that a good file also has while it is being copied, as is [`CUT_SHORT`].
 pub(crate) const EMPTY: &str = "empty; copy it again";
 pub(crate) const CUT_SHORT: &str = "cut short or damaged; copy it again";
+pub(crate) const TOO_LARGE_TO_LOAD: &str =
+    "needs more memory than the limit just to load; make its static arrays smaller";
 
 /// One kind of plugin. Each `String` error gives the plugin's author the cause and how to fix it.
 pub(crate) struct Runtime {

@@ -99,8 +99,6 @@ impl<'a> FixedSeats<'a> {
             counts: series.empty_sum(),
             series: &series,
             tell,
-            lines: 0,
-            told: 0,
             default_story: Some(Vec::new()),
         };
         let played = contest.referee(self.entries.len()).play(Until::Over, &mut narrator);
@@ -252,20 +250,13 @@ struct Narrator<'a> {
     series: &'a Series<'a>,
     counts: Counts,
     tell: &'a mut dyn FnMut(&str),
-    /// After a crash the game starts again. These count its lines since then, and those that were told already.
-    lines: usize,
-    told: usize,
     /// What to tell at the end, unless the game turns out to have a story of its own.
     default_story: Option<Vec<String>>,
 }
 
 impl Narrator<'_> {
     fn say(&mut self, line: &str) {
-        self.lines += 1;
-        if self.lines > self.told {
-            self.told = self.lines;
-            (self.tell)(line);
-        }
+        (self.tell)(line);
     }
 }
 
@@ -287,8 +278,6 @@ impl AnyClient for Narrator<'_> {
     }
 
     fn game_begins(&mut self, _game: GameRef, state: &dyn AnyState) {
-        self.lines = 0;
-        self.default_story.iter_mut().for_each(Vec::clear);
         state.introduce(&self.audience).iter().for_each(|line| self.say(line));
     }
 

@@ -4,7 +4,7 @@ use std::io;
 
 use crate::engine::{Contest, GameId, Halt, Verdict};
 use crate::entries::{Entry, LeftOut, LeftOutKind};
-use crate::text::io_reason;
+use crate::linux::ulimit;
 
 /// Why games that need all their entries have no result.
 #[derive(Debug)]
@@ -69,8 +69,8 @@ pub enum RunError {
     /// Its progress can't be saved.
     #[error("{0}")]
     Unsaved(String),
-    /// The machine refused a worker or a thread.
-    #[error("couldn't start a worker ({}); try --jobs 1, or raise ulimit -u and ulimit -n", io_reason(.0))]
+    /// The machine refused a worker or a thread, or keeps a worker from working.
+    #[error("{}", ulimit::explain(.0))]
     System(#[from] io::Error),
 }
 

@@ -13,6 +13,7 @@ use crate::engine::{
 };
 use crate::entries::{Entrants, Entry, insert_by_name};
 use crate::games::Outcome;
+use crate::linux::ulimit;
 
 /// Trials mostly wait for the plugins that hang, so many run at once.
 const THREADS: usize = 32;
@@ -57,6 +58,9 @@ impl<'a> Trials<'a> {
     ) -> Result<Entrants, RunError> {
         loop {
             let entrants = candidates.entrants(self.game.info(), self.game.format().seats);
+            if let Some(out) = entrants.left_out.iter().find(|out| out.is_the_machines_doing()) {
+                return Err(ulimit::trouble(format!("can't read {}, since {}", out.file, out.reason)).into());
+            }
             let untried: Vec<&Entry> =
                 entrants.entries.iter().filter(|entry| self.find(entry).is_none()).collect();
             if untried.is_empty() {

@@ -1,9 +1,15 @@
-//! The ways in which a plugin can fail, and the words for each. It touches nothing.
+//! The ways in which a plugin can fail, and the words for each. It reads the user's limits.
 
+use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
-use crate::linux::crash;
+use crate::linux::denied::Denied;
+use crate::linux::{crash, ulimit};
+use crate::runtimes::TOO_LARGE_TO_LOAD;
+
+pub(super) const VALUE_TOO_LARGE: &str =
+    "its strategy's value is larger than the memory limit; make it smaller";
 
 /// What a plugin did wrong.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +33,7 @@ pub enum Cause {
     Blocked(f64),
     /// Its calls take longer on average than this many seconds.
     TooSlow(f64),
-    /// It couldn't be loaded, for this reason.
+    /// It couldn't be loaded, or it crashed after something was denied. These words say all.
     Refused(String),
 }
 
@@ -35,6 +41,46 @@ impl Cause {
     /// Whether it ends the worker. A panic or a foul costs only its game.
     pub fn is_crash(&self) -> bool {
         !matches!(self, Self::Panic(_) | Self::Foul(_))
+    }
+
+    /// Whether the worker was killed by the system or by a person. A confined plugin can't send that signal.
+    pub(crate) fn is_from_outside(&self) -> bool {
+        *self == Self::Signal(libc::SIGKILL)
+    }
+
+    /// Why this can't be put on the plugin, if the machine gave it less than the `memory_limit` in MiB, or no chance.
+    pub(crate) fn machines_doing(&self, memory_limit: u64) -> Option<io::Error> {
+        let lacks_memory = || {
+            let limit = ulimit::below_memory(memory_limit << 20)?;
+            Some(format!(
+                "a plugin ran out of memory, but it can't have its {memory_limit} MiB under {limit}; raise that, or lower --memory-limit"
+            ))
+        };
+        let message = match self {
+            Self::Signal(libc::SIGKILL) => Some(match ulimit::on_cpu() {
+                Some(limit) => format!("the system keeps killing workers, probably because of {limit}; raise it"),
+                None => "the system keeps killing workers, probably for lack of memory; lower --jobs or --memory-limit".into(),
+            }),
+            Self::OutOfMemory(_) => lacks_memory(),
+            Self::Refused(reason) if [TOO_LARGE_TO_LOAD, VALUE_TOO_LARGE].contains(&&**reason) => lacks_memory(),
+            Self::StackOverflow => ulimit::below_stack().map(|limit| {
+                format!("a plugin ran out of stack, but it can't have its 8 MiB under {limit}; raise that")
+            }),
+            _ => None,
+        };
+        message.map(ulimit::trouble)
+    }
+
+    /// Puts a denied attempt before a crash that it may well have led to, as a null `FILE *` does.
+    pub(crate) fn after(self, denied: Option<Denied>, place: &str) -> Self {
+        let may_follow = matches!(
+            self,
+            Self::Abort(_) | Self::Signal(_) | Self::Exit(_) | Self::Blocked(_) | Self::Endless(_)
+        );
+        match denied.filter(|_| may_follow && !self.is_from_outside()) {
+            Some(denied) => Self::Refused(denied.before(&self.describe(place))),
+            None => self,
+        }
     }
 
     /// Why a worker died, from its status, its crash note and the last panic's text.

@@ -12,13 +12,16 @@ use super::batch::Layout;
 use super::mailbox::Mailbox;
 use super::strategy::Strategy;
 use crate::linux::confine::{self, Layers};
-use crate::linux::{crash, memory, process};
+use crate::linux::{clock, crash, denied, memory, process, ulimit};
 use crate::{games, runtimes};
 
 /// The first argument of a worker process.
 pub(super) const ARGUMENT: &str = "--internal-worker";
+/// The number of the reply that says that the worker has confined itself. It loads the plugin only once the host has
+/// seen that, so a failure before it is surely the machine's, and no plugin can pass its own off as one.
+pub(super) const CONFINED: u32 = 1;
 /// The number of the batch whose reply says that loading is over.
-pub(super) const LOADED: u32 = 1;
+pub(super) const LOADED: u32 = 2;
 
 /// All that the host tells a new worker.
 #[derive(Serialize, Deserialize)]
@@ -28,6 +31,7 @@ pub(super) struct WorkerConfig {
     pub layout: Layout,
     pub memory_bytes: u64,
     pub layers: Layers,
+    pub clock_shift: u32,
 }
 
 /// Becomes a worker, and never returns, if this process was started as one. Workers are copies
@@ -49,43 +53,53 @@ fn serve() -> Result<std::convert::Infallible, Box<dyn Error>> {
     process::die_with(config.host_pid)?;
     let [questions, replies, plugin] = <[File; 3]>::try_from(files).map_err(|_| "its files are missing")?;
     let mailbox: &Mailbox = Box::leak(Box::new(Mailbox::open(config.layout, questions, replies)?));
-    let posted = &mailbox.question_head().batch;
     let head = mailbox.reply_head();
     crash::watch(&head.crash_note, mailbox.question_addresses());
     crash::unbuffer_c_output();
+    denied::listen(Box::new(|denied| head.note(denied)));
+    clock::shift(config.clock_shift);
+    ulimit::lift_soft_limits();
+    let confined = confine::limit_memory(config.memory_bytes).map_err(Into::into);
+    let failure = confined.and_then(|()| confine::apply(config.layers)).err();
+    mailbox.set_failure_text(&failure.as_ref().map_or(String::new(), ToString::to_string));
+    reply_and_wait(mailbox, CONFINED);
+    if failure.is_some() {
+        process::exit_with(2);
+    }
 
-    let mut strategy = confine_and_load(&config, plugin);
+    let mut strategy = load(&config, plugin);
     mailbox.set_failure_text(strategy.as_ref().err().map_or("", String::as_str));
     head.slots.store(strategy.as_ref().map_or(0, Strategy::slots) as u32, Ordering::Relaxed);
     head.needs_drop.store(strategy.as_ref().is_ok_and(Strategy::needs_drop).into(), Ordering::Relaxed);
-
     let mut answers = Vec::new();
     let mut batch = LOADED;
     loop {
-        head.batch.store(batch, Ordering::Release);
-        memory::wake(&head.batch);
+        reply_and_wait(mailbox, batch);
         let Ok(strategy) = &mut strategy else { process::exit_with(0) };
-        loop {
-            let seen = head.wake_ups.load(Ordering::Acquire);
-            if posted.load(Ordering::Relaxed) != batch {
-                break;
-            }
-            memory::wait(&head.wake_ups, seen, None);
-        }
-        std::sync::atomic::fence(Ordering::Acquire);
         batch = batch.wrapping_add(1);
-        crash::forget_errors();
         mailbox.answer(strategy, &mut answers);
     }
 }
 
-fn confine_and_load(config: &WorkerConfig, plugin: File) -> Result<Strategy, String> {
-    let game = games::by_name(&config.game).ok_or("is for an unknown game")?;
-    let confined = confine::limit_memory(config.memory_bytes).map_err(Into::into);
-    confined.and_then(|()| confine::apply(config.layers)).map_err(|error| {
-        format!("couldn't be confined on this machine ({error}); if you trust it, use --no-confinement")
-    })?;
+/// Tells the host that a batch is answered, and waits for the next.
+#[inline]
+fn reply_and_wait(mailbox: &Mailbox, batch: u32) {
+    let head = mailbox.reply_head();
+    head.batch.store(batch, Ordering::Release);
+    memory::wake(&head.batch);
+    loop {
+        let seen = head.wake_ups.load(Ordering::Acquire);
+        if mailbox.question_head().batch.load(Ordering::Relaxed) != batch {
+            break;
+        }
+        memory::wait(&head.wake_ups, seen, None);
+    }
+    std::sync::atomic::fence(Ordering::Acquire);
     crash::forget_errors();
+}
+
+fn load(config: &WorkerConfig, plugin: File) -> Result<Strategy, String> {
+    let game = games::by_name(&config.game).ok_or("is for an unknown game")?;
     let strategy = Strategy::new(runtimes::load(&plugin, game)?, config.layout.capacity)?;
     // SAFETY: this process holds only the plugin, and the host trusts nothing that it writes.
     Ok(unsafe { strategy.trusting_tickets() })

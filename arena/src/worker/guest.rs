@@ -1,6 +1,5 @@
 //! A seat whose answers come from a person or a remote client. It only calls the function that it is given.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
@@ -14,36 +13,27 @@ use crate::games::Question;
 pub type Answerer = Box<dyn FnMut(Question<'_>, &mut [u8]) -> Result<(), String> + Send>;
 
 /// Plays a seat through an [`Answerer`].
-pub struct Guest(Mutex<Inner>);
-
-struct Inner {
-    answerer: Answerer,
-    /// The answers so far, keyed by the state of the question's generator, which no other question shares. When a
-    /// plugin crashes its game starts again, and a person mustn't be asked twice.
-    given: HashMap<u64, Result<Vec<u8>, String>>,
-}
+pub struct Guest(Mutex<Answerer>);
 
 impl Guest {
     /// A guest for one game.
     pub fn new(answerer: Answerer) -> Self {
-        Self(Mutex::new(Inner { answerer, given: HashMap::new() }))
+        Self(Mutex::new(answerer))
     }
 
     pub(super) fn answer(&self, mailbox: &mut Mailbox, counts: [usize; LANES], reply: &mut Reply) {
-        let Inner { answerer, given } = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let Layout { question_size, answer_size: size, .. } = mailbox.layout();
+        let answerer = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let Layout { question_size, answer_size, .. } = mailbox.layout();
         *reply = Reply::default();
         let calls = (0..LEAVE).flat_map(|lane| std::iter::repeat_n(call_of(lane), counts[lane]));
         let questions = mailbox.questions_mut().chunks(question_size);
         for (number, (call, question)) in calls.zip(questions).enumerate() {
             let (ticket, view) = question.split_at(size_of::<Ticket>());
             let ticket: Ticket = bytemuck::pod_read_unaligned(ticket);
-            let outcome = given.entry(ticket.rng).or_insert_with(|| {
-                let mut answer = vec![0; size];
-                answerer(Question { call, seat: ticket.seat as usize, view }, &mut answer).map(|()| answer)
-            });
-            reply.answers.extend(outcome.clone().unwrap_or_else(|_| vec![0; size]));
-            reply.panics.extend(outcome.clone().err().map(|text| Panic { question: number, text }));
+            let mut answer = vec![0; answer_size];
+            let outcome = answerer(Question { call, seat: ticket.seat as usize, view }, &mut answer);
+            reply.answers.extend(answer);
+            reply.panics.extend(outcome.err().map(|text| Panic { question: number, text }));
         }
     }
 }

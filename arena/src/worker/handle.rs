@@ -10,16 +10,17 @@ use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::batch::{LANES, Layout, Reply};
-use super::child::{ARGUMENT, LOADED, WorkerConfig};
+use super::batch::{ENTER, LANES, Layout, Reply};
+use super::child::{ARGUMENT, CONFINED, LOADED, WorkerConfig};
 use super::mailbox::Mailbox;
 use super::strategy::Strategy;
 use super::watchdog::{TICK, Watchdog};
-use super::{Cause, Guest, Limits, Prints};
+use super::{Cause, Guest, Limits, Meter, Pace, Prints};
 use crate::games::{Builtin, Info, MAX_SEATS};
 use crate::linux::confine::Layers;
+use crate::linux::denied::Denied;
 use crate::linux::drain::Drain;
-use crate::linux::{memory, process};
+use crate::linux::{memory, process, ulimit};
 use crate::runtimes;
 use crate::text::printable;
 
@@ -90,6 +91,19 @@ impl Usage {
     }
 }
 
+/// All that a worker is started with, apart from its code.
+pub(crate) struct Launch<'a> {
+    pub game: &'a Info,
+    pub layout: Layout,
+    pub isolation: &'a Isolation,
+    pub limits: Limits,
+    pub cancel: &'a AtomicBool,
+    /// It hears what the calls cost, if they are a process's.
+    pub meter: Option<Arc<Meter>>,
+    /// See [`crate::linux::clock`].
+    pub clock_shift: u32,
+}
+
 /// One strategy, ready for questions.
 pub struct Worker {
     mailbox: Mailbox,
@@ -123,6 +137,11 @@ impl Worker {
         limits: Limits,
         cancel: &AtomicBool,
     ) -> Result<Self, Stop> {
+        Self::launch(code, Launch { game, layout, isolation, limits, cancel, meter: None, clock_shift: 0 })
+    }
+
+    pub(crate) fn launch(code: Code<'_>, launch: Launch<'_>) -> Result<Self, Stop> {
+        let Launch { game, layout, isolation, limits, clock_shift, .. } = launch;
         layout.check()?;
         let calls = match (code, isolation) {
             (Code::Guest(guest), _) => {
@@ -142,8 +161,9 @@ impl Worker {
                     layout,
                     memory_bytes: limits.memory_bytes(),
                     layers: *layers,
+                    clock_shift,
                 };
-                return Self::spawn(Command::new(program), &config, file, prints.clone(), limits, cancel);
+                return Self::spawn(Command::new(program), &config, file, prints.clone(), launch);
             }
         };
         let strategy = calls.and_then(|calls| Strategy::new(calls, layout.capacity));
@@ -162,11 +182,10 @@ impl Worker {
         config: &WorkerConfig,
         plugin: &File,
         prints: Prints,
-        limits: Limits,
-        cancel: &AtomicBool,
+        Launch { limits, cancel, meter, .. }: Launch<'_>,
     ) -> Result<Self, Stop> {
         let (mailbox, [questions, replies]) = Mailbox::shared(config.layout)?;
-        mailbox.question_head().batch.store(LOADED, Ordering::Release);
+        mailbox.question_head().batch.store(CONFINED, Ordering::Release);
         let (output, writer) = Drain::open(move |bytes| prints.add(bytes))?;
         command.arg0("arena").arg(ARGUMENT).stdout(writer.try_clone()?).stderr(writer);
         let message = serde_json::to_vec(config).map_err(io::Error::other)?;
@@ -175,9 +194,15 @@ impl Worker {
 
         let watchdog = Watchdog::new(child.id(), limits);
         let memory_limit = limits.memory_limit;
-        let mut process = Box::new(Process { child, batch: LOADED, watchdog, memory_limit, _output: output });
-        process.await_reply(&mailbox, 1, cancel)?;
-        process.watchdog.loading_ends();
+        let mut process =
+            Box::new(Process { child, batch: CONFINED, watchdog, memory_limit, _output: output });
+        process.await_confinement(&mailbox, cancel)?;
+        process.post(&mailbox, 0);
+        process.await_reply(&mailbox, 1, cancel).map_err(|stop| match (stop, denials(&mailbox).next()) {
+            (Stop::Fault(cause, _), denied) => Stop::Fault(cause.after(denied, "while loading"), 0),
+            (other, _) => other,
+        })?;
+        process.watchdog.loading_ends(meter);
         let head = mailbox.reply_head();
         let slots = (head.slots.load(Ordering::Relaxed) as usize).min(config.layout.capacity);
         if slots < MAX_SEATS.min(config.layout.capacity) {
@@ -227,12 +252,7 @@ impl Worker {
                 if process.batch == LOADED {
                     process::share_cores_with(process.child.id());
                 }
-                process.batch = process.batch.wrapping_add(1);
-                process.watchdog.batch_begins();
-                let wake_ups = &self.mailbox.reply_head().wake_ups;
-                self.mailbox.question_head().batch.store(process.batch, Ordering::Release);
-                wake_ups.fetch_add(1, Ordering::Release);
-                memory::wake(wake_ups);
+                process.post(&self.mailbox, counts[ENTER]);
                 process.await_reply(&self.mailbox, count, cancel)?;
                 process.watchdog.batch_ends(count).map_err(|cause| Stop::Fault(cause, 0))?;
             }
@@ -243,14 +263,93 @@ impl Worker {
 
     /// What it has used, if it is a process.
     pub fn usage(&mut self) -> Option<Usage> {
-        let Backend::Child(process) = &mut self.backend else { return None };
+        let process = self.process()?;
         let (seconds, calls) = process.watchdog.busy();
         let memory = process::memory_of(process.child.id()).map_or(0, |memory| memory.peak_data);
         Some(Usage { calls, seconds, longest_call: process.watchdog.longest_call(), memory })
     }
 }
 
+/// Facts about a worker that is a process. Any other has nothing to tell.
+impl Worker {
+    fn process(&mut self) -> Option<&mut Process> {
+        if let Backend::Child(process) = &mut self.backend { Some(process) } else { None }
+    }
+
+    /// Whether a new worker would have none of this one's memories.
+    #[inline]
+    pub(crate) fn is_process(&self) -> bool {
+        matches!(self.backend, Backend::Child(_))
+    }
+
+    /// Whether an allocation failed in the latest batch.
+    #[inline]
+    pub(crate) fn has_lacked_memory(&self) -> bool {
+        self.is_process() && self.mailbox.reply_head().lacked_memory.load(Ordering::Relaxed) != 0
+    }
+
+    /// What its plugin has tried, and wasn't allowed to do.
+    pub(crate) fn denials(&self) -> impl Iterator<Item = Denied> + use<> {
+        denials(&self.mailbox)
+    }
+
+    /// Kills it. It can't be used again.
+    pub(crate) fn end(&mut self) {
+        self.process().into_iter().for_each(Process::kill);
+    }
+
+    pub(crate) fn pace(&mut self) -> Pace {
+        self.process().map(|process| process.watchdog.pace()).unwrap_or_default()
+    }
+}
+
+fn denials(mailbox: &Mailbox) -> impl Iterator<Item = Denied> + use<> {
+    Denied::among(mailbox.reply_head().denied.load(Ordering::Relaxed))
+}
+
 impl Process {
+    /// No plugin has run yet, so whatever goes wrong is the machine's doing.
+    fn await_confinement(&mut self, mailbox: &Mailbox, cancel: &AtomicBool) -> Result<(), Stop> {
+        let head = mailbox.reply_head();
+        while head.batch.load(Ordering::Acquire) != CONFINED {
+            memory::wait(&head.batch, 0, Some(TICK));
+            if cancel.load(Ordering::Relaxed) {
+                return Err(Stop::Cancelled);
+            }
+            match self.child.try_wait()?.map(|status| Cause::of_death(status, 0, None, self.memory_limit)) {
+                Some(cause) if cause.is_from_outside() => return Err(Stop::Fault(cause, 0)),
+                Some(cause) => return Err(io::Error::other(cause.describe("at its start")).into()),
+                None if head.batch.load(Ordering::Relaxed) == 0 => {
+                    process::continue_if_stopped(self.child.id())
+                }
+                None => {}
+            }
+        }
+        match mailbox.failure_text() {
+            Some(error) => Err(Stop::System(ulimit::trouble(format!(
+                "plugins can't be confined on this machine ({error}); if you trust them, use --no-confinement"
+            )))),
+            None => Ok(()),
+        }
+    }
+
+    fn kill(&mut self) {
+        // Both fail only if it has already been reaped.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+
+    /// Wakes the worker for the next batch, which seats it in `games` more games.
+    #[inline]
+    fn post(&mut self, mailbox: &Mailbox, games: usize) {
+        self.batch = self.batch.wrapping_add(1);
+        self.watchdog.batch_begins(games);
+        let wake_ups = &mailbox.reply_head().wake_ups;
+        mailbox.question_head().batch.store(self.batch, Ordering::Release);
+        wake_ups.fetch_add(1, Ordering::Release);
+        memory::wake(wake_ups);
+    }
+
     fn await_reply(&mut self, mailbox: &Mailbox, count: usize, cancel: &AtomicBool) -> Result<(), Stop> {
         let head = mailbox.reply_head();
         let answered = |batch| head.batch.load(Ordering::Acquire) == batch;
@@ -288,8 +387,6 @@ fn blamed_question(mailbox: &Mailbox, count: usize) -> usize {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Both fail only if it has already been reaped.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.kill();
     }
 }

@@ -16,7 +16,8 @@ use plugin_api::abi::{Batch, Failure};
 
 use super::batch::{LANES, Layout, Panic, Reply, call_of};
 use super::strategy::{Strategy, failure_saying};
-use crate::linux::memory;
+use crate::linux::denied::Denied;
+use crate::linux::{crash, memory};
 use crate::text::printable;
 
 const QUESTIONS_START: usize = 64;
@@ -62,6 +63,26 @@ pub(super) struct ReplyHead {
     pub slots: AtomicU32,
     /// After loading: whether values must be destroyed.
     pub needs_drop: AtomicU32,
+    /// Whether an allocation failed in the latest batch.
+    pub lacked_memory: AtomicU32,
+    /// The bits of all that the plugin has been [`Denied`].
+    pub denied: AtomicU32,
+    /// The bit of this batch's latest denial, and the question that it came in.
+    latest_denied: AtomicU32,
+    latest_denied_at: AtomicU32,
+}
+
+impl ReplyHead {
+    /// This is safe in a signal handler.
+    pub fn note(&self, denied: Denied) {
+        self.denied.fetch_or(denied.bit(), Ordering::Relaxed);
+        self.latest_denied.store(denied.bit(), Ordering::Relaxed);
+        self.latest_denied_at.store(self.position() as u32, Ordering::Relaxed);
+    }
+
+    fn position(&self) -> usize {
+        self.first.load(Ordering::Relaxed) as usize + self.progress.load(Ordering::Relaxed) as usize
+    }
 }
 
 #[repr(C)]
@@ -157,8 +178,7 @@ impl Mailbox {
 
     /// The question that the worker says it is on. A plugin can write any number there.
     pub fn position(&self) -> usize {
-        let head = self.reply_head();
-        head.first.load(Ordering::Relaxed) as usize + head.progress.load(Ordering::Relaxed) as usize
+        self.reply_head().position()
     }
 
     /// The host copies out the answers to `count` questions.
@@ -204,6 +224,8 @@ impl Mailbox {
         let answers: &mut [u8] = bytemuck::cast_slice_mut(answers);
         let mut panics = Vec::new();
         let mut next = 0;
+        let mut lacked_memory = false;
+        head.latest_denied.store(0, Ordering::Relaxed);
         for (lane, count) in counts.into_iter().enumerate() {
             let end = next + count;
             while next < end {
@@ -224,8 +246,9 @@ impl Mailbox {
                 // SAFETY: `total` questions fit both buffers, and the layout was checked for alignment and for
                 // room for a ticket.
                 next += unsafe { strategy.call(call_of(lane), batch) }.min(end - next);
+                lacked_memory |= crash::has_lacked_memory();
                 if next < end {
-                    panics.push(RawPanic { question: next as u32, failure: self.failure() });
+                    panics.push(RawPanic { question: next as u32, failure: self.explained_failure(next) });
                     next += 1;
                 }
             }
@@ -233,6 +256,17 @@ impl Mailbox {
         self.write(ANSWERS_START, &answers[..total * answer_size]);
         self.write(self.layout.panics_start(), bytemuck::cast_slice(&panics));
         head.panics.store(panics.len() as u32, Ordering::Relaxed);
+        head.lacked_memory.store(lacked_memory.into(), Ordering::Relaxed);
+    }
+
+    /// The failure of a question, after whatever was denied in that same call.
+    fn explained_failure(&self, question: usize) -> Failure {
+        let head = self.reply_head();
+        let is_own = head.latest_denied_at.load(Ordering::Relaxed) as usize == question;
+        match Denied::among(head.latest_denied.load(Ordering::Relaxed)).next().filter(|_| is_own) {
+            Some(denied) => failure_saying(&denied.before(&self.failure_text().unwrap_or("panicked".into()))),
+            None => self.failure(),
+        }
     }
 
     fn failure(&self) -> Failure {

@@ -13,6 +13,7 @@ mod handle;
 mod limits;
 #[allow(unsafe_code)]
 mod mailbox;
+mod meter;
 mod prints;
 #[allow(unsafe_code)]
 mod strategy;
@@ -25,6 +26,9 @@ pub use batch::{LANES, LEAVE, Layout, Panic, Reply, TURNS, call_of};
 pub use cause::Cause;
 pub use child::serve_if_worker;
 pub use guest::{Answerer, Guest};
+pub(crate) use handle::Launch;
 pub use handle::{Code, Isolation, Stop, Usage, Worker};
 pub use limits::Limits;
+pub(crate) use meter::{Cost, Meter};
 pub use prints::Prints;
+pub(crate) use watchdog::{JUDGED_AFTER_SECONDS, Pace, WARM_UP_SECONDS};

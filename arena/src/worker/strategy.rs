@@ -10,6 +10,7 @@ use memmap2::{MmapOptions, MmapRaw};
 use plugin_api::abi::{Batch, Calls, Failure, Ticket};
 
 use super::batch::{ENTER, LEAVE};
+use super::cause::VALUE_TOO_LARGE;
 use crate::games::MAX_SEATS;
 
 /// A strategy with large values gets fewer games at a time, and not more memory than this.
@@ -35,7 +36,7 @@ pub(super) struct Strategy {
 impl Strategy {
     /// Makes room for up to `most` values. The error is a reason to show to the strategy's author.
     pub fn new(calls: Calls, most: usize) -> Result<Self, String> {
-        let too_large = || "its strategy's value is larger than the memory limit; make it smaller".to_owned();
+        let too_large = || VALUE_TOO_LARGE.to_owned();
         let slots = (STATES_BUDGET / calls.state_size.max(1)).max(MAX_SEATS).min(most);
         let len = calls.state_size.checked_mul(slots).and_then(|len| len.checked_add(calls.state_align));
         let len = len.filter(|_| calls.state_align.is_power_of_two()).ok_or_else(too_large)?;

@@ -2,19 +2,38 @@
 //!
 //! The host looks at a worker only when a batch takes longer than a tick. CPU time comes from the
 //! kernel. Blocked time is sampled: a tick counts if the worker is asleep at its end. So neither
-//! grows while the worker waits for a core, and a loaded machine convicts nobody.
+//! grows while the worker waits for a core, and a loaded machine convicts nobody. A worker that a signal has stopped is
+//! sent on its way, so the stop costs it one tick, and one that keeps stopping itself is blocked like any sleeper.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Cause, Limits};
+use super::{Cause, Cost, Limits, Meter};
 use crate::linux::process;
 
 /// How long the host waits between looks. A timeout shorter than the kernel's own tick would make the kernel
 /// reprogram a hardware timer for each batch.
 pub(super) const TICK: Duration = Duration::from_millis(10);
 
-/// The average is judged once a worker has been busy for this many seconds.
-const MIN_SECONDS_FOR_AVERAGE: f64 = 1.0;
+/// The average leaves out a worker's first calls, until they have taken this long.
+pub(crate) const WARM_UP_SECONDS: f64 = 2.0;
+/// It is judged once the later calls have taken this long.
+pub(crate) const JUDGED_AFTER_SECONDS: f64 = 1.0;
+/// So many calls within the average show that a strategy can keep to it.
+const QUICK_START_CALLS: u64 = 100;
+/// The CPU time is read after a batch that took this long, and now and then after a quicker one.
+const LONG_BATCH: Duration = Duration::from_millis(1);
+/// This much of the time for loading is the arena's own doing.
+const FREE_LOADING_SECONDS: f64 = 0.05;
+
+/// How a worker has done against the limit on the average call.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pace {
+    /// The seconds that it has taken beyond the limit, loading and warming up included. It is negative if it was quicker.
+    pub overdraft: f64,
+    /// Whether all its calls so far were within the limit at some time. If so, it slowed down as it aged.
+    pub was_quick: bool,
+}
 
 /// Seconds that a worker has used.
 #[derive(Clone, Copy, Default)]
@@ -45,7 +64,14 @@ pub(super) struct Watchdog {
     used: TimeUsed,
     /// The reading when loading was over.
     loaded: TimeUsed,
+    /// The calls that are answered, and the seats that it was given.
     calls: u64,
+    games: u64,
+    /// What it had cost when it was warm, and when the meter last heard.
+    warm: Option<Cost>,
+    metered: Cost,
+    meter: Option<Arc<Meter>>,
+    was_quick: bool,
     batches: u64,
     last_look: Instant,
     overdue: Option<OverdueBatch>,
@@ -60,6 +86,11 @@ impl Watchdog {
             used: TimeUsed::default(),
             loaded: TimeUsed::default(),
             calls: 0,
+            games: 0,
+            warm: None,
+            metered: Cost::default(),
+            meter: None,
+            was_quick: false,
             batches: 0,
             last_look: Instant::now(),
             overdue: None,
@@ -67,7 +98,9 @@ impl Watchdog {
         }
     }
 
-    pub fn batch_begins(&mut self) {
+    /// The batch seats the worker in `games` more games.
+    pub fn batch_begins(&mut self, games: usize) {
+        self.games += games as u64;
         self.last_look = Instant::now();
     }
 
@@ -84,7 +117,9 @@ impl Watchdog {
         self.read_cpu();
         if process::is_blocked(self.pid).unwrap_or(self.used.cpu == cpu_before) {
             self.used.blocked += tick;
+            process::continue_if_stopped(self.pid);
         }
+        self.update_meter();
 
         let now = self.used;
         let limits = self.limits;
@@ -111,31 +146,57 @@ impl Watchdog {
         }
     }
 
-    /// Loading doesn't count towards the average.
-    pub fn loading_ends(&mut self) {
+    /// Loading doesn't count towards the average, or on the meter.
+    pub fn loading_ends(&mut self, meter: Option<Arc<Meter>>) {
         self.overdue = None;
         self.read_cpu();
         self.loaded = self.used;
+        self.metered = Cost::default();
+        self.meter = meter;
     }
 
     /// Counts a batch of `calls` that were answered, and judges the average.
     pub fn batch_ends(&mut self, calls: usize) -> Result<(), Cause> {
         self.calls += calls as u64;
         self.batches += 1;
-        if self.overdue.take().is_some() || self.batches % 64 == 0 {
-            let (busy, calls) = self.busy();
-            let is_exceeded = |&limit: &f64| busy > MIN_SECONDS_FOR_AVERAGE && busy > limit * calls as f64;
-            if let Some(limit) = self.limits.average_limit.filter(is_exceeded) {
-                return Err(Cause::TooSlow(limit));
-            }
+        if self.overdue.take().is_none() && self.batches % 64 != 0 && self.last_look.elapsed() < LONG_BATCH {
+            return Ok(());
         }
-        Ok(())
+        self.read_cpu();
+        let cost = self.update_meter();
+        let Some(limit) = self.limits.average_limit else { return Ok(()) };
+        self.was_quick |= cost.calls >= QUICK_START_CALLS && cost.per_call() <= limit;
+        if cost.seconds < WARM_UP_SECONDS {
+            return Ok(());
+        }
+        let later = cost.since(*self.warm.get_or_insert(cost));
+        let is_too_slow =
+            later.seconds > JUDGED_AFTER_SECONDS && later.per_call().min(cost.per_call()) > limit;
+        if is_too_slow { Err(Cause::TooSlow(limit)) } else { Ok(()) }
+    }
+
+    /// Gives the cost as of the latest reading.
+    fn update_meter(&mut self) -> Cost {
+        let cost = Cost { seconds: self.used.since(self.loaded), calls: self.calls, games: self.games };
+        if let Some(meter) = &self.meter {
+            meter.add(cost.since(self.metered));
+        }
+        self.metered = cost;
+        cost
+    }
+
+    pub fn pace(&mut self) -> Pace {
+        let (busy, calls) = self.busy();
+        let loading = (self.loaded.since(TimeUsed::default()) - FREE_LOADING_SECONDS).max(0.0);
+        let overdraft = self.limits.average_limit.map_or(0.0, |limit| loading + busy - limit * calls as f64);
+        Pace { overdraft, was_quick: self.was_quick }
     }
 
     /// The seconds spent on calls, running or blocked, and the number of calls.
     pub fn busy(&mut self) -> (f64, u64) {
         self.read_cpu();
-        (self.used.since(self.loaded), self.calls)
+        let cost = self.update_meter();
+        (cost.seconds, cost.calls)
     }
 
     /// The largest share of its limit that any one call has used.

@@ -5,7 +5,7 @@ use plugin_api::abi::Ticket;
 
 use super::{Client, Referee};
 use crate::engine::{
-    AnyClient, AnyGame, AnyReferee, AnyState, Contest, Fault, GameRef, Halt, Job, Spare, Until,
+    AnyClient, AnyGame, AnyReferee, AnyState, Contest, Fault, GameRef, Halt, Job, Script, Spare, Until,
 };
 use crate::games::{
     Audience, BadOption, Blunder, Format, Game, Info, MAX_SEATS, Options, Outcome, Purpose, Question,
@@ -53,6 +53,18 @@ impl<G: Game> AnyReferee for Referee<'_, G> {
 
     fn release(self: Box<Self>, entry: usize) -> Option<Spare> {
         Referee::release(*self, entry)
+    }
+
+    fn begin_sample(&mut self, entry: usize) {
+        self.sample = Some((entry, Script::default()));
+    }
+
+    fn take_sample(&mut self) -> Script {
+        self.sample.take().map(|(_, script)| script).unwrap_or_default()
+    }
+
+    fn answers_to(&mut self, entry: usize, script: &Script) -> Option<u64> {
+        Referee::answers_to(self, entry, script)
     }
 
     fn is_idle(&self) -> bool {

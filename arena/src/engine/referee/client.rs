@@ -19,7 +19,7 @@ pub trait Client<G: Game> {
     /// Takes an entry's [`Game::effort`] in one game.
     fn spent(&mut self, _entry: usize, _effort: [u64; 2]) {}
 
-    /// A game starts. After a crash, those that weren't over start again.
+    /// A game starts, which it does only once.
     fn game_begins(&mut self, _game: GameRef, _state: &G::State) {}
 
     /// A seat has answered a call, about this state.

@@ -5,6 +5,8 @@ mod adapter;
 mod catalog;
 mod client;
 mod finish;
+mod history;
+mod pause;
 mod questions;
 mod recover;
 mod serve;

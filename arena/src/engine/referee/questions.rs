@@ -16,6 +16,11 @@ const STEP_JUMP: u64 = Rng::STRIDE << 32;
 /// A game is fetched into the cache this many questions before its view is written.
 const FETCH_AHEAD: usize = 16;
 
+#[inline(always)]
+pub(super) fn generator_at(first: u64, step: u16) -> u64 {
+    first.wrapping_add(STEP_JUMP.wrapping_mul(step.into()))
+}
+
 impl<G: Game> Referee<'_, G> {
     #[inline(never)]
     pub(super) fn write_questions(&mut self, entry: usize, askers: &[Vec<Asker>; LANES]) {
@@ -72,7 +77,7 @@ impl<G: Game> GameInFlight<G> {
             let current = &in_flight[usize::from(asker.table)];
             let seat = usize::from(asker.seat);
             let player = current.seats.as_ref()[seat];
-            let rng = player.rng.wrapping_add(STEP_JUMP.wrapping_mul(current.step.into()));
+            let rng = generator_at(player.rng, current.step);
             let view = write_value(question, &Ticket { slot: player.slot.into(), seat: seat as u32, rng });
             if call != LEAVE {
                 game.view(&current.state, call, seat, view);

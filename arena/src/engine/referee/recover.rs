@@ -1,79 +1,179 @@
-//! Records a fault, and starts games again after a crash. It ends workers.
+//! Decides whether a failure is its entry's fault, and replaces the worker. It starts and ends workers.
 //!
-//! A worker that crashes takes its values with it, so its unfinished games must start again. They
-//! meet the same dice, so every worker that has seen a part of one is started afresh too: a new
-//! process remembers no roll. Each fault that such a game has had is forced on the second run.
+//! An entry is convicted only of what it does in a worker that has had no other game. Any other failure gets a *second
+//! try*: a new worker takes that game over, and plays it alone. The batch that failed is dropped unread, and the worker
+//! that saw it is gone, so the entry learns nothing by it.
 
-use super::serve::{GameInFlight, OpenJob, Referee, Unstarted};
+use super::Client;
+use super::serve::{Foul, GameInFlight, OpenJob, Referee, SlowPathReason, link_of};
+use crate::engine::contest::MOST_KILLS;
 use crate::engine::{Fault, Halt, Verdict};
 use crate::entries::LeftOutKind;
 use crate::games::{Asker, Game, SeatSet};
-use crate::worker::{Cause, LANES, LEAVE, call_of};
+use crate::worker::{Cause, LANES, LEAVE, Reply, call_of};
 
 impl<G: Game> Referee<'_, G> {
-    /// Forfeits the seats that had failed by this step before the game started again, and returns the others.
+    /// The first of a reply's panics that needs a second try, with its question.
     #[cold]
-    pub(super) fn force_forfeits(&mut self, index: usize, lane: usize, mut seats: SeatSet) -> SeatSet {
-        let current = &mut self.in_flight[index];
-        for fault in &self.jobs[usize::from(current.job)].faults {
-            if fault.game == current.game as usize && fault.step <= current.step && seats.has(fault.seat) {
-                seats = seats.without(fault.seat);
-                // A value whose call crashed is left alone: destroying it might crash again.
-                let has_value = lane != 0 && lane != LEAVE && !fault.cause.is_crash();
-                current.forfeit(self.game, fault.seat, lane, has_value);
+    pub(super) fn doubted_panic(&mut self, entry: usize, reply: &Reply) -> Option<(Cause, usize)> {
+        let link = link_of(&mut self.links, entry);
+        let doubted = reply.panics.iter().find(|panic| link.doubts(&panic.text))?;
+        Some((Cause::Panic(doubted.text.clone()), doubted.question))
+    }
+
+    /// Forfeits the seats whose answers in the latest batch were fouls, unless they need a second try.
+    #[cold]
+    pub(super) fn judge_fouls(&mut self, entry: usize, client: &mut dyn Client<G>) -> Result<(), Halt> {
+        let mut fouls = std::mem::take(&mut self.fouls);
+        let link = link_of(&mut self.links, entry);
+        if let Some(doubted) = fouls.iter().position(|foul| link.doubts(&foul.text)) {
+            let taken: Vec<_> = fouls.iter().map(|foul| (foul.call, foul.asker)).collect();
+            self.recover(entry, &taken, taken[doubted], Cause::Foul(fouls.swap_remove(doubted).text))?;
+            for (_, asker) in taken {
+                let index = usize::from(asker.table);
+                let unanswered =
+                    self.paused.iter().find(|game| game.index == index).expect("it was paused").unanswered;
+                // The rules may have taken a part of the answer before they refused it.
+                self.in_flight[index].state = self.retrace(index, unanswered, |_, _, _, _| {});
+                self.in_flight[index].asked_again = self.in_flight[index].asked_again.with(asker.seat.into());
+            }
+            return Ok(());
+        }
+        for Foul { call, asker, text } in fouls {
+            let current = &mut self.in_flight[usize::from(asker.table)];
+            current.note_fault(&mut self.jobs, asker.seat.into(), call, Cause::Foul(text));
+            current.forfeit(self.game, asker.seat.into(), call, true);
+            current.waiting -= 1;
+            if current.waiting == 0 {
+                self.advance_slowly(asker.table.into(), client);
             }
         }
-        seats
+        Ok(())
     }
 
     /// `entry`'s worker failed on `question` of the batch that `askers` wait for.
-    pub(super) fn recover(
+    #[cold]
+    pub(super) fn drop_batch(
         &mut self,
         entry: usize,
         askers: &[Vec<Asker>; LANES],
-        question: usize,
+        (cause, question): (Cause, usize),
+    ) -> Result<(), Halt> {
+        let lanes = askers.iter().enumerate();
+        let taken: Vec<_> =
+            lanes.flat_map(|(lane, askers)| askers.iter().map(move |&asker| (lane, asker))).collect();
+        self.recover(entry, &taken, taken[question], cause)
+    }
+
+    /// Pauses the games of a worker that has failed on the question `blamed`, and replaces it. `taken` is as for
+    /// [`Referee::pause_games_of`].
+    pub(super) fn recover(
+        &mut self,
+        entry: usize,
+        taken: &[(usize, Asker)],
+        (lane, blamed): (usize, Asker),
         cause: Cause,
     ) -> Result<(), Halt> {
-        let mut questions = askers
-            .iter()
-            .enumerate()
-            .flat_map(|(lane, askers)| askers.iter().map(move |asker| (lane, asker)));
-        let (lane, asker) = questions.nth(question).expect("a worker blames a question of its batch");
-        let index = usize::from(asker.table);
-        if let Cause::TooSlow(_) = cause {
-            let reason = cause.describe("");
-            return Err(Halt::Verdict(Verdict {
-                entry,
-                kind: LeftOutKind::Disqualified,
-                reason,
-                game: None,
-            }));
+        self.pause_games_of(entry, taken, blamed.table.into());
+        let link = link_of(&mut self.links, entry);
+        if let Cause::TooSlow(limit) = cause {
+            if !link.worker.pace().was_quick {
+                return Err(too_slow(entry, limit));
+            }
+            link.wear_out();
+        } else if !link.is_alone() {
+            link.doubt(cause);
+        } else if cause.is_from_outside() && link.wear.kills < MOST_KILLS {
+            link.wear.kills += 1;
+            link.doubt(cause);
+        } else {
+            self.contest.rule_out_the_machine(&cause)?;
+            link.wear.doubt = None;
+            let cause = cause.after(link.worker.denials().next(), &place_of::<G>(call_of(lane)));
+            self.convict(entry, blamed.seat.into(), cause)?;
         }
-        let fault = self.in_flight[index].note_fault(&mut self.jobs, asker.seat.into(), call_of(lane), cause);
-        self.contest.charge(entry, &fault, self.game_of(&self.in_flight[index]))?;
+        self.renew(entry)
+    }
 
-        let is_busy = |entry: &usize| self.links[*entry].as_ref().is_some_and(|link| !link.is_idle());
-        for entry in self.linked.iter().copied().filter(is_busy).collect::<Vec<_>>() {
-            self.retire(entry);
+    /// Takes a seat out of the game that was paused to be taken up first.
+    fn convict(&mut self, entry: usize, seat: usize, cause: Cause) -> Result<(), Halt> {
+        let paused = self.paused.last_mut().expect("the game that failed is paused");
+        let index = paused.index;
+        let current = &mut self.in_flight[index];
+        // The quicker lane can't forfeit a seat.
+        paused.lane = call_of(paused.lane);
+        let fault = current.note_fault(&mut self.jobs, seat, paused.lane, cause);
+        if paused.unanswered.has(seat) {
+            paused.unanswered = paused.unanswered.without(seat);
+            current.forfeit(self.game, seat, paused.lane, false);
+        } else {
+            // It failed on a question whose first answer stands, so it forfeits when it is next asked.
+            fault.step += 1;
+            current.holding = current.holding.without(seat);
+            current.slow_path = SlowPathReason::LostValue;
+            self.any_lost_value = true;
         }
-        let in_flight = self.in_flight.drain(..).filter(|current| current.waiting > 0);
-        let mut games: Vec<_> = in_flight.map(|current| (current.job, current.game as usize)).collect();
-        games.sort_unstable();
-        self.unstarted
-            .extend(games.into_iter().rev().map(|(job, game)| Unstarted { job, games: game..game + 1 }));
-        self.free_places.clear();
-        self.has_crashed = true;
+        let fault = fault.clone();
+        if fault.cause.is_crash() {
+            self.contest.charge(entry, &fault, self.game_of(&self.in_flight[index]))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Gives an entry a new worker. The old one must have no seat in a game that isn't paused.
+    pub(super) fn renew(&mut self, entry: usize) -> Result<(), Halt> {
+        self.count_usage(entry);
+        let link = link_of(&mut self.links, entry);
+        if let Some(limit) = self.contest.conditions.limits.average_limit.filter(|_| link.wear.is_overdrawn())
+        {
+            return Err(too_slow(entry, limit));
+        }
+        // The old worker may hold all the memory that there is.
+        link.worker.end();
+        link.renew(self.contest.launch(entry, 0)?);
         Ok(())
     }
+
+    /// Forfeits those of `seats` that have lost their value, and returns the others.
+    #[cold]
+    pub(super) fn forfeit_the_lost(&mut self, index: usize, lane: usize, seats: SeatSet) -> SeatSet {
+        let current = &mut self.in_flight[index];
+        let holding = current.holding;
+        seats
+            .filter(|&seat| !holding.has(seat))
+            .for_each(|seat| current.forfeit(self.game, seat, lane, false));
+        SeatSet(seats.0 & holding.0)
+    }
+}
+
+fn too_slow(entry: usize, limit: f64) -> Halt {
+    let reason = Cause::TooSlow(limit).describe("");
+    Halt::Verdict(Verdict { entry, kind: LeftOutKind::Disqualified, reason, game: None })
+}
+
+fn place_of<G: Game>(call: usize) -> String {
+    format!("in {}", G::INFO.calls.get(call).unwrap_or(&"its destructor"))
 }
 
 impl<G: Game> GameInFlight<G> {
     #[cold]
-    pub(super) fn note_fault(&self, jobs: &mut [OpenJob], seat: usize, lane: usize, cause: Cause) -> Fault {
-        let place = format!("in {}", G::INFO.calls.get(lane).unwrap_or(&"its destructor"));
-        let fault = Fault { game: self.game as usize, seat, cause, place, step: self.step };
-        jobs[usize::from(self.job)].faults.push(fault.clone());
-        fault
+    pub(super) fn note_fault<'a>(
+        &self,
+        jobs: &'a mut [OpenJob],
+        seat: usize,
+        call: usize,
+        cause: Cause,
+    ) -> &'a mut Fault {
+        let faults = &mut jobs[usize::from(self.job)].faults;
+        faults.push(Fault {
+            game: self.game as usize,
+            seat,
+            cause,
+            place: place_of::<G>(call),
+            step: self.step,
+        });
+        faults.last_mut().expect("it was just added")
     }
 
     /// `has_value` says whether the seat's slot holds a value that is still to be destroyed.

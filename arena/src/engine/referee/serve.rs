@@ -9,10 +9,10 @@ use std::sync::atomic::Ordering;
 use super::Client;
 use crate::engine::chance::Block;
 use crate::engine::link::Link;
-use crate::engine::{Contest, Fault, Halt, Job, Until};
-use crate::games::{Asker, Game, Outcome, SeatSet};
+use crate::engine::{Contest, Fault, Halt, Job, Script, Until};
+use crate::games::{Asker, Game, MAX_SEATS, Outcome, SeatSet};
 use crate::linux::memory;
-use crate::worker::{LANES, Reply, Stop, TURNS, Usage};
+use crate::worker::{LANES, Reply, TURNS, Usage};
 
 /// For this many entries, a referee keeps [`Format::in_flight`](crate::games::Format::in_flight) more games in flight.
 const ENTRIES_PER_STEP: usize = 8;
@@ -31,11 +31,18 @@ pub struct Referee<'a, G: Game> {
     /// How many questions wait for each entry.
     pub(super) queued: Vec<u32>,
     /// For each entry, the sum of those questions' waits, counted in the questions that others were asked meanwhile.
-    waited: Vec<u64>,
+    pub(super) waited: Vec<u64>,
     pub(super) most_in_flight: usize,
     pub(super) in_flight: Vec<GameInFlight<G>>,
     /// The places in `in_flight` whose games are over.
     pub(super) free_places: Vec<u16>,
+    pub(super) older_answers: OlderAnswers,
+    /// The games that wait for a new worker. The next to be taken up is at the end.
+    pub(super) paused: Vec<Paused>,
+    /// Those of the batch that is being played out.
+    pub(super) fouls: Vec<Foul>,
+    /// An entry, and some of the questions that it has had.
+    pub(super) sample: Option<(usize, Script)>,
     pub(super) jobs: Vec<OpenJob>,
     pub(super) free_jobs: Vec<u16>,
     /// Games that have yet to start. The next to start are at the end.
@@ -51,8 +58,8 @@ pub struct Referee<'a, G: Game> {
     batches: u64,
     /// Whether any worker so far has had values to destroy.
     pub(super) any_needs_drop: bool,
-    /// Whether any game so far has had to start again.
-    pub(super) has_crashed: bool,
+    /// Whether any game so far has had [`SlowPathReason::LostValue`].
+    pub(super) any_lost_value: bool,
     /// Whether the client follows games step by step.
     pub(super) is_watched: bool,
     /// What each entry's retired workers have used.
@@ -74,6 +81,9 @@ pub(super) struct GameInFlight<G: Game> {
     pub waiting: u8,
     /// The seats whose slots hold a value.
     pub holding: SeatSet,
+    pub has_older_answers: SeatSet,
+    /// The seats whose foul is on its second try. A client that watches has heard that answer already.
+    pub asked_again: SeatSet,
     pub slow_path: SlowPathReason,
 }
 
@@ -88,18 +98,43 @@ impl<G: Game> AsMut<G::State> for GameInFlight<G> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum SlowPathReason {
     None,
-    /// It had a fault before it was started again.
-    HadFault,
+    /// A seat's worker couldn't be brought up to date, so the seat forfeits when it is next asked.
+    LostValue,
     /// It is over, and its strategies' values are being destroyed.
     Leaving,
 }
 
 #[derive(Clone, Copy, Default)]
-#[repr(C, packed(4))]
 pub(super) struct Seat {
     pub rng: u64,
+    /// `history` says how they are packed.
+    pub recent_answers: u32,
     pub entry: u16,
     pub slot: u16,
+}
+
+/// The answers that don't fit in the games themselves, by a game's place and then by seat. They are whole answers, or
+/// else full words of short ones.
+#[derive(Default)]
+pub(super) struct OlderAnswers(pub Vec<[Vec<u8>; MAX_SEATS]>);
+
+/// A game none of whose questions are queued.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Paused {
+    /// Its place among the games in flight.
+    pub index: usize,
+    /// The lane of its step, and the seats that have yet to answer.
+    pub lane: usize,
+    pub unanswered: SeatSet,
+    /// The seats that have no slot.
+    pub unseated: SeatSet,
+}
+
+/// An answer that the rules forbid. Its game waits until it is judged.
+pub(super) struct Foul {
+    pub call: usize,
+    pub asker: Asker,
+    pub text: String,
 }
 
 pub(super) struct OpenJob {
@@ -135,6 +170,10 @@ impl<'a, G: Game> Referee<'a, G> {
             linked: Vec::new(),
             in_flight: memory::on_large_pages(most_in_flight),
             free_places: Vec::new(),
+            older_answers: OlderAnswers::default(),
+            paused: Vec::new(),
+            fouls: Vec::new(),
+            sample: None,
             jobs: Vec::new(),
             free_jobs: Vec::new(),
             unstarted: Vec::new(),
@@ -143,7 +182,7 @@ impl<'a, G: Game> Referee<'a, G> {
             spare_askers: Default::default(),
             batches: 0,
             any_needs_drop: false,
-            has_crashed: false,
+            any_lost_value: false,
             is_watched: false,
             used: vec![Usage::default(); contest.entries.len()],
         }
@@ -157,7 +196,10 @@ impl<'a, G: Game> Referee<'a, G> {
             if self.contest.cancel_flag().load(Ordering::Relaxed) {
                 return Err(Halt::Cancelled);
             }
-            if self.start_waiting_games(client)? && until == Until::Started {
+            if !self.paused.is_empty() {
+                self.resume_games(client)?;
+            }
+            if self.paused.is_empty() && self.start_waiting_games(client)? && until == Until::Started {
                 return Ok(());
             }
             match self.most_overdue() {
@@ -181,8 +223,29 @@ impl<'a, G: Game> Referee<'a, G> {
 
     /// What each entry's workers have used so far.
     pub fn usage(&mut self) -> Vec<Usage> {
-        let live = self.links.iter_mut().map(|link| link.as_mut().and_then(|link| link.worker.usage()));
-        live.zip(&self.used).map(|(live, retired)| retired.plus(live.unwrap_or_default())).collect()
+        let live: Vec<_> = (0..self.links.len()).map(|entry| self.report_on(entry)).collect();
+        live.into_iter().zip(&self.used).map(|(live, retired)| retired.plus(live)).collect()
+    }
+
+    /// Tells the contest what an entry's worker has done, and gives what it has used.
+    fn report_on(&mut self, entry: usize) -> Usage {
+        let Some(link) = &mut self.links[entry] else { return Usage::default() };
+        let conduct = &self.contest.conduct[entry];
+        link.worker.denials().for_each(|denied| conduct.note_denied(denied));
+        link.acquit().into_iter().for_each(|cause| _ = conduct.acquitted_of.set(cause));
+        link.worker.usage().unwrap_or_default()
+    }
+
+    /// Keeps the usage of a worker that is about to end.
+    pub(super) fn count_usage(&mut self, entry: usize) {
+        let last = self.report_on(entry);
+        self.used[entry] = self.used[entry].plus(last);
+    }
+
+    pub(super) fn answers_to(&mut self, entry: usize, script: &Script) -> Option<u64> {
+        let link = self.links[entry].as_mut().filter(|link| link.is_idle() && link.worker.is_process())?;
+        let answers = link.answers_to(script, self.contest);
+        answers.inspect_err(|_| self.retire(entry)).ok()
     }
 
     fn serve(&mut self, entry: usize, client: &mut dyn Client<G>) -> Result<(), Halt> {
@@ -199,17 +262,21 @@ impl<'a, G: Game> Referee<'a, G> {
         link.last_used = self.batches;
         let mut reply = mem::take(&mut self.reply);
         let counts = askers.each_ref().map(Vec::len);
-        link.count_values(counts);
-        match link.worker.exchange(counts, &mut reply, self.contest.cancel_flag()) {
-            Ok(()) => {
-                if client.overruled() == Some(entry) {
-                    self.overrule(&askers, &mut reply, client);
-                }
-                self.take_answers(&askers, &mut reply, client);
+        let failure = match link.exchange(counts, &mut reply, self.contest) {
+            Ok(()) if reply.panics.is_empty() => None,
+            Ok(()) => self.doubted_panic(entry, &reply),
+            Err(stop) => Some(Halt::unless_fault(stop)?),
+        };
+        if let Some(failure) = failure {
+            self.drop_batch(entry, &askers, failure)?;
+        } else {
+            if client.overruled() == Some(entry) {
+                self.overrule(&askers, &mut reply, client);
             }
-            Err(Stop::Fault(cause, question)) => self.recover(entry, &askers, question, cause)?,
-            Err(Stop::Cancelled) => return Err(Halt::Cancelled),
-            Err(Stop::System(error)) => return Err(Halt::System(error)),
+            self.take_answers(&askers, &mut reply, client);
+            if !self.fouls.is_empty() {
+                self.judge_fouls(entry, client)?;
+            }
         }
         askers.iter_mut().for_each(Vec::clear);
         self.spare_askers = askers;
@@ -219,10 +286,9 @@ impl<'a, G: Game> Referee<'a, G> {
 
     pub(super) fn retire(&mut self, entry: usize) {
         self.linked.retain(|&other| other != entry);
-        (self.queues[entry], self.queued[entry], self.waited[entry]) = Default::default();
-        if let Some(usage) = self.links[entry].take().and_then(|mut link| link.worker.usage()) {
-            self.used[entry] = self.used[entry].plus(usage);
-        }
+        self.count_usage(entry);
+        self.links[entry] = None;
+        self.queues[entry] = Default::default();
     }
 }
 

@@ -3,6 +3,7 @@
 use plugin_api::Rng;
 
 use super::Client;
+use super::history::NO_ANSWERS;
 use super::serve::{GameInFlight, OpenJob, Referee, Seat, SlowPathReason, Unstarted, link_of};
 use crate::engine::{Halt, Job, Lineup, Spare};
 use crate::games::{Asker, Game, Outcome, SeatSet};
@@ -80,9 +81,23 @@ impl<G: Game> Referee<'_, G> {
                 }
                 self.load(entry)?;
             }
-            room = room.min(link_of(&mut self.links, entry).room(seats, &self.contest.conditions.limits));
+            room = room.min(self.room_in(entry, seats)?);
         }
         Ok(room)
+    }
+
+    /// How many more games an entry's worker can join, if it takes `seats` seats in each.
+    #[inline]
+    pub(super) fn room_in(&mut self, entry: usize, seats: usize) -> Result<usize, Halt> {
+        let link = link_of(&mut self.links, entry);
+        if let Some(cause) = link.acquit() {
+            let _ = self.contest.conduct[entry].acquitted_of.set(cause);
+        }
+        if link.is_worn_out() {
+            link.wear_out();
+            self.renew(entry)?;
+        }
+        Ok(link_of(&mut self.links, entry).room(seats, &self.contest.conditions.limits))
     }
 
     fn retire_an_idle_worker(&mut self, spared: &[u16]) -> bool {
@@ -98,10 +113,7 @@ impl<G: Game> Referee<'_, G> {
         let game = self.game;
         let keys = &self.contest.keys;
         let format = game.format();
-        let open = &self.jobs[usize::from(job_index)];
-        let job = open.job.clone();
-        // A game that starts again after a fault is always the only one in its range.
-        let had_fault = games.len() == 1 && open.faults.iter().any(|fault| fault.game == games.start);
+        let job = self.jobs[usize::from(job_index)].job.clone();
         let lineup = &job.lineup[..game.seats()];
         let count = games.len();
         let everyone = SeatSet::first(game.seats());
@@ -129,7 +141,8 @@ impl<G: Game> Referee<'_, G> {
                     let member = usize::from(members[seat]);
                     let rng = self.block.generator(member, number);
                     let index = member * count + started;
-                    *occupant = Seat { rng, entry: lineup[member], slot: slots[index] };
+                    *occupant =
+                        Seat { rng, recent_answers: NO_ANSWERS, entry: lineup[member], slot: slots[index] };
                     entering[index] = Asker { table, seat: seat as u16 };
                 }
                 let current = GameInFlight {
@@ -140,6 +153,8 @@ impl<G: Game> Referee<'_, G> {
                     step: 0,
                     waiting: game.seats() as u8,
                     holding: everyone,
+                    has_older_answers: SeatSet::default(),
+                    asked_again: SeatSet::default(),
                     slow_path: SlowPathReason::None,
                     outcome: Outcome::default(),
                 };
@@ -165,18 +180,9 @@ impl<G: Game> Referee<'_, G> {
                 client.game_begins(job.game(number), &self.in_flight[usize::from(asker.table)].state);
             }
         }
-        if had_fault {
-            let index = usize::from(entering[0].table);
-            self.in_flight[index].waiting = 0;
-            self.in_flight[index].slow_path = SlowPathReason::HadFault;
-            if !self.ask_unless_failed(index, 0, everyone) {
-                self.advance_slowly(index, client);
-            }
-        } else {
-            for (&entry, askers) in lineup.iter().zip(entering.chunks_exact(count)) {
-                self.queues[usize::from(entry)][0].extend_from_slice(askers);
-                self.queued[usize::from(entry)] += count as u32;
-            }
+        for (&entry, askers) in lineup.iter().zip(entering.chunks_exact(count)) {
+            self.queues[usize::from(entry)][0].extend_from_slice(askers);
+            self.queued[usize::from(entry)] += count as u32;
         }
     }
 }

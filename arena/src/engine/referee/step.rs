@@ -4,7 +4,7 @@
 //! without a branch.
 
 use super::Client;
-use super::serve::{GameInFlight, OpenJob, Referee, SlowPathReason};
+use super::serve::{Foul, GameInFlight, OlderAnswers, Referee, SlowPathReason};
 use crate::engine::GameRef;
 use crate::games::{Asker, CHUNK, Game, SeatSet, Step, side_by_side};
 use crate::worker::{Cause, LANES, LEAVE, Reply, TURNS, call_of};
@@ -59,7 +59,7 @@ impl<G: Game> Referee<'_, G> {
                 let answers = &reply.answers[first * size..];
                 if self.is_watched
                     || lane == LEAVE
-                    || (lane != TURNS && self.has_crashed)
+                    || (lane != TURNS && self.any_lost_value)
                     || panics.peek().is_some_and(|panic| panic.question < first + askers.len())
                 {
                     let panic_at = |index| {
@@ -81,6 +81,10 @@ impl<G: Game> Referee<'_, G> {
     #[inline(never)]
     fn take_turns(&mut self, askers: &[Asker], answers: &[u8], client: &mut dyn Client<G>) {
         let over = self.links.len();
+        for (asker, answer) in side_by_side(askers.iter(), answers.chunks_exact(self.game.answer_size())) {
+            let current = &mut self.in_flight[usize::from(asker.table)];
+            current.keep_answer(self.game, &mut self.older_answers, *asker, call_of(TURNS), answer);
+        }
         let queues = &mut self.queues[..];
         let queued = &mut self.queued[..queues.len()];
         GameInFlight::take_turns(&mut self.in_flight, self.game, askers, answers, queues, queued);
@@ -99,8 +103,7 @@ impl<G: Game> Referee<'_, G> {
         let mut ready = BranchlessList::new();
         for (asker, answer) in side_by_side(askers.iter(), answers.chunks_exact(game.answer_size())) {
             let current = &mut in_flight[usize::from(asker.table)];
-            current.take_answer(game, &mut self.jobs, call, asker.seat.into(), answer);
-            current.waiting -= 1;
+            current.take_answer(game, &mut self.older_answers, &mut self.fouls, *asker, call, answer);
             ready.push_if(asker.table, current.waiting == 0);
         }
         self.advance_all(call, ready.items(), client);
@@ -128,13 +131,16 @@ impl<G: Game> Referee<'_, G> {
             if let Some(text) = panic_at(index) {
                 current.note_fault(&mut self.jobs, seat, call, Cause::Panic(text));
                 current.forfeit(game, seat, call, call != 0);
-            } else if call != LEAVE {
-                watched
-                    .into_iter()
-                    .for_each(|game| client.answered(game, &current.state, call, seat, answer));
-                current.take_answer(game, &mut self.jobs, call, seat, answer);
+                current.waiting -= 1;
+            } else if call == LEAVE {
+                current.waiting -= 1;
+            } else {
+                if let Some(game) = watched.filter(|_| !current.asked_again.has(seat)) {
+                    client.answered(game, &current.state, call, seat, answer);
+                }
+                current.asked_again = current.asked_again.without(seat);
+                current.take_answer(game, &mut self.older_answers, &mut self.fouls, *asker, call, answer);
             }
-            current.waiting -= 1;
             ready.push_if(asker.table, current.waiting == 0);
         }
         ready
@@ -197,13 +203,14 @@ impl<G: Game> Referee<'_, G> {
                 return;
             }
         }
+        self.add_to_sample(index);
         self.finish(index, client);
     }
 
-    /// Asks the seats that haven't failed here before the game started again. Returns whether it asked any.
+    /// Asks those of `seats` that haven't lost their value. Returns whether it asked any.
     pub(super) fn ask_unless_failed(&mut self, index: usize, lane: usize, seats: SeatSet) -> bool {
-        let seats = if self.in_flight[index].slow_path == SlowPathReason::HadFault {
-            self.force_forfeits(index, lane, seats)
+        let seats = if self.in_flight[index].slow_path == SlowPathReason::LostValue {
+            self.forfeit_the_lost(index, lane, seats)
         } else {
             seats
         };
@@ -266,10 +273,21 @@ impl<G: Game> GameInFlight<G> {
     }
 
     #[inline(always)]
-    fn take_answer(&mut self, game: &G, jobs: &mut [OpenJob], lane: usize, seat: usize, answer: &[u8]) {
-        if let Err(foul) = game.answer(&mut self.state, lane, seat, answer) {
-            self.note_fault(jobs, seat, lane, Cause::Foul(foul));
-            self.forfeit(game, seat, lane, true);
+    fn take_answer(
+        &mut self,
+        game: &G,
+        older: &mut OlderAnswers,
+        fouls: &mut Vec<Foul>,
+        asker: Asker,
+        call: usize,
+        answer: &[u8],
+    ) {
+        match game.answer(&mut self.state, call, asker.seat.into(), answer) {
+            Ok(()) => {
+                self.keep_answer(game, older, asker, call, answer);
+                self.waiting -= 1;
+            }
+            Err(text) => fouls.push(Foul { call, asker, text }),
         }
     }
 }

@@ -55,6 +55,8 @@ impl Game for Truel {
         keyboard: Keyboard { prompt: keyboard::prompt, reply: keyboard::reply },
     };
 
+    const HAS_SHORT_ANSWERS: bool = true;
+
     type PerSeat<T: Copy + Default + Send> = [T; 3];
     type Deal = Shootout;
     type State = Shootout;
@@ -148,6 +150,15 @@ impl Game for Truel {
         then: impl Then<T>,
     ) {
         vectorised::take_turns(self, states, turns, answers, then);
+    }
+
+    #[inline(always)]
+    fn shorten(&self, answer: &[u8]) -> u8 {
+        rules::aim_at(bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target)
+    }
+
+    fn lengthen(&self, short: u8, answer: &mut [u8]) {
+        write_value(answer, &TruelAnswer { target: short.into(), drew: 0 });
     }
 
     fn review(&self, state: &Shootout, _call: usize, seat: usize, answer: &[u8]) -> Option<Blunder> {

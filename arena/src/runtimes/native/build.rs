@@ -89,10 +89,21 @@ fn build_c(job: &BuildJob<'_>, output: &Path) -> Result<(), String> {
             "{folder} has neither a Cargo.toml nor a .c file; make a project with arena new"
         ));
     }
-    let mut compiler = if files.iter().all(is_c) { tool("CC", "cc") } else { tool("CXX", "c++") };
+    let mut compiler = if files.iter().all(is_c) { tool("CC", "cc") } else { cpp_compiler() };
     compiler.args(["-shared", "-fPIC", "-Wall", "-Wl,--no-undefined", if job.debug { "-g" } else { "-O2" }]);
     compiler.arg(format!("-I{API_FOLDER}/include")).args(files);
     run(job, compiler.args(["-lm", "-o"]).arg(output), GET_CC).map(drop)
+}
+
+/// A compiler from conda or a module has a newer C++ library than the system, and a confined plugin can't read that
+/// one, so it is linked in. Fedora's own compiler comes without the archive, and has no need of it.
+fn cpp_compiler() -> Command {
+    let found = tool("CXX", "c++").arg("-print-file-name=libstdc++.a").stdin(Stdio::null()).output();
+    let mut compiler = tool("CXX", "c++");
+    if found.is_ok_and(|found| found.stdout.starts_with(b"/")) {
+        compiler.args(["-static-libstdc++", "-static-libgcc"]);
+    }
+    compiler
 }
 
 /// Gives the compiler's standard output.

@@ -9,6 +9,7 @@ use plugin_api::abi::{Calls, PluginTable, RootRef};
 
 use crate::games::Info;
 use crate::linux::memory;
+use crate::runtimes::runtime::TOO_LARGE_TO_LOAD;
 
 /// The library is never unloaded. `dlopen` knows a library by its path, so `file` must stay open if this process
 /// loads others.
@@ -40,6 +41,12 @@ pub(super) fn load(file: &File, game: &Info) -> Result<Calls, String> {
 fn explain(error: &str) -> String {
     let between = |start: &str, end: char| error.split_once(start)?.1.split(end).next();
     if let Some(version) = between("version `", '\'') {
+        if ["GLIBCXX_", "CXXABI_", "GCC_"].iter().any(|start| version.starts_with(start)) {
+            return format!(
+                "built with a compiler whose C++ library is newer than the system's ({version}), as one from conda or \
+                 a module may be; build it with -static-libstdc++ -static-libgcc, as arena submit does"
+            );
+        }
         let library = if version.starts_with("GLIBC_") { "glibc" } else { "system library" };
         format!("built against a newer {library} than this machine has ({version}); build it on this machine")
     } else if let Some(symbol) = between("undefined symbol: ", ',') {
@@ -52,7 +59,11 @@ fn explain(error: &str) -> String {
     } else if let Some((library, _)) = error.split_once(": cannot open shared object file") {
         format!("needs the library {library}, which is not among this machine's own; link it statically")
     } else if error.contains("failed to map") || error.contains("cannot map") {
-        "needs more memory than the limit just to load; make its static arrays smaller".to_owned()
+        TOO_LARGE_TO_LOAD.to_owned()
+    } else if error.contains("static TLS block") {
+        "has a thread-local that is too large for the initial-exec model; a plugin has only one thread, so make it \
+         an ordinary static, or build without -ftls-model=initial-exec and the tls_model attribute"
+            .to_owned()
     } else {
         let detail = error.split_once(": ").map_or(error, |(_, detail)| detail);
         format!("can't be loaded ({detail}); build it again on this machine")

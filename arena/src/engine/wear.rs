@@ -1,0 +1,147 @@
+//! What a referee has learnt from an entry's workers that failed where a game of its own wouldn't have. It decides
+//! how the next ones are spared, so that such failures stay rare and cheap. It touches nothing.
+
+use std::collections::HashMap;
+
+use crate::worker::{Cause, Pace};
+
+/// A worker that fails before it has filled each of its seats this many times had too many games at once.
+const YOUNG: u64 = 8;
+/// Each new worker may warm up. An entry that keeps needing new ones is too slow once they have cost this many seconds
+/// beyond the average limit, or it could buy time by failing.
+const MOST_OVERDRAFT_SECONDS: f64 = 30.0;
+/// Past this many kinds of panic or foul, all further ones count as one kind.
+const MOST_KINDS: usize = 16;
+
+/// A failure that awaits its second try.
+pub(super) struct Doubt {
+    pub cause: Cause,
+    /// The seats that the worker had filled in its life, and those that it held.
+    pub age: u64,
+    pub held: usize,
+    pub pace: Pace,
+}
+
+pub(super) struct Wear {
+    /// While there is one, the worker plays only the game that failed.
+    pub doubt: Option<Doubt>,
+    /// The most seats that a worker holds at once, and fills in its life.
+    pub widest: usize,
+    pub life: u64,
+    /// The first failure of each sort may be the machine's, so only a second one restricts the workers.
+    has_failed_young: bool,
+    age_at_hang: Option<u64>,
+    overdraft: f64,
+    /// How often each kind of panic or foul has come.
+    kinds: HashMap<String, u64>,
+    /// Whether a panic or a foul has ever failed to come again.
+    is_erratic: bool,
+    /// How often in a row a worker was killed from outside, while it had one game.
+    pub kills: u32,
+}
+
+impl Default for Wear {
+    fn default() -> Self {
+        Self {
+            doubt: None,
+            widest: usize::MAX,
+            life: u64::MAX,
+            has_failed_young: false,
+            age_at_hang: None,
+            overdraft: 0.0,
+            kinds: HashMap::new(),
+            is_erratic: false,
+            kills: 0,
+        }
+    }
+}
+
+impl Wear {
+    /// Whether a panic or a foul gets a second try. A strategy may have one in each of a million games, and a new
+    /// worker takes milliseconds. So while every second try bears them out, only the 1st, 4th, 16th and so on of each
+    /// kind get one.
+    pub fn doubts(&mut self, text: &str) -> bool {
+        let mut kind = text.replace(|character: char| character.is_ascii_digit(), "");
+        if self.kinds.len() >= MOST_KINDS && !self.kinds.contains_key(&kind) {
+            kind.clear();
+        }
+        let seen = self.kinds.entry(kind).or_default();
+        *seen += 1;
+        self.is_erratic || 4u64.pow(seen.ilog(4)) == *seen
+    }
+
+    /// The second try has gone well. It returns what was doubted.
+    pub fn acquit(&mut self) -> Option<Cause> {
+        let Doubt { cause, age, held, pace } = self.doubt.take()?;
+        self.kills = 0;
+        self.is_erratic |= !cause.is_crash();
+        if age <= YOUNG * held as u64 && std::mem::replace(&mut self.has_failed_young, true) {
+            self.widest = self.widest.min(held / 2).max(1);
+        }
+        // A crash costs no more than a timely new worker would, but a hang costs the whole time limit.
+        if matches!(cause, Cause::Endless(_) | Cause::Blocked(_)) {
+            if let Some(earlier) = self.age_at_hang.replace(age) {
+                self.shorten_life(age.max(earlier));
+            }
+        }
+        if !cause.is_from_outside() {
+            self.overdraft = (self.overdraft + pace.overdraft).max(0.0);
+        }
+        Some(cause)
+    }
+
+    /// A worker is replaced for its age, or for slowing down with it.
+    pub fn retire(&mut self, age: u64, pace: Pace) {
+        self.overdraft = (self.overdraft + pace.overdraft).max(0.0);
+        if pace.was_quick && pace.overdraft > 0.0 {
+            self.shorten_life(age);
+        }
+    }
+
+    fn shorten_life(&mut self, age: u64) {
+        self.life = (self.life.min(age) / 2).max(1);
+    }
+
+    pub fn is_overdrawn(&self) -> bool {
+        self.overdraft > MOST_OVERDRAFT_SECONDS
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn acquit(wear: &mut Wear, cause: Cause, age: u64, held: usize, overdraft: f64) {
+        wear.doubt = Some(Doubt { cause, age, held, pace: Pace { overdraft, was_quick: false } });
+        wear.acquit();
+    }
+
+    #[test]
+    fn panics_are_sampled_until_one_is_not_borne_out() {
+        let mut wear = Wear::default();
+        let doubted: Vec<_> = (1..=100).filter(|index| wear.doubts(&format!("index {index}"))).collect();
+        assert_eq!(doubted, [1, 4, 16, 64]);
+        assert!(wear.doubts("another kind"));
+        acquit(&mut wear, Cause::Panic(String::new()), 1000, 1, 0.0);
+        assert!((0..100).all(|_| wear.doubts("index 1")));
+    }
+
+    #[test]
+    fn one_failure_restricts_nothing_and_a_second_does() {
+        let mut wear = Wear::default();
+        acquit(&mut wear, Cause::Endless(1.0), 100, 64, 0.0);
+        assert_eq!((wear.widest, wear.life), (usize::MAX, u64::MAX));
+        acquit(&mut wear, Cause::Endless(1.0), 80, 64, 0.0);
+        assert_eq!((wear.widest, wear.life), (32, 50));
+    }
+
+    #[test]
+    fn failing_again_and_again_buys_only_so_much_time() {
+        let mut wear = Wear::default();
+        let lives = (1..).find(|_| {
+            acquit(&mut wear, Cause::Signal(libc::SIGABRT), 1000, 1, 2.0);
+            wear.is_overdrawn()
+        });
+        assert_eq!(lives, Some(16));
+    }
+}
