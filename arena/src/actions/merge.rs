@@ -61,6 +61,7 @@ pub(crate) fn merge(
     Ok(Ranked {
         setup,
         run,
+        sharing: None,
         record,
         format,
         out,

@@ -23,7 +23,7 @@ use crate::report::page::Report;
 use crate::store::folder::{DETAILS_FILE, EVOLUTION_FILE, REPORT_FILE};
 use crate::store::saved::Saved;
 use crate::text::{io_reason, quoted, shown, suggestion};
-use crate::tournament::{Exhibition, FIRST_SCORED, Goal};
+use crate::tournament::{Exhibition, FIRST_SCORED, Goal, Sharing};
 
 pub(crate) struct PastRun {
     /// The results folder, or its `results.json`.
@@ -38,6 +38,24 @@ pub(crate) struct PastRun {
 impl PastRun {
     pub(super) fn folders(&self) -> Result<Vec<PathBuf>> {
         Ok(class_folder(self.files.clone(), &[])?.into_iter().chain([DEFAULT_FOLDER.into()]).collect())
+    }
+
+    fn sharing(&self) -> Result<Option<Sharing>> {
+        Ok(self.saved.sharing(&self.path)?)
+    }
+
+    /// Refuses a look that gave some entries fewer games or none, since no mark may depend on an entry's speed.
+    pub(super) fn check_even(&self) -> Result {
+        let unmeasured = self.saved.results.left_out.iter().filter(|out| out.is_unmeasured());
+        let sharing = self.sharing()?;
+        let mut slow =
+            sharing.iter().flat_map(|sharing| &sharing.slow).chain(unmeasured.map(|out| &out.file));
+        slow.next().map_or(Ok(()), |name| {
+            Err(Error::Failed(format!(
+                "{} holds a quick look, which had too little time for {name}; for marks, run the tournament with --precision or --games",
+                shown(&self.saved.folder)
+            )))
+        })
     }
 
     /// The run's seed and limits, under the user's isolation.
@@ -55,7 +73,10 @@ impl PastRun {
         if results.entries.is_empty() {
             return Err(saved.lacks("their entries").into());
         }
-        let scored = FIRST_SCORED..FIRST_SCORED + results.sampling.passes.max(1);
+        // Each slow match of a shared look has a repetition of its own.
+        let repetitions =
+            if self.sharing()?.is_some() { results.games } else { results.sampling.passes.max(1) };
+        let scored = FIRST_SCORED..FIRST_SCORED.saturating_add(repetitions);
         if !id.fits(game.format(), results.entries.len()) || !scored.contains(&id.repetition) {
             let example = GameId {
                 variant: game.format().variants[0].id(),
@@ -106,7 +127,16 @@ impl PastRun {
             Ok(pool) if is_whole && pool.entries().len() >= game.format().seats => {
                 let conditions = self.conditions(frontend)?;
                 let jobs = self.settings.jobs()?;
-                Ok(gather_details(game, &conditions, jobs, results, pool.entries(), &mut frontend.watcher()))
+                let slow = self.sharing()?.unwrap_or_default().slow;
+                Ok(gather_details(
+                    game,
+                    &conditions,
+                    jobs,
+                    results,
+                    pool.entries(),
+                    &slow,
+                    &mut frontend.watcher(),
+                ))
             }
             found => {
                 let reason = found.err().unwrap_or_else(|| saved.lacks("their entries"));
@@ -118,6 +148,7 @@ impl PastRun {
 
     /// The evidence behind a mark. `who` is a login, or else a declared author or an entry's name.
     pub fn explain(&self, who: &str, frontend: &dyn Frontend) -> Result<Vec<String>> {
+        self.check_even()?;
         let saved @ Saved { results, run, .. } = &self.saved;
         let game = saved.configured_game()?;
         let record = ClassRecord::of(saved);
@@ -161,10 +192,13 @@ impl PastRun {
         frontend: &dyn Frontend,
     ) -> Result<PathBuf> {
         let saved @ Saved { game, results, run, .. } = &self.saved;
-        let details = &self.details(&*saved.configured_game()?, frontend)?;
+        let configured = saved.configured_game()?;
+        let details = &self.details(&*configured, frontend)?;
         let evolution = saved.beside(EVOLUTION_FILE);
         let report = Report { game, results, record: run, details, evolution: evolution.as_ref(), top };
-        write_page(out.unwrap_or(&saved.folder), REPORT_FILE, &report.render())
+        let sharing = self.sharing()?;
+        let page = report.render_shared(sharing.as_ref().map(|sharing| (sharing, configured.format().seats)));
+        write_page(out.unwrap_or(&saved.folder), REPORT_FILE, &page)
     }
 }
 

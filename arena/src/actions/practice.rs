@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::lookup::{Finder, open_class};
-use super::setup::Setup;
+use super::setup::{Setup, notifier};
 use super::{Error, Frontend, Result};
 #[cfg(feature = "spoilers")]
 use crate::analysis::coach::{Coaching, coach_entry};
@@ -15,10 +15,10 @@ use crate::classroom::deadline::Deadline;
 use crate::classroom::layout::is_for_practice;
 use crate::classroom::pool::Pool;
 use crate::classroom::settings::{OutputFormat, Settings, drop_if_from_file, value};
-use crate::entries::Entry;
+use crate::entries::{Entry, LeftOut, NOT_MEASURED};
 use crate::project::SubmissionFolder;
-use crate::report::notes;
-use crate::tournament::{self, Run};
+use crate::report::{notes, slow};
+use crate::tournament::{self, Played, Run, RunError, RunPlan, Sharing};
 
 /// Short, so that a student can try one idea after another.
 const TEST_TIME: Duration = Duration::from_millis(1500);
@@ -39,6 +39,7 @@ pub(crate) struct Practice {
 /// A test's outcome.
 pub(crate) struct Tested {
     pub run: Run,
+    pub sharing: Option<Sharing>,
     /// The entry's name in the run.
     pub name: String,
     /// Says who else was in the field, and why.
@@ -99,7 +100,14 @@ impl Practice {
         let field = choose_field(opponents, mine, *sparring, setup);
 
         let candidates = &mut opponents.under(&setup.admission);
-        let run = tournament::play(&setup.plan(), candidates, &mut frontend.watcher(), &mut ())?;
+        let plan = RunPlan { notify: &notifier(frontend), ..setup.look(Some(mine)) };
+        let (run, sharing) = match tournament::play(&plan, candidates, &mut frontend.watcher(), &mut ()) {
+            Ok(Played { run, sharing }) => (run, sharing),
+            Err(RunError::NoEntries(left_out)) if left_out.iter().any(LeftOut::is_unmeasured) => {
+                return Err(Error::Failed(format!("the class is {NOT_MEASURED}")));
+            }
+            Err(error) => return Err(error.into()),
+        };
         frontend.note(&notes::on_prints([mine], notes::PRINTED_LINES));
         if let Some(culprit) = run.culprits.iter().find(|culprit| culprit.entry.is(mine)) {
             return Err(Error::caused_by(culprit, &setup.replays()));
@@ -109,17 +117,21 @@ impl Practice {
         else {
             let out = run.results.left_out.iter().find(|out| out.file == mine.label());
             let reason = out.map_or("", |out| &out.reason);
-            return Err(Error::Failed(format!("{} would be left out: {reason}", mine.label())));
+            let fate = if out.is_some_and(LeftOut::is_unmeasured) { "is" } else { "would be left out:" };
+            return Err(Error::Failed(format!("{} {fate} {reason}", mine.label())));
         };
-        Ok(Tested { run, name, field })
+        Ok(Tested { run, sharing, name, field })
     }
 
     /// Compares the first entry with the second.
     pub fn compare(&mut self, frontend: &dyn Frontend) -> Result<Comparison> {
         let pair = [0, 1].map(|side| self.entries[side].clone());
         let class = &mut self.opponents.under(&self.setup.admission);
-        compare_entries(&self.setup.plan(), &pair, class, &mut frontend.watcher())
-            .map_err(|stopped| Error::stopped(stopped, &self.setup.replays()))
+        let plan = RunPlan { notify: &notifier(frontend), ..self.setup.look(None) };
+        let comparison = compare_entries(&plan, &pair, class, &mut frontend.watcher())
+            .map_err(|stopped| Error::stopped(stopped, &self.setup.replays()))?;
+        frontend.note(&slow::on_unmeasured(&comparison.left_out));
+        Ok(comparison)
     }
 
     #[cfg(feature = "spoilers")]

@@ -26,7 +26,7 @@ use crate::store::recent;
 use crate::store::run_record::RunRecord;
 use crate::store::saved::Saved;
 use crate::text::{io_reason, shown};
-use crate::tournament::{Ending, Run};
+use crate::tournament::{Ending, ResultsFile, Run, Sharing};
 
 /// Whether a folder has the standings of a run that wasn't cut off.
 pub(super) fn holds_finished_results(out: &OutFolder) -> bool {
@@ -38,6 +38,7 @@ pub(super) fn holds_finished_results(out: &OutFolder) -> bool {
 pub(crate) struct Ranked {
     pub setup: Setup,
     pub run: Run,
+    pub sharing: Option<Sharing>,
     pub record: RunRecord,
     pub format: OutputFormat,
     pub(super) out: Option<OutFolder>,
@@ -59,7 +60,7 @@ impl Ranked {
         if let Some(out) = self.out.take_if(|out| was_interrupted && holds_finished_results(out)) {
             lines.push(format!("The finished results in {} stay as they were.", shown(out.path())));
         }
-        let results = json::document(&self.run.results);
+        let results = json::document(&self.results_file());
         let record = json::document(&RunFile { record: &self.record, class: &self.class });
         lines.push(match recent::keep(&[(RUN_FILE, record), (RESULTS_FILE, results.clone())]) {
             Ok(folder) => format!("Kept with your last five runs: {}", shown(folder)),
@@ -76,6 +77,10 @@ impl Ranked {
         });
         lines.push(format!("Same again: {}", self.record.command));
         (lines, written)
+    }
+
+    pub fn results_file(&self) -> ResultsFile<'_> {
+        ResultsFile { results: &self.run.results, sharing: self.sharing.as_ref() }
     }
 
     /// Records the command that shows each disqualification. `argument` names an entry in it.
@@ -101,16 +106,34 @@ impl Ranked {
                 .file()
                 .map_or(entry.argument(), |file| entry.argument_for(path_to_keep(&folder, file).into()))
         });
-        let Self { setup: Setup { game, conditions, jobs, .. }, run, record, roster, class, late, .. } = self;
+        let Self {
+            setup: Setup { game, conditions, jobs, .. },
+            run,
+            sharing,
+            record,
+            roster,
+            class,
+            late,
+            ..
+        } = self;
         out.keep(run.entries.iter().chain(run.culprits.iter().map(|culprit| &culprit.entry)).chain(&*late))?;
-        let details =
-            gather_details(&**game, conditions, *jobs, &run.results, &run.entries, &mut frontend.watcher());
+        let slow = sharing.as_ref().map_or(&[][..], |sharing| &sharing.slow);
+        let details = gather_details(
+            &**game,
+            conditions,
+            *jobs,
+            &run.results,
+            &run.entries,
+            slow,
+            &mut frontend.watcher(),
+        );
         if frontend.was_interrupted() {
             frontend.warn(
                 "it was interrupted, so the scores against the reference opponents and the sample games may be \
                  missing; --resume makes them",
             );
         }
+        let sharing = sharing.as_ref().map(|sharing| (sharing, game.format().seats));
         let game = game.info();
         let work = ClassWork::of_run(
             &run.results,
@@ -134,7 +157,7 @@ impl Ranked {
         let evolution = evolution.as_ref();
         let report = Report { game, results: &run.results, record, details: &details, evolution, top: None };
         files.extend([
-            (REPORT_FILE, report.render().into_bytes()),
+            (REPORT_FILE, report.render_shared(sharing).into_bytes()),
             (STANDINGS_FILE, csv::as_file(csv::standings(game, &run.results))),
             (RUN_FILE, json::document(&RunFile { record, class })),
             (RESULTS_FILE, results),

@@ -8,11 +8,13 @@ use super::{Frontend, Result};
 use crate::classroom::admission::Admission;
 use crate::classroom::settings::{Settings, value};
 use crate::engine::{self, AnyGame, Conditions, Seed};
+use crate::entries::Entry;
 use crate::games::{Info, Purpose};
 use crate::linux::confine::{self, Layers};
 use crate::linux::process::THIS_PROGRAM;
 use crate::report::command::Replays;
-use crate::tournament::{Goal, RunPlan};
+use crate::report::slow;
+use crate::tournament::{Goal, Notice, RunPlan, Shares};
 use crate::worker::Isolation;
 
 /// The settings of a tournament, checked and with their defaults filled in.
@@ -39,12 +41,32 @@ impl Setup {
 
     pub fn plan(&self) -> RunPlan<'_> {
         let Self { ref conditions, separate_authors, goal, jobs, .. } = *self;
-        RunPlan { game: &*self.game, conditions, separate_authors, goal, jobs, shard: None }
+        RunPlan {
+            game: &*self.game,
+            conditions,
+            separate_authors,
+            goal,
+            jobs,
+            shard: None,
+            shares: Shares::Even,
+            notify: &|_| (),
+        }
+    }
+
+    /// The same, where a run with a time limit shares it among quick and slow entries.
+    pub fn look<'a>(&'a self, favourite: Option<&'a Entry>) -> RunPlan<'a> {
+        let shares = if self.goal.patience.is_some() { Shares::ByTime { favourite } } else { Shares::Even };
+        RunPlan { shares, ..self.plan() }
     }
 
     pub fn replays(&self) -> Replays {
         Replays::for_game(&*self.game, &self.conditions)
     }
+}
+
+/// For [`RunPlan::notify`].
+pub(super) fn notifier(frontend: &dyn Frontend) -> impl Fn(Notice<'_>) + Sync {
+    |notice| frontend.note(&[slow::on_notice(notice)])
 }
 
 pub(super) fn read_settings(folder: &Path, settings: &mut Settings, frontend: &dyn Frontend) -> Result {

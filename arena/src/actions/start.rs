@@ -15,7 +15,7 @@ use crate::store::checkpoint::{Launch, RosterFile, Stored};
 use crate::store::run_record::RunRecord;
 use crate::store::saved::Saved;
 use crate::text::shown;
-use crate::tournament::{Checkpoint, Goal, Results, Shard};
+use crate::tournament::{Checkpoint, Goal, Results, Shard, Sharing};
 
 pub(crate) struct Request {
     /// Folders and entries.
@@ -31,6 +31,9 @@ pub(crate) struct Request {
     pub resume: bool,
     pub snapshot: bool,
     pub shard: Option<Shard>,
+    /// How an earlier look shared its games, and the files that it had no time for.
+    pub sharing: Sharing,
+    pub unmeasured: Vec<String>,
     /// Is told of the first checkpoint that can't be saved. The run goes on.
     pub on_failed_save: fn(&str),
 }
@@ -41,6 +44,7 @@ pub(super) struct Start {
     /// What an earlier run of these entries recorded.
     pub class: ClassRecord,
     pub resumed: Option<Checkpoint>,
+    pub sharing: Sharing,
 }
 
 /// The goal that plays these results again.
@@ -72,10 +76,15 @@ impl Start {
             .flat_map(|stored| ClassRecord::deserialize(&stored.class))
             .next()
             .unwrap_or_default();
+        let mut sharing = request.sharing.clone();
         let mut field = match (&request.like, resuming, &stored) {
             (Some(like), ..) => {
                 let saved = Saved::open(like)?;
                 class = ClassRecord::of(&saved);
+                let has_own_length = settings.games.is_some() || settings.precision.is_some();
+                if !has_own_length && request.shard.is_none() {
+                    sharing = saved.sharing(like)?.unwrap_or_default();
+                }
                 Field::recorded(&saved, same_length(&saved.results), &[], settings)?
             }
             (None, Some(out), None) if request.places.is_empty() => {
@@ -106,6 +115,6 @@ impl Start {
             frontend.note(&[format!("{out} holds no run to resume, so this one starts from the beginning.")]);
         }
         let launch = Launch { command, flags, roster, files: field.pool.origins() };
-        Ok(Self { field, launch, class, resumed: stored.map(|stored| stored.checkpoint) })
+        Ok(Self { field, launch, class, sharing, resumed: stored.map(|stored| stored.checkpoint) })
     }
 }

@@ -4,20 +4,20 @@ use std::path::Path;
 
 use super::enrol::enrol;
 use super::publish::{Ranked, holds_finished_results};
-use super::setup::Setup;
+use super::setup::{Setup, notifier};
 pub(crate) use super::start::Request;
 use super::start::Start;
 use super::{Error, Frontend, Result};
 use crate::classroom::class_record::RunFile;
 use crate::classroom::settings::OutputFormat;
-use crate::entries::{Entry, LeftOutKind};
+use crate::entries::{Entry, LeftOut, LeftOutKind};
 use crate::report::command::CommandLine;
 use crate::report::json;
 use crate::store::checkpoint::{CHECKPOINT_FILE, Saver, Stored};
 use crate::store::folder::{OutFolder, RESULTS_FILE, RUN_FILE};
 use crate::store::run_record::RunRecord;
 use crate::text::shown;
-use crate::tournament::{Ending, Run, RunPlan, play, take_snapshot};
+use crate::tournament::{Ending, Played, Run, RunPlan, Shares, Sharing, play, take_snapshot};
 
 pub(crate) enum Outcome {
     Ranked(Box<Ranked>),
@@ -26,7 +26,7 @@ pub(crate) enum Outcome {
 }
 
 pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome> {
-    let Start { mut field, launch, class, resumed } = Start::find(request, frontend)?;
+    let Start { mut field, launch, class, resumed, sharing } = Start::find(request, frontend)?;
     let mut setup = Setup::new(field.game, &field.settings, frontend)?;
     let format = field.settings.format()?;
     let class =
@@ -51,10 +51,16 @@ pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome>
     frontend.note(field.settings.file_note().as_slice());
     field.settings.zone_warning().iter().for_each(|warning| frontend.warn(warning));
 
-    let plan = RunPlan { shard, ..setup.plan() };
+    let notify = &notifier(frontend);
+    let mut plan = RunPlan { shard, notify, ..setup.look(None) };
+    if !sharing.slow.is_empty() || !request.unmeasured.is_empty() {
+        plan.shares = Shares::As { sharing: &sharing, unmeasured: &request.unmeasured };
+    }
     let candidates = &mut field.pool.under(&setup.admission);
     let played = match &out {
-        Some(_) if request.snapshot => take_snapshot(&plan, candidates, &mut frontend.watcher()),
+        Some(_) if request.snapshot => {
+            take_snapshot(&plan, candidates, &mut frontend.watcher()).map(|run| Played { run, sharing: None })
+        }
         Some(out) => {
             if resumed.is_none() {
                 set_aside_unfinished(out.path(), frontend);
@@ -65,14 +71,20 @@ pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome>
         }
         None => play(&plan, candidates, &mut frontend.watcher(), &mut ()),
     };
-    let run = played.map_err(|error| field.explain(error, frontend))?;
+    let given = sharing.slow;
+    let Played { run, sharing } = played.map_err(|error| field.explain(error, frontend))?;
+    if sharing.as_ref().map_or(0, |sharing| sharing.slow.len()) < given.len() {
+        frontend
+            .warn("a name in --slow matches no entry that plays, so this isn't the look that it came from");
+    }
 
     let mut flags = CommandLine::default();
     // --like brings its own seed, so the command names one only if the user did.
     if request.like.is_none() || request.settings.seed.is_some() {
         flags = flags.flag("seed", &run.results.seed);
     }
-    let same_again = launch.command + &flags.flag("games", run.results.sampling.games.max(1)).tail();
+    flags = flags.flag("games", run.results.sampling.games.max(1));
+    let same_again = launch.command + &with_shares(flags, &run, sharing.as_ref()).tail();
     let record = RunRecord::new(&run, same_again, launch.files, setup.jobs, &setup.conditions.isolation);
     let is_unranked = run.results.standings.is_empty();
     if let Some(out) = out.as_ref().filter(|_| run.ending == Ending::Interrupted) {
@@ -95,8 +107,21 @@ pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome>
             out.replace_secret(RESULTS_FILE, &json::document(&run.results))?;
             Ok(Outcome::Unranked(run.into(), out, format))
         }
-        out => Ok(Outcome::Ranked(Ranked { setup, run, record, format, out, roster, class, late }.into())),
+        out => Ok(Outcome::Ranked(
+            Ranked { setup, run, sharing, record, format, out, roster, class, late }.into(),
+        )),
     }
+}
+
+/// Adds the flags that make a run share its games as this one did.
+fn with_shares(mut flags: CommandLine, run: &Run, sharing: Option<&Sharing>) -> CommandLine {
+    if let Some(Sharing { slow, slow_games }) = sharing {
+        flags =
+            slow.iter().fold(flags, |flags, name| flags.flag("slow", name)).flag("slow-games", slow_games);
+    }
+    let has_entered = |out: &&LeftOut| run.entries.iter().any(|entry| entry.label() == out.file);
+    let unmeasured = run.results.left_out.iter().filter(|out| out.is_unmeasured() && !has_entered(out));
+    unmeasured.fold(flags, |flags, out| flags.flag("unmeasured", &out.file))
 }
 
 /// A forgotten `--resume` mustn't cost the progress of a long run.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::field::Field;
-use super::setup::Setup;
+use super::setup::{Setup, notifier};
 use super::start::same_length;
 use super::{Error, Frontend, Result};
 use crate::analysis::audit::discrepancy;
@@ -16,11 +16,12 @@ use crate::report::csv;
 use crate::store::folder::{AUTHORS_FILE, DETAILS_FILE, LATE_FILE, RUN_FILE, STANDINGS_FILE, kept_file};
 use crate::store::saved::Saved;
 use crate::text::shown;
-use crate::tournament::{self, Ending, RunPlan};
+use crate::tournament::{self, Ending, RunPlan, Shares, Sharing};
 
 /// A file that the results didn't keep is looked for in `folders`. It returns how many late entries it confirmed too.
 pub(crate) fn verify(
     saved: &Saved,
+    sharing: Option<Sharing>,
     folders: &[PathBuf],
     settings: Settings,
     frontend: &dyn Frontend,
@@ -36,9 +37,14 @@ pub(crate) fn verify(
     let mut field = Field::recorded(saved, goal, folders, settings)?;
     let setup =
         Setup::new(saved.game, &field.settings, frontend).map_err(|_| saved.lacks("valid settings"))?;
-    let plan = RunPlan { shard: saved.results.shard.filter(|shard| shard.of > 0), ..setup.plan() };
-    let again =
-        tournament::play(&plan, &mut field.pool.under(&setup.admission), &mut frontend.watcher(), &mut ())?;
+    let plan = RunPlan {
+        shard: saved.results.shard.filter(|shard| shard.of > 0),
+        shares: sharing.as_ref().map_or(Shares::Even, |sharing| Shares::As { sharing, unmeasured: &[] }),
+        notify: &notifier(frontend),
+        ..setup.plan()
+    };
+    let candidates = &mut field.pool.under(&setup.admission);
+    let again = tournament::play(&plan, candidates, &mut frontend.watcher(), &mut ())?.run;
     if again.ending != Ending::Complete {
         return Err(Error::Failed("interrupted, so nothing is confirmed; run it again".into()));
     }

@@ -14,7 +14,8 @@ use crate::engine::AnyGame;
 use crate::entries::{Entry, LeftOut};
 use crate::games::Info;
 use crate::linux::process;
-use crate::tournament::{self, Checkpoint, Keeper, Progress, Results, RunError, Struck};
+use crate::report::slow::Flags;
+use crate::tournament::{self, Checkpoint, Keeper, Progress, Results, RunError, RunPlan, Shares, Struck};
 
 const LOOK_EVERY: Duration = Duration::from_millis(400);
 /// For this long after its last change, half of a file is taken to be still arriving.
@@ -39,6 +40,7 @@ pub(crate) enum Update {
     Struck(Vec<LeftOut>),
     Standings {
         results: Box<Results>,
+        flags: Flags,
         is_final: bool,
     },
 }
@@ -150,7 +152,8 @@ fn play_each(fields: &Receiver<Field>, listener: Listener<'_>, frontend: &dyn Fr
             newer = fields.try_iter().last().or(newer.take());
             newer.is_none() || matches!(progress, Progress::Screening(..))
         };
-        match tournament::play(&setup.plan(), candidates, &mut is_current, &mut updater) {
+        let plan = RunPlan { shares: Shares::ByTime { favourite: None }, ..setup.plan() };
+        match tournament::play(&plan, candidates, &mut is_current, &mut updater) {
             Ok(_) | Err(RunError::Interrupted) => {}
             Err(RunError::NoEntries(left_out)) => listener(Update::Struck(left_out)),
             Err(error) => {
@@ -185,7 +188,7 @@ impl LeaderboardUpdater<'_> {
 
 impl Keeper for LeaderboardUpdater<'_> {
     fn keep(&mut self, checkpoint: &Checkpoint, _: &[Entry], is_milestone: bool) -> Result<(), String> {
-        let matches = checkpoint.results.tallies.matches;
+        let matches = checkpoint.matches();
         if matches == 0 && is_milestone {
             self.add_struck(&checkpoint.struck);
         }
@@ -193,8 +196,10 @@ impl Keeper for LeaderboardUpdater<'_> {
             .last_sent
             .is_none_or(|(then, sent)| sent != matches && then.elapsed() > SEND_STANDINGS_EVERY);
         if matches > 0 && (is_due || is_milestone) {
-            let results = checkpoint.results.clone().scored(self.game.info(), self.game.format()).into();
-            (self.listener)(Update::Standings { results, is_final: checkpoint.is_complete });
+            let results = checkpoint.scored(self.game).into();
+            let flags =
+                Flags { changing: checkpoint.impure.iter().cloned().collect(), slow: checkpoint.slow() };
+            (self.listener)(Update::Standings { results, flags, is_final: checkpoint.is_complete });
             self.last_sent = Some((Instant::now(), matches));
         }
         Ok(())

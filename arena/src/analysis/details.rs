@@ -57,21 +57,23 @@ pub struct EntryDetails {
 }
 
 /// Looks at `results`, whose entries these are. It keeps what it has if it is stopped, or if an entry
-/// fails where it didn't in the run.
+/// fails where it didn't in the run. The `slow` entries of a shared look are passed over, or they would hold it up here.
 pub(crate) fn gather_details(
     game: &dyn AnyGame,
     conditions: &Conditions,
     jobs: usize,
     results: &Results,
     entries: &[Entry],
+    slow: &[String],
     watcher: Watcher<'_>,
 ) -> Details {
     let mut details = Details { format: RESULTS_FORMAT, ..Default::default() };
     let all = results.standings.len();
     let mut opponents = ReferenceOpponents::new(game, conditions, jobs, results);
     let mut authors = HashSet::new();
-    let ranked: Vec<usize> =
-        results.standings.iter().filter_map(|standing| results.index_of(&standing.name)).collect();
+    let slow: Vec<usize> = slow.iter().filter_map(|name| results.index_of(name)).collect();
+    let ranked = results.standings.iter().filter_map(|standing| results.index_of(&standing.name));
+    let ranked: Vec<usize> = ranked.filter(|entry| !slow.contains(entry)).collect();
     for (done, &entry) in ranked.iter().enumerate() {
         let mut go_on = |_| watcher(Progress::Screening(done, all));
         let is_best = authors.insert(results.entries[entry].group);
@@ -79,10 +81,13 @@ pub(crate) fn gather_details(
             (is_best && go_on(0)).then(|| opponents.score(&entries[entry], &mut go_on).ok()).flatten();
         details.entries.insert(entries[entry].name.clone(), EntryDetails { panel, ..Default::default() });
     }
+    if ranked.len() < game.format().seats {
+        return details;
+    }
     let contest = Contest::new(game, entries, conditions);
     let go_on = &mut || watcher(Progress::Screening(all, all));
     // A halt loses only what was still to be seen.
-    if let Ok(seen) = watch(&contest, results, &mut details, go_on) {
+    if let Ok(seen) = watch(&contest, results, &slow, &mut details, go_on) {
         let _ = record_samples(&contest, &ranked, &seen, &mut details, go_on);
     }
     details
@@ -92,6 +97,7 @@ pub(crate) fn gather_details(
 fn watch(
     contest: &Contest<'_>,
     results: &Results,
+    slow: &[usize],
     details: &mut Details,
     go_on: &mut dyn FnMut() -> bool,
 ) -> Result<Vec<Seen>, Halt> {
@@ -101,7 +107,7 @@ fn watch(
     let wanted = (WATCHED_FOR_EACH * count as u64 / format.seats as u64).min(WATCHED_IN_ALL);
     let games = game.info().handicaps.map_or(0, |_| wanted.min(results.games));
     let matches = (games / format.match_size() as u64).max(1);
-    let lineups = results.first_lineups(format.seats, matches);
+    let lineups = results.first_lineups_without(format.seats, matches, slow);
     let passes = (matches / lineups.len().max(1) as u64).clamp(1, results.sampling.passes.max(1));
     let jobs = lineups.iter().flat_map(|&lineup| {
         (FIRST_SCORED..FIRST_SCORED + passes)

@@ -64,7 +64,7 @@ pub(crate) fn evolve_population(
             precision: (is_crowded && plan.goal.games.is_none()).then_some(1.5 * precision),
             patience: None,
         };
-        let run = tournament::play(&RunPlan { goal, ..*plan }, candidates, watcher, &mut ())?;
+        let run = tournament::play(&RunPlan { goal, ..*plan }, candidates, watcher, &mut ())?.run;
         let is_best = |entry: &&Entry| {
             run.results.standings.iter().take(POPULATION).any(|standing| standing.name == entry.name)
         };

@@ -5,6 +5,7 @@ pub mod check;
 #[cfg(feature = "spoilers")]
 pub mod coach;
 pub mod compare;
+mod comparison;
 pub mod details;
 pub mod evolve;
 pub(crate) mod latecomer;

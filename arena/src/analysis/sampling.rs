@@ -42,6 +42,14 @@ pub(super) struct Matches<'a> {
     candidate: usize,
     /// Each one's lineup and number, in an order that keeps batches large.
     lineups: Vec<(Lineup, u64)>,
+    is_slow: bool,
+}
+
+/// Whom the candidate meets, where some of the field are slow.
+#[derive(Clone, Copy)]
+pub(super) enum Opponents<'a> {
+    Without(&'a [usize]),
+    WithOneOf(&'a [usize]),
 }
 
 /// How the candidate did in some matches.
@@ -54,12 +62,27 @@ pub(super) struct Scored {
 
 impl<'a> Matches<'a> {
     pub fn new(format: &'a Format, field: &CandidateField, seed: Seed, numbers: Range<u64>) -> Self {
-        let mut rng = Rng::new(seed.generator(&format!("opponents from {}", numbers.start)).next_u64());
+        Self::against(Opponents::Without(&[]), format, field, seed, numbers)
+    }
+
+    /// The field must have such opponents.
+    pub fn against(
+        opponents: Opponents<'_>,
+        format: &'a Format,
+        field: &CandidateField,
+        seed: Seed,
+        numbers: Range<u64>,
+    ) -> Self {
+        let (purpose, absent, needed) = match opponents {
+            Opponents::Without(slow) => ("opponents", slow, &[][..]),
+            Opponents::WithOneOf(slow) => ("slow opponents", &[][..], slow),
+        };
+        let mut rng = Rng::new(seed.generator(&format!("{purpose} from {}", numbers.start)).next_u64());
         let mut others: Vec<u16> = (0..field.entries.len())
-            .filter(|&entry| entry != field.candidate)
+            .filter(|entry| *entry != field.candidate && !absent.contains(entry))
             .map(|entry| entry as u16)
             .collect();
-        let draw = |number| {
+        let mut draw = || {
             let mut lineup = Lineup::default();
             for place in 0..format.seats - 1 {
                 let pick = place + rng.below(others.len() - place);
@@ -68,13 +91,19 @@ impl<'a> Matches<'a> {
             }
             lineup[format.seats - 1] = field.candidate as u16;
             lineup[..format.seats].sort_unstable();
-            (lineup, number)
+            lineup
         };
-        let mut lineups: Vec<_> = numbers.map(draw).collect();
+        let fits = |lineup: &Lineup| {
+            needed.is_empty() || lineup[..format.seats].iter().any(|&entry| needed.contains(&entry.into()))
+        };
+        let mut lineups: Vec<_> = numbers
+            .zip(std::iter::repeat_with(&mut draw).filter(fits))
+            .map(|(number, lineup)| (lineup, number))
+            .collect();
         let last = lineups.iter().flat_map(|(lineup, _)| lineup).max().map_or(0, |&entry| usize::from(entry));
         let order = ZOrder::new(last + 1, format.seats);
         lineups.sort_by_key(|(lineup, _)| order.key(lineup));
-        Self { format, candidate: field.candidate, lineups }
+        Self { format, candidate: field.candidate, lineups, is_slow: !needed.is_empty() }
     }
 
     /// The candidate's seat in one of a job's seatings.
@@ -94,6 +123,10 @@ impl Work for Matches<'_> {
     fn job(&self, index: u64) -> Job {
         let (lineup, number) = self.lineups[index as usize];
         Job::matches(self.format, lineup, number..number + 1)
+    }
+
+    fn is_slow(&self) -> bool {
+        self.is_slow
     }
 
     fn empty_sum(&self) -> Scored {
@@ -141,6 +174,13 @@ impl Difference {
     pub(crate) fn between(own: Estimate, other: Estimate) -> Self {
         let difference = own.score - other.score;
         let margin = own.margin().hypot(other.margin());
+        Self { difference, interval: [difference - margin, difference + margin] }
+    }
+
+    /// The mean of two that were measured apart, in which `other` has this weight.
+    pub(super) fn blend(self, other: Self, weight: f64) -> Self {
+        let difference = self.difference + weight * (other.difference - self.difference);
+        let margin = ((1.0 - weight) * self.margin()).hypot(weight * other.margin());
         Self { difference, interval: [difference - margin, difference + margin] }
     }
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use anstream::AutoStream;
 use anstyle::AnsiColor;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::SIGINT;
 
 use super::{Failure, Result};
@@ -23,6 +23,9 @@ use crate::tournament::Progress;
 
 /// A run that is over by then shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(500);
+
+/// A note lifts the bars off the terminal while it is written.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// Standard output, on a descriptor of its own that no plugin prints to.
 pub(super) struct Console(AutoStream<File>);
@@ -94,7 +97,7 @@ fn joined(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 /// Writes to standard error. If that is closed, there is nobody to tell.
 pub(super) fn note(lines: impl IntoIterator<Item = impl AsRef<str>>) {
-    let _ = anstream::stderr().write_all(joined(lines).as_bytes());
+    let _ = BARS.suspend(|| anstream::stderr().write_all(joined(lines).as_bytes()));
 }
 
 pub(super) fn warn(message: &str) {
@@ -140,7 +143,7 @@ fn progress_bar() -> impl FnMut(Progress) -> bool {
     let began = Instant::now();
     let interrupted = &*INTERRUPTED;
     let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg} ");
-    let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+    let bar = BARS.add(ProgressBar::no_length()).with_finish(ProgressFinish::AndClear);
     bar.set_style(style.expect("the template is valid"));
     move |progress| {
         if began.elapsed() > BAR_DELAY {

@@ -150,8 +150,8 @@ pub(super) struct Verify {
 
 impl Verify {
     pub fn run(self, console: &mut Console) -> Result {
-        let PastRun { saved, files, settings, .. } = self.run.open(&[&self.jobs, &self.isolation])?;
-        let late = verify(&saved, files.as_slice(), settings, &Terminal)?;
+        let PastRun { path, saved, files, settings } = self.run.open(&[&self.jobs, &self.isolation])?;
+        let late = verify(&saved, saved.sharing(&path)?, files.as_slice(), settings, &Terminal)?;
         console.lines([format!(
             "Confirmed: {} played {} again, with the same results.",
             counted(saved.results.entries.len() as u64, "entry", "entries"),

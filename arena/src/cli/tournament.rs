@@ -14,10 +14,10 @@ use crate::actions::merge::merge;
 use crate::actions::publish::Ranked;
 use crate::actions::tournament::{self, Outcome, Request};
 use crate::classroom::settings::{OutputFormat, Setting, value};
-use crate::report::{csv, json, notes, standings};
+use crate::report::{csv, json, notes, slow, standings};
 use crate::store::folder::OutFolder;
 use crate::text::{counted, shown};
-use crate::tournament::{Run, Shard};
+use crate::tournament::{Run, Shard, Sharing};
 
 const OUT_HELP: &str = "Keep the results, the marks, the report and the entries' files in this folder";
 
@@ -49,6 +49,8 @@ pub(super) struct Tournament {
     reasons: ReasonFlag,
     #[command(flatten)]
     long_run: LongRunFlags,
+    #[command(flatten)]
+    sharing: SharingFlags,
 }
 
 #[derive(Args)]
@@ -68,9 +70,26 @@ struct LongRunFlags {
     like: Option<PathBuf>,
 }
 
+/// A look with a slow entry prints these in its "Same again" command.
+#[derive(Args)]
+#[command(next_help_heading = "Repeating a quick look")]
+struct SharingFlags {
+    /// An entry that played fewer games; repeatable
+    #[arg(long, value_name = "NAME", requires_all = ["games", "slow_games"])]
+    #[arg(conflicts_with_all = ["precision", "resume", "shard", "snapshot"])]
+    slow: Vec<String>,
+    /// How many of the games had a slow entry
+    #[arg(long, value_name = "N", requires = "slow")]
+    slow_games: Option<u64>,
+    /// An entry that was too slow to be measured; repeatable
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["resume", "snapshot"])]
+    unmeasured: Vec<String>,
+}
+
 impl Tournament {
     pub fn run(self, console: &mut Console) -> Result {
         let LongRunFlags { resume, shard, snapshot, like } = self.long_run;
+        let SharingFlags { slow, slow_games, unmeasured } = self.sharing;
         let request = Request {
             places: self.entries,
             like,
@@ -81,6 +100,8 @@ impl Tournament {
             resume,
             snapshot,
             shard: value(&shard)?,
+            sharing: Sharing { slow, slow_games: slow_games.unwrap_or(0) },
+            unmeasured,
             on_failed_save: console::warn,
         };
         match tournament::run(&request, &Terminal)? {
@@ -123,14 +144,22 @@ impl Merge {
 
 /// Each is tried whatever becomes of the other, so a closed pipe loses no file, and a full disk no standings.
 fn show_and_publish(ranked: Ranked, console: &mut Console) -> Result {
-    let Ranked { ref setup, ref run, ref record, format, .. } = ranked;
+    let Ranked { ref setup, ref run, ref sharing, ref record, format, .. } = ranked;
     let game = setup.game.info();
     let culprits = run.culprits.iter().map(|culprit| &culprit.entry);
     console::note(notes::on_prints(run.entries.iter().chain(culprits), notes::PRINTED_LINES));
-    let table = || standings::table(game, &run.results, run.time);
+    let flags = slow::Flags::new(&run.impure, sharing.as_ref());
+    let table = || standings::flagged_table(game, &run.results, run.time, &flags);
+    let notes = match sharing {
+        Some(sharing) => {
+            let slowness = slow::on_sharing(&run.results, sharing, setup.game.format().seats);
+            notes::with_slowness(run, slowness, &setup.replays())
+        }
+        None => notes::on_run(run, record.jobs, &setup.replays()),
+    };
     let printed = console
-        .result(format, &run.results, table, || csv::standings(game, &run.results))
-        .and_then(|()| console.notes(format, notes::on_run(run, record.jobs, &setup.replays())));
+        .result(format, &ranked.results_file(), table, || csv::standings(game, &run.results))
+        .and_then(|()| console.notes(format, notes));
     let (lines, written) = ranked.publish(&Terminal);
     let printed = printed.and_then(|()| console.notes(format, [String::new()].into_iter().chain(lines)));
     written?;

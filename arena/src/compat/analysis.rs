@@ -79,7 +79,7 @@ pub(crate) mod details {
         entries: &[Entry],
         watcher: Watcher<'_>,
     ) -> Details {
-        gather_details(game, conditions, jobs, results, entries, watcher)
+        gather_details(game, conditions, jobs, results, entries, &[], watcher)
     }
 }
 

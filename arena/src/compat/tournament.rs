@@ -6,8 +6,8 @@ use crate::engine::Conditions;
 use crate::entries::{Admission, Entry, Pool, Roster};
 use crate::games::Game;
 use crate::tournament::{
-    Culprit, Exhibition, FixedSeats, Goal, Keeper, Run, RunError, RunPlan, Shard, Stopped, Struck, Trial,
-    Trials, Watcher, play, take_snapshot,
+    Culprit, Exhibition, FixedSeats, Goal, Keeper, Run, RunError, RunPlan, Shard, Shares, Stopped, Struck,
+    Trial, Trials, Watcher, play, take_snapshot,
 };
 
 #[doc(hidden)]
@@ -25,7 +25,16 @@ pub struct Plan<'a, G> {
 impl<'a, G: Game> Plan<'a, G> {
     pub(super) fn erased(&self) -> RunPlan<'a> {
         let Self { game, conditions, separate_authors, goal, jobs, shard, .. } = *self;
-        RunPlan { game, conditions, separate_authors, goal, jobs, shard }
+        RunPlan {
+            game,
+            conditions,
+            separate_authors,
+            goal,
+            jobs,
+            shard,
+            shares: Shares::Even,
+            notify: &|_| (),
+        }
     }
 }
 
@@ -46,7 +55,7 @@ pub fn run<G: Game>(
     watcher: Watcher<'_>,
     keeper: &mut dyn Keeper,
 ) -> Result<Run, RunError> {
-    play(&plan.erased(), &mut pool.under(plan.admission), watcher, keeper)
+    play(&plan.erased(), &mut pool.under(plan.admission), watcher, keeper).map(|played| played.run)
 }
 
 #[doc(hidden)]

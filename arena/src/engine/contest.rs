@@ -1,6 +1,7 @@
 //! A game as a value, and a contest in it: the entries, their luck and their crashes, which all referees share.
 //! It starts workers.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::chance::Keys;
@@ -56,6 +57,9 @@ pub(crate) trait AnyReferee: Send {
     /// Whether it has no game in flight.
     fn is_idle(&self) -> bool;
 
+    /// Brings the contest's meters up to date.
+    fn read_meters(&mut self);
+
     /// What each entry's workers have used so far.
     fn usage(&mut self) -> Vec<Usage>;
 }
@@ -70,20 +74,26 @@ pub(crate) struct Contest<'a> {
     own_cancel: AtomicBool,
     shared_cancel: Option<&'a AtomicBool>,
     /// By entry.
-    pub conduct: Vec<Conduct>,
+    pub conduct: Vec<Arc<Conduct>>,
 }
 
 impl<'a> Contest<'a> {
     pub fn new(game: &'a dyn AnyGame, entries: &'a [Entry], conditions: &'a Conditions) -> Self {
         let names = entries.iter().map(|entry| entry.name.as_str());
         let keys = Keys::new(conditions.seed, game.info().name, game.format(), names);
-        let conduct = entries.iter().map(|_| Conduct::default()).collect();
+        let conduct = entries.iter().map(|_| Arc::default()).collect();
         Self { game, entries, conditions, keys, own_cancel: false.into(), shared_cancel: None, conduct }
     }
 
     /// For several contests that are to stop together.
     pub fn cancelled_by(self, flag: &'a AtomicBool) -> Self {
         Self { shared_cancel: Some(flag), ..self }
+    }
+
+    /// For an entry that is followed through several contests.
+    pub fn with_conduct(mut self, entry: usize, conduct: Arc<Conduct>) -> Self {
+        self.conduct[entry] = conduct;
+        self
     }
 
     /// Its referees stop soon after this is set.

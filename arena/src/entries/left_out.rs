@@ -7,6 +7,10 @@ use crate::runtimes::{CUT_SHORT, EMPTY};
 /// Begins the reason of a file that is refused for the machine's limits, and for nothing in it.
 pub(super) const NO_ROOM: &str = "this machine has no room for it: ";
 
+/// The reason for leaving an entry out of a look. It has no figure, so that the same look can give it again.
+pub(crate) const NOT_MEASURED: &str =
+    "not measured yet: it is too slow for a quick look; a run with --games or --precision waits for it";
+
 /// Both texts are safe to show.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LeftOut {
@@ -26,6 +30,10 @@ impl LeftOut {
     /// No run may go on without such a file, or its author would pay for the machine.
     pub(crate) fn is_the_machines_doing(&self) -> bool {
         self.reason.starts_with(NO_ROOM)
+    }
+
+    pub(crate) fn is_unmeasured(&self) -> bool {
+        self.reason == NOT_MEASURED
     }
 
     /// Whether the file is empty or cut short, as it would be while it is still being copied.

@@ -13,13 +13,14 @@ use crate::engine::Conditions;
 use crate::entries::Entry;
 use crate::games::maze::{self, Maze};
 use crate::games::{Game, MAX_SEATS, write_value};
-use crate::text::io_reason;
+use crate::linux::ulimit;
 use crate::worker::{LANES, Layout, Reply, Stop, Worker};
 
 static NEVER_CANCELLED: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Strategy {
     worker: Worker,
+    memory_limit: u64,
     rng: Rng,
     /// The latest state and goal. There are none before the first `setup`.
     known: Option<(MazeState, Coordinate)>,
@@ -32,9 +33,13 @@ impl Strategy {
         let Conditions { isolation, limits, .. } = conditions;
         let worker = Worker::start(entry.code(), Maze::INFO, layout, isolation, *limits, &NEVER_CANCELLED);
         let worker = worker.map_err(|stop| {
-            MazeError(format!("{} can't play: {}", entry.label(), describe(stop, "while loading")))
+            MazeError(format!(
+                "{} can't play: {}",
+                entry.label(),
+                describe(stop, "while loading", limits.memory_limit)
+            ))
         })?;
-        Ok(Self { worker, rng, known: None })
+        Ok(Self { worker, memory_limit: limits.memory_limit, rng, known: None })
     }
 
     /// After an error it must not be called again.
@@ -55,7 +60,9 @@ impl Strategy {
         let mut reply = Reply::default();
         let place = format!("in {}", Maze::INFO.calls[lane]);
         let counts: [usize; LANES] = std::array::from_fn(|other| (other == lane).into());
-        self.worker.exchange(counts, &mut reply, &NEVER_CANCELLED).map_err(|stop| describe(stop, &place))?;
+        self.worker
+            .exchange(counts, &mut reply, &NEVER_CANCELLED)
+            .map_err(|stop| describe(stop, &place, self.memory_limit))?;
         match reply.panics.pop() {
             Some(panic) => Err(format!("{} ({place})", panic.text)),
             None if lane == maze::TAKE_TURN => {
@@ -66,10 +73,14 @@ impl Strategy {
     }
 }
 
-fn describe(stop: Stop, place: &str) -> String {
+fn describe(stop: Stop, place: &str, memory_limit: u64) -> String {
     match stop {
-        Stop::Fault(cause, _) => cause.describe(place),
-        Stop::System(error) => format!("its worker failed ({})", io_reason(&error)),
+        // A game over the network can't be taken up again, so one kill from outside already ends it.
+        Stop::Fault(cause, _) if cause.is_from_outside() => "its worker was killed from outside".into(),
+        Stop::Fault(cause, _) => cause
+            .machines_doing(memory_limit)
+            .map_or_else(|| cause.describe(place), |error| ulimit::explain(&error)),
+        Stop::System(error) => ulimit::explain(&error),
         Stop::Cancelled => "was interrupted".into(),
     }
 }

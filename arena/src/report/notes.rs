@@ -15,6 +15,11 @@ pub const PRINTED_LINES: usize = 20;
 const MAX_REFUSALS: usize = 50;
 
 pub fn on_run(run: &Run, jobs: usize, replays: &Replays) -> Vec<String> {
+    with_slowness(run, on_slowness(run, jobs).collect(), replays)
+}
+
+/// The same, with these lines on its slow entries.
+pub(crate) fn with_slowness(run: &Run, slowness: Vec<String>, replays: &Replays) -> Vec<String> {
     let mut lines = on_games(&run.results, run.ending);
     lines.extend(on_fair_play(&run.results));
     if !run.impure.is_empty() {
@@ -23,7 +28,7 @@ pub fn on_run(run: &Run, jobs: usize, replays: &Replays) -> Vec<String> {
             "Not repeatable: {names} answered differently in the same game, so the same seed may give other scores."
         ));
     }
-    lines.extend(on_slowness(run, jobs));
+    lines.extend(slowness);
     lines.extend(on_faults(run, replays));
 
     let mut left_out = run.results.left_out.clone();

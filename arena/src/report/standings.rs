@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::slow::Flags;
 use super::table::{FAINT, STRONG, clipped, headed, score, styled};
 use crate::games::Info;
 use crate::text::counted;
@@ -12,6 +13,13 @@ const FIRST_ROW: usize = 3;
 
 /// The heading, the standings and their legend.
 pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
+    flagged_table(game, results, time, &Flags::default())
+}
+
+/// The same, with a column of flags beside the scores if any entry has one.
+pub(crate) fn flagged_table(game: &Info, results: &Results, time: Duration, flags: &Flags) -> Vec<String> {
+    let legend = flags.legend(results.standings.iter().map(|standing| &*standing.name));
+    let has_flags = !legend.is_empty();
     let heading = format!(
         "{}: {}, {} in {:.1} s",
         game.title,
@@ -24,6 +32,7 @@ pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
     let wins = format!(" {}", game.wins);
     let names: Vec<&str> = ["#", "entry", "author", &wins]
         .into_iter()
+        .chain(has_flags.then_some(""))
         .chain(short.iter().map(String::as_str))
         .chain(game.effort)
         .collect();
@@ -36,9 +45,14 @@ pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
         ];
         let by_facet =
             columns.iter().map(|(facet, value)| format!("{:.1}", 100.0 * standing.score_in(facet, value)));
-        own.into_iter().chain(by_facet).chain(standing.effort.map(|effort| format!("{effort:.2}×"))).collect()
+        let words = flags.of(&standing.name).map(|(word, _)| word).collect::<Vec<_>>().join(", ");
+        own.into_iter()
+            .chain(has_flags.then_some(words))
+            .chain(by_facet)
+            .chain(standing.effort.map(|effort| format!("{effort:.2}×")))
+            .collect()
     });
-    let mut table = headed("><<<>", &names, rows);
+    let mut table = headed(if has_flags { "><<<<>" } else { "><<<>" }, &names, rows);
     for (line, _) in table[1..].iter_mut().zip(&results.standings).filter(|(_, standing)| standing.rank == 1)
     {
         *line = styled(STRONG, line);
@@ -54,6 +68,7 @@ pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
             lines.push(styled(FAINT, &format!("{mark} {meaning}")));
         }
     }
+    lines.extend(legend.iter().map(|(word, meaning)| styled(FAINT, &format!("{word}: {meaning}"))));
     lines.extend(game.effort.map(|what| {
         styled(
             FAINT,
@@ -65,7 +80,11 @@ pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
 
 /// The same with only the best three, and the neighbours of the entry at `index`, which is marked.
 pub fn around(game: &Info, results: &Results, time: Duration, index: usize) -> Vec<String> {
-    let mut lines = table(game, results, time);
+    cut_around(table(game, results, time), results, index)
+}
+
+/// The same for the lines of any table of these results.
+pub(crate) fn cut_around(mut lines: Vec<String>, results: &Results, index: usize) -> Vec<String> {
     lines.truncate(FIRST_ROW + results.standings.len());
     let is_shown = |row: usize| row < 3 || row.abs_diff(index) <= 2;
     let rows = lines.split_off(FIRST_ROW).into_iter().enumerate().filter_map(|(row, line)| match row {

@@ -52,6 +52,11 @@ pub(crate) fn language_of(bytes: &[u8]) -> Option<&'static str> {
     Some((of_head(bytes).read_declaration)(bytes).ok()?.language)
 }
 
+/// See [`Runtime::may_have_own_luck`].
+pub(crate) fn may_have_own_luck(bytes: &[u8]) -> bool {
+    (of_head(bytes).may_have_own_luck)(bytes)
+}
+
 /// Makes a plugin ready to answer in this process, and so runs its code. The error is for its author.
 pub(crate) fn load(snapshot: &File, game: &Info) -> Result<Calls, String> {
     (of_snapshot(snapshot).load)(snapshot, game)

@@ -32,6 +32,9 @@ pub(crate) struct Runtime {
     pub check_head: fn(head: &[u8], file_name: &str) -> Result<(), String>,
     /// Reads a whole file that passed `check_head`. The bytes are untrusted, and none of them may run.
     pub read_declaration: fn(bytes: &[u8]) -> Result<Declaration, String>,
+    /// Whether its code may read the time of day, or draw luck that the arena didn't hand it. A wrong yes costs a
+    /// few more workers in its trial.
+    pub may_have_own_luck: fn(bytes: &[u8]) -> bool,
     /// Makes a plugin ready to answer in this process, and so runs its code.
     pub load: fn(snapshot: &File, game: &Info) -> Result<Calls, String>,
     pub languages: &'static [Language],

@@ -11,7 +11,7 @@ use crate::engine::{self, AnyGame};
 use crate::games::{self, Info, Options, Purpose};
 use crate::linux::staged::folder_of;
 use crate::text::{quoted, shown};
-use crate::tournament::Results;
+use crate::tournament::{Results, Sharing};
 
 /// A run's results, and what was kept beside them.
 pub struct Saved {
@@ -38,7 +38,7 @@ impl Saved {
     }
 
     fn open_with(path: &Path, read: fn(&Path) -> Result<Results, ReadError>) -> Result<Self, ReadError> {
-        let file = if path.is_dir() { path.join(RESULTS_FILE) } else { path.to_owned() };
+        let file = results_file(path);
         let mut saved = Self::new(folder_of(&file), read(&file)?, RunRecord::default())?;
         saved.is_alone = !file.ends_with(RESULTS_FILE);
         saved.run = saved.beside(RUN_FILE).unwrap_or_default();
@@ -55,6 +55,19 @@ impl Saved {
             ))
         })?;
         Ok(Self { folder: folder.to_owned(), game, results, run, is_alone: false })
+    }
+
+    /// How its games were shared, if it was a shared look. `path` is the one that it was opened with.
+    pub(crate) fn sharing(&self, path: &Path) -> Result<Option<Sharing>, ReadError> {
+        #[derive(serde::Deserialize)]
+        struct Section {
+            sharing: Option<Sharing>,
+        }
+        // A shared look has no whole pass, so most results needn't be read again.
+        if self.results.sampling.passes > 0 {
+            return Ok(None);
+        }
+        Ok(read_without_tallies::<Section>(&results_file(path))?.sharing)
     }
 
     /// Refuses results that have no standings, such as those of one shard.
@@ -106,4 +119,8 @@ impl Saved {
         }
         Ok(&self.results.settings.options)
     }
+}
+
+fn results_file(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(RESULTS_FILE) } else { path.to_owned() }
 }

@@ -9,9 +9,13 @@
 use super::checkpoint::{Checkpoint, Keeper, Step};
 use super::intervals::{Estimate, Scores};
 use super::pace::Pace;
+use super::rechecks::Rechecks;
 use super::schedule::{Extent, Schedule};
 use super::slices::JobList;
-use super::{Ending, Progress, Referees, RunError, RunPlan, Sampling, Stopped, Tally, Watcher, Work};
+use super::{
+    Ending, Progress, Referees, RunError, RunPlan, Sampling, Shares, SlowEntry, Speed, Stopped, Tally,
+    Timekeeper, Watcher, Work,
+};
 use crate::engine::{Contest, Halt, Until};
 use crate::entries::Entry;
 use crate::worker::Usage;
@@ -24,15 +28,33 @@ pub(super) struct Attempt<'a> {
     pub pace: Pace,
     pub checkpoint: Checkpoint,
     pub keeper: &'a mut dyn Keeper,
+    /// By entry.
+    pub speeds: &'a [Speed],
+    /// The slow entries for which a look has stopped, so as to start again and share its time.
+    pub slow: Vec<SlowEntry>,
 }
 
+/// A look that finds a slow entry after this share of its time keeps what it has, and only ends on time.
+const TOO_LATE_TO_SHARE: f64 = 0.5;
+
 impl Attempt<'_> {
-    pub fn play(&mut self, watcher: Watcher<'_>) -> Result<(Vec<Usage>, Ending), Stopped> {
+    pub fn play(
+        &mut self,
+        rechecks: &mut Rechecks<'_>,
+        watcher: Watcher<'_>,
+    ) -> Result<(Vec<Usage>, Ending), Stopped> {
         let RunPlan { game, conditions, jobs, .. } = *self.plan;
         let contest = Contest::new(game, self.entries, conditions);
         for (entry, counts) in self.checkpoint.results.tallies.entries.iter().enumerate() {
             let in_step = self.checkpoint.step.as_ref().map_or(0, |step| step.tally.entries[entry].crashes);
             contest.carry_over(entry, counts.crashes + in_step);
+        }
+        let mut timekeeper = Timekeeper::new(self.plan, std::slice::from_ref(&contest), self.speeds);
+        if matches!(self.plan.shares, Shares::ByTime { .. }) {
+            self.slow = timekeeper.slow();
+            if !self.slow.is_empty() {
+                return Err(RunError::Interrupted.into());
+            }
         }
         let mut referees = Referees::new(&contest, jobs);
         let empty = Tally::new(game.format(), self.entries.len(), game.info().endings.len());
@@ -48,11 +70,37 @@ impl Attempt<'_> {
                     None => break Ending::OutOfTime,
                 },
             };
-            match self.play_step(step, &mut referees, &empty, watcher) {
+            let (plan, has_standings) = (self.plan, self.checkpoint.reached > Extent::Rounds(0));
+            let mut is_out_of_time = false;
+            let mut slow = Vec::new();
+            let clock = self.pace.clone();
+            let mut watch = |played, planned: u64| {
+                if !watcher(Progress::Playing(played, planned)) {
+                    return false;
+                }
+                if !matches!(plan.shares, Shares::ByTime { .. }) {
+                    timekeeper.name_the_slow(
+                        planned.saturating_sub(played) * plan.shard.map_or(1, |shard| shard.of),
+                    );
+                } else if has_standings && clock.time_used() > TOO_LATE_TO_SHARE {
+                    is_out_of_time |= clock.time_used() > 1.0 && !timekeeper.slow().is_empty();
+                } else if slow.is_empty() {
+                    slow = timekeeper.slow();
+                }
+                !is_out_of_time && slow.is_empty()
+            };
+            match self.play_step(step, &mut referees, &empty, &mut watch) {
+                Err(Stopped::Error(RunError::Interrupted)) | Ok(()) if !slow.is_empty() => {
+                    self.slow = slow;
+                    return Err(RunError::Interrupted.into());
+                }
+                Err(Stopped::Error(RunError::Interrupted)) if is_out_of_time => break Ending::OutOfTime,
                 Err(Stopped::Error(RunError::Interrupted)) => break Ending::Interrupted,
                 played => played?,
             }
+            rechecks.when_due(&mut referees, &mut self.checkpoint);
         };
+        rechecks.now(&mut referees, &mut self.checkpoint);
         self.checkpoint.is_complete = ending != Ending::Interrupted;
         self.save_milestone()?;
         if self.checkpoint.reached == Extent::Rounds(0) {
@@ -78,13 +126,14 @@ impl Attempt<'_> {
     }
 
     /// Plays the rest of a step, and adds parts to it until its time is up. Its counts reach the checkpoint only
-    /// when it is *settled*: when every game that has started is over.
+    /// when it is *settled*: when every game that has started is over. `watch` gets the games that are played and
+    /// planned, and may stop it.
     fn play_step(
         &mut self,
         mut step: Step,
         referees: &mut Referees<'_>,
         empty: &Tally,
-        watcher: Watcher<'_>,
+        watch: &mut dyn FnMut(u64, u64) -> bool,
     ) -> Result<(), Stopped> {
         let format = self.plan.game.format();
         let shard = self.plan.shard;
@@ -97,7 +146,7 @@ impl Attempt<'_> {
                 while let Some(slice) = list.slice(step.jobs, self.pace.matches_per_slice(), empty, shard) {
                     let mut play = |until, jobs| {
                         let before = (earlier + step.tally.matches) * size;
-                        let mut go_on = |games| watcher(Progress::Playing(before + games, planned));
+                        let mut go_on = |games| watch(before + games, planned);
                         let sums = if go_on(0) {
                             referees.play_until(until, &slice, jobs, &mut go_on)
                         } else {

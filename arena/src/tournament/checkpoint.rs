@@ -1,12 +1,15 @@
 //! How far a run has got, in a form that can be stored and played on from. It touches no file itself.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::blend::SplitTally;
 use super::schedule::Extent;
-use super::{Candidates, Culprit, Goal, Results, Tally};
-use crate::entries::{Entry, LeftOut};
+use super::{Candidates, Goal, Results, Tally};
+use crate::engine::AnyGame;
+use crate::entries::{Entry, LeftOut, LeftOutKind};
 use crate::games::Format;
 
 /// The state of a run at a moment when no game is in flight.
@@ -24,6 +27,12 @@ pub struct Checkpoint {
     pub(super) step: Option<Step>,
     /// Whether it ended by itself.
     pub is_complete: bool,
+    /// The names of the entries that have answered differently in the same game.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) impure: BTreeSet<String>,
+    /// The counts of a shared look. They aren't stored, so a look that is resumed starts again, and plays evenly.
+    #[serde(skip)]
+    pub(super) split: Option<SplitTally>,
 }
 
 /// A step that has begun. Its counts join the standings only when it is finished.
@@ -66,9 +75,9 @@ pub struct Struck {
 }
 
 impl Struck {
-    pub(super) fn of(Culprit { entry, kind, reason, .. }: &Culprit) -> Self {
+    pub(super) fn of(entry: &Entry, kind: LeftOutKind, reason: &str) -> Self {
         Self {
-            out: LeftOut { file: entry.label().to_owned(), reason: reason.clone(), kind: *kind },
+            out: LeftOut { file: entry.label().to_owned(), reason: reason.to_owned(), kind },
             sha256: entry.file().map(|file| file.hash.clone()),
         }
     }
@@ -85,6 +94,27 @@ impl Struck {
 }
 
 impl Checkpoint {
+    /// The results so far, with their standings.
+    pub(crate) fn scored(&self, game: &dyn AnyGame) -> Results {
+        match &self.split {
+            Some(split) => self.results.clone().blended(game.info(), game.format(), split),
+            None => self.results.clone().scored(game.info(), game.format()),
+        }
+    }
+
+    /// The names of a shared look's slow entries.
+    pub(crate) fn slow(&self) -> Vec<String> {
+        let slow = self.split.iter().flat_map(|split| &split.slow_entries);
+        slow.map(|&entry| self.results.entries[entry].name.clone()).collect()
+    }
+
+    /// How many matches the standings have.
+    pub(crate) fn matches(&self) -> u64 {
+        self.split
+            .as_ref()
+            .map_or(self.results.tallies.matches, |split| split.quick.matches + split.slow.matches)
+    }
+
     /// Why `fresh`, a run that has yet to start, can't go on from here.
     pub(super) fn obstacle(&self, fresh: &Self, format: &Format, rounds_per_pass: u64) -> Option<String> {
         let is_possible = |extent: &Extent| match *extent {

@@ -57,7 +57,7 @@ pub(super) struct Spread {
 
 impl Spread {
     /// Satterthwaite's rule for a sum of estimated variances.
-    fn plus(self, other: Self) -> Self {
+    pub fn plus(self, other: Self) -> Self {
         let variance = self.variance + other.variance;
         let doubt = |part: Self| part.variance.powi(2) / part.freedom.max(1.0);
         Self {
@@ -66,8 +66,14 @@ impl Spread {
         }
     }
 
-    fn times(self, factor: f64) -> Self {
+    pub fn times(self, factor: f64) -> Self {
         Self { variance: self.variance * factor, ..self }
+    }
+
+    /// Wilson's interval, for as many independent games as would give this variance. The score is neither 0 nor 1.
+    pub fn estimate(self, score: f64) -> Estimate {
+        let caution = critical(0.05, f64::INFINITY) / critical(0.05, self.freedom);
+        Estimate::wilson(score, score * (1.0 - score) / self.variance * caution * caution)
     }
 }
 
@@ -78,7 +84,7 @@ pub(super) struct Scores<'a> {
     /// The share of all lineups that were played.
     share: f64,
     pub estimates: Vec<Estimate>,
-    spreads: Vec<Spread>,
+    pub spreads: Vec<Spread>,
 }
 
 impl<'a> Scores<'a> {
@@ -124,19 +130,14 @@ impl<'a> Scores<'a> {
         luck.times(weight).plus(across.times(1.0 - weight)).times(1.0 / (matches.max(1.0) * size * size))
     }
 
-    /// Wilson's interval, for as many independent games as would give the measured variance.
     fn estimate(&self, entry: usize) -> Estimate {
         let score = self.score(entry);
-        let spread = self.spreads[entry];
-        let trials = if score > 0.0 && score < 1.0 {
-            let caution = critical(0.05, f64::INFINITY) / critical(0.05, spread.freedom);
-            score * (1.0 - score) / spread.variance * caution * caution
-        } else {
-            // All games went one way, which shows no variance. Count only what is surely independent.
-            let per_match = if self.share < 1.0 { 1 } else { self.format.variants.len() };
-            self.tally.entries[entry].matches as f64 * per_match as f64
-        };
-        Estimate::wilson(score, trials)
+        if score > 0.0 && score < 1.0 {
+            return self.spreads[entry].estimate(score);
+        }
+        // All games went one way, which shows no variance. Count only what is surely independent.
+        let per_match = if self.share < 1.0 { 1 } else { self.format.variants.len() };
+        Estimate::wilson(score, self.tally.entries[entry].matches as f64 * per_match as f64)
     }
 
     /// The spread of the difference of two entries' scores. Their shared games move both.

@@ -4,11 +4,13 @@
 //! seat saw the same at every turn.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::{Alike, EntryRecord};
 use crate::engine::{
-    AnyClient, AnyGame, AnyState, Conditions, Contest, Fault, GameRef, Job, Seed, Spare, Until, lineup_of,
+    AnyClient, AnyGame, AnyState, Conditions, Conduct, Contest, Fault, GameRef, Job, Seed, Spare, Until,
+    lineup_of,
 };
 use crate::entries::Entry;
 use crate::games::Outcome;
@@ -17,13 +19,20 @@ use crate::worker::Limits;
 /// How many of the built-ins take turns as the opponents.
 const OPPONENTS: usize = 4;
 
+/// The games of one entry's trial, as other threads see them.
+#[derive(Default)]
+pub(super) struct TrialState {
+    pub cancel: AtomicBool,
+    pub conduct: Arc<Conduct>,
+}
+
 /// A digest of how an entry plays. `None` if it had a fault.
 pub(super) fn behaviour(
     game: &dyn AnyGame,
     entry: &Entry,
     worker: Option<Spare>,
     conditions: &Conditions,
-    cancel: &AtomicBool,
+    state: &TrialState,
 ) -> Option<String> {
     let format = game.format();
     let opponents = game.info().builtins.iter().take(OPPONENTS).cycle().take(OPPONENTS.max(format.seats - 1));
@@ -43,7 +52,9 @@ pub(super) fn behaviour(
         Job::matches(format, lineup_of([0].into_iter().chain(opponents)), number as u64..number as u64 + 1)
     };
     let mut digest = ViewDigest { jobs: (0..matches).map(job).collect(), sum: 0, has_faults: false };
-    let contest = Contest::new(game, &players, &conditions).cancelled_by(cancel);
+    let contest = Contest::new(game, &players, &conditions)
+        .cancelled_by(&state.cancel)
+        .with_conduct(0, state.conduct.clone());
     let mut referee = contest.referee(players.len());
     worker.into_iter().for_each(|worker| referee.adopt(0, worker));
     referee.play(Until::Over, &mut digest).ok()?;
@@ -63,7 +74,7 @@ pub(super) fn alike(game: &dyn AnyGame, conditions: &Conditions, entries: &[Entr
         return Vec::new();
     }
     for builtin in game.info().every_builtin() {
-        let own = behaviour(game, &Entry::builtin(builtin), None, conditions, &AtomicBool::new(false));
+        let own = behaviour(game, &Entry::builtin(builtin), None, conditions, &TrialState::default());
         if let Some(group) = own.and_then(|own| groups.get_mut(own.as_str())) {
             group.plays.get_or_insert(builtin.name.to_owned());
         }

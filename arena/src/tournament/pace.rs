@@ -37,6 +37,19 @@ pub struct Goal {
     pub patience: Option<Duration>,
 }
 
+impl Goal {
+    /// About the fewest games that could meet it, among so many entries.
+    pub(super) fn least_games(&self, entries: usize, format: &Format) -> u64 {
+        let for_precision = self.precision.map_or(0.0, |points| hoped_games(points, entries, format));
+        self.games.unwrap_or(0).max(for_precision as u64)
+    }
+}
+
+fn hoped_games(points: f64, entries: usize, format: &Format) -> f64 {
+    entries as f64 / format.seats as f64 * HOPEFUL_VARIANCE * (196.0 / points).powi(2)
+}
+
+#[derive(Clone)]
 pub(super) struct Pace {
     goal: Goal,
     /// Where the goal is next tested.
@@ -58,10 +71,9 @@ pub(super) struct Pace {
 impl Pace {
     pub fn new(goal: Goal, schedule: &mut Schedule, format: &Format) -> Self {
         let match_size = format.match_size() as u64;
-        let entries_per_seat = schedule.entries() as f64 / format.seats as f64;
         let for_games = schedule.covering(goal.games.unwrap_or(0).div_ceil(match_size));
         let for_precision = goal.precision.map(|points| {
-            let games = entries_per_seat * HOPEFUL_VARIANCE * (196.0 / points).powi(2);
+            let games = hoped_games(points, schedule.entries(), format);
             let hoped = schedule.covering((games / match_size as f64) as u64);
             next_stopping_point(hoped.max(for_games))
         });
@@ -81,6 +93,11 @@ impl Pace {
 
     fn now(&self) -> f64 {
         self.began.elapsed().as_secs_f64()
+    }
+
+    /// The share of a quick look's time that has passed. It is zero in any other run.
+    pub fn time_used(&self) -> f64 {
+        self.goal.patience.map_or(0.0, |patience| self.now() / patience.as_secs_f64())
     }
 
     /// Begins a part, and gives its end. `None` if a quick look has no time for one.
@@ -171,7 +188,7 @@ impl Pace {
 
 /// After the second pass, passes are played in pairs, whose difference measures luck. Only a run's end may
 /// split a pair.
-fn next_stopping_point(extent: Extent) -> Extent {
+pub(super) fn next_stopping_point(extent: Extent) -> Extent {
     match extent {
         Extent::Passes(passes @ 3..) => Extent::Passes(passes.next_multiple_of(2)),
         _ => extent,

@@ -1,9 +1,10 @@
 //! What a tournament is given, and what it says of its progress. It is plain data.
 
-use super::{Goal, Shard};
+use super::{Goal, Shard, Shares};
 use crate::engine::{AnyGame, Conditions};
 use crate::entries::{Entrants, Entry, LeftOutKind};
 use crate::games::Info;
+use crate::worker::Cost;
 
 /// What to play.
 #[derive(Clone, Copy)]
@@ -17,6 +18,23 @@ pub(crate) struct RunPlan<'a> {
     pub jobs: usize,
     /// The part to play, of a run whose goal is a number of games.
     pub shard: Option<Shard>,
+    pub shares: Shares<'a>,
+    pub notify: &'a (dyn Fn(Notice<'_>) + Sync),
+}
+
+/// A slow entry, and what some of its games have cost.
+#[derive(Clone)]
+pub(crate) struct SlowEntry {
+    pub name: String,
+    pub cost: Cost,
+}
+
+/// What a run tells its user before it is over.
+pub(crate) enum Notice<'a> {
+    /// A run of fixed length waits for these entries, and has about this many seconds left, or more.
+    HoldingUp(&'a [SlowEntry], f64),
+    /// A comparison gives these entries fewer games.
+    SharingWith(&'a [SlowEntry]),
 }
 
 /// The entries that a tournament may pick from. The class's rules decide who is picked, and can change their mind

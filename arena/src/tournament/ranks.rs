@@ -5,7 +5,7 @@
 //! the first entry that is clearly below its leader. So a crowded field doesn't become one great tie, and
 //! luck alone never makes a sole winner.
 
-use super::intervals::{Scores, critical};
+use super::intervals::{Estimate, Spread, critical};
 
 /// An entry's place in the standings.
 pub(super) struct Place {
@@ -15,15 +15,18 @@ pub(super) struct Place {
     pub close_to_above: bool,
 }
 
-/// All entries, from the best score down.
-pub(super) fn places(scores: &Scores<'_>) -> Vec<Place> {
-    let score = |entry: usize| scores.estimates[entry].score;
-    let mut order: Vec<usize> = (0..scores.estimates.len()).collect();
+/// The entries of `order`, from the best score down. `spread_between` is for the difference of two scores.
+pub(super) fn places(
+    mut order: Vec<usize>,
+    estimates: &[Estimate],
+    spread_between: impl Fn(usize, usize) -> Spread,
+) -> Vec<Place> {
+    let score = |entry: usize| estimates[entry].score;
     order.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
     // The gap between two places' scores, as a multiple of its margin. Above 1, they clearly differ.
     let clarity = |upper: usize, lower: usize, error_rate: f64| {
         let (upper, lower) = (order[upper], order[lower]);
-        let spread = scores.spread_between(upper, lower);
+        let spread = spread_between(upper, lower);
         (score(upper) - score(lower)) / spread.variance.sqrt() / critical(error_rate, spread.freedom)
     };
 

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, thread};
 
-use crate::engine::{AnyClient, AnyReferee, Contest, Fault, Halt, Job, Until};
+use crate::engine::{AnyClient, AnyReferee, Contest, Fault, Halt, Job, Script, Until};
 use crate::games::{Format, Outcome, Question};
 use crate::linux::process;
 use crate::worker::Usage;
@@ -20,6 +20,11 @@ pub(crate) trait Work: Sync {
     fn job(&self, index: u64) -> Job;
     /// Whether a job is left to another shard.
     fn skips(&self, _index: u64) -> bool {
+        false
+    }
+
+    /// Whether one job takes so long that it is worth a thread of its own.
+    fn is_slow(&self) -> bool {
         false
     }
 
@@ -120,7 +125,8 @@ impl<'a> Referees<'a> {
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Vec<W::Sum>, Halt> {
         let games_per_job = if jobs.is_empty() { 1 } else { work.job(jobs.start).games() };
-        let least_share = (self.contest.game.format().in_flight / 2).div_ceil(games_per_job) as u64;
+        let least_games = if work.is_slow() { 1 } else { self.contest.game.format().in_flight / 2 };
+        let least_share = least_games.div_ceil(games_per_job) as u64;
         let busy = self.referees.iter().rposition(|referee| !referee.is_idle()).map_or(0, |last| last + 1);
         let threads =
             self.referees.len().min((jobs.end - jobs.start).div_ceil(least_share) as usize).max(busy);
@@ -167,6 +173,11 @@ impl<'a> Referees<'a> {
             halt = Some(Halt::System(io::ErrorKind::WouldBlock.into()));
         }
         halt.map_or(Ok(sums), Err)
+    }
+
+    /// A digest of the answers that one of an entry's workers gives. No game may be in flight.
+    pub fn answers_to(&mut self, entry: usize, script: &Script) -> Option<u64> {
+        self.referees.iter_mut().find_map(|referee| referee.answers_to(entry, script))
     }
 
     /// What each entry's workers have used.

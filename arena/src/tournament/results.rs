@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::schedule::{Schedule, ZOrder};
+use super::schedule::Schedule;
 use super::{Estimate, Shard, Tally};
 use crate::engine::Lineup;
 use crate::entries::LeftOut;
@@ -186,16 +186,31 @@ impl Results {
 
     /// Who meets whom. `None` if the seed was damaged.
     pub(super) fn schedule(&self, seats: usize) -> Option<Schedule> {
+        self.schedule_without(seats, &[])
+    }
+
+    /// The same among some of the entries. It is also `None` if they are too few.
+    pub(super) fn schedule_without(&self, seats: usize, absent: &[usize]) -> Option<Schedule> {
+        let seed = self.seed.parse().ok().filter(|_| self.entries.len() >= seats + absent.len())?;
+        Some(Schedule::new(seed, seats, self.groups(), absent))
+    }
+
+    /// For each entry, a number that is the same for those that must not meet.
+    pub(super) fn groups(&self) -> Vec<usize> {
         let group = |(index, entry): (usize, &EntryRecord)| {
             if self.settings.separate_authors { entry.group.min(index) } else { index }
         };
-        let seed = self.seed.parse().ok().filter(|_| self.entries.len() >= seats)?;
-        Some(Schedule::new(seed, seats, self.entries.iter().enumerate().map(group).collect()))
+        self.entries.iter().enumerate().map(group).collect()
     }
 
     /// The lineups of its first rounds: at least `count` if so many were played, in an order that plays quickly.
     pub fn first_lineups(&self, seats: usize, count: u64) -> Vec<Lineup> {
-        let Some(mut schedule) = self.schedule(seats) else { return Vec::new() };
+        self.first_lineups_without(seats, count, &[])
+    }
+
+    /// The same for the quick games of a shared look.
+    pub(crate) fn first_lineups_without(&self, seats: usize, count: u64, slow: &[usize]) -> Vec<Lineup> {
+        let Some(mut schedule) = self.schedule_without(seats, slow) else { return Vec::new() };
         let mut lineups = Vec::new();
         for round in 0..schedule.rounds_per_pass() {
             if lineups.len() as u64 >= count.min(self.sampling.lineups) {
@@ -203,7 +218,7 @@ impl Results {
             }
             lineups.extend(schedule.lineups(round).map(|(_, lineup)| lineup));
         }
-        let order = ZOrder::new(self.entries.len(), seats);
+        let order = schedule.z_order();
         lineups.sort_by_key(|lineup| order.key(lineup));
         lineups
     }

@@ -34,12 +34,13 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    /// `groups` has a number for each entry, of which there are at least `seats`.
-    pub fn new(seed: Seed, seats: usize, groups: Vec<usize>) -> Self {
+    /// `groups` has a number for each entry. At least `seats` of them aren't `absent`.
+    pub fn new(seed: Seed, seats: usize, groups: Vec<usize>, absent: &[usize]) -> Self {
         let mut luck = seed.generator("schedule");
-        let mut circle: Vec<u16> = (0..groups.len() as u16).collect();
+        let mut circle: Vec<u16> =
+            (0..groups.len() as u16).filter(|&entry| !absent.contains(&entry.into())).collect();
         plugin_api::Rng::new(luck.next_u64()).shuffle(&mut circle);
-        let shuffle = Shuffle { len: choose(groups.len() - 1, seats - 1), key: luck.next_u64() };
+        let shuffle = Shuffle { len: choose(circle.len() - 1, seats - 1), key: luck.next_u64() };
         Self { seats, circle, groups, shuffle, tried: 0, rounds: Vec::new() }
     }
 
@@ -53,16 +54,30 @@ impl Schedule {
         (0..entries).map(unmoved).sum::<u64>() / entries as u64
     }
 
-    /// The ways to take one entry from each of `seats` groups.
     pub fn lineups_per_pass(&self) -> u64 {
+        self.ways(self.seats, None)
+    }
+
+    /// The lineups of a pass that have this entry.
+    pub fn lineups_with(&self, entry: usize) -> u64 {
+        if self.circle.contains(&(entry as u16)) {
+            self.ways(self.seats - 1, Some(self.groups[entry]))
+        } else {
+            0
+        }
+    }
+
+    /// The ways to take one entry from each of `count` groups.
+    fn ways(&self, count: usize, without: Option<usize>) -> u64 {
         let mut sizes = vec![0; self.groups.len()];
-        self.groups.iter().for_each(|&group| sizes[group] += 1);
+        self.circle.iter().for_each(|&entry| sizes[self.groups[usize::from(entry)]] += 1);
+        without.into_iter().for_each(|group| sizes[group] = 0);
         let mut ways = [0; MAX_SEATS + 1];
         ways[0] = 1;
         for size in sizes {
-            (1..=self.seats).rev().for_each(|taken| ways[taken] += ways[taken - 1] * size);
+            (1..=count).rev().for_each(|taken| ways[taken] += ways[taken - 1] * size);
         }
-        ways[self.seats]
+        ways[count]
     }
 
     /// The matches that an extent has.
@@ -99,8 +114,13 @@ impl Schedule {
         self.seated(self.rounds[round as usize].0, turn)
     }
 
+    /// How many entries play.
     pub fn entries(&self) -> usize {
         self.circle.len()
+    }
+
+    pub fn z_order(&self) -> ZOrder {
+        ZOrder::new(self.groups.len(), self.seats)
     }
 
     fn round(&mut self, round: u64) -> (Lineup, u64) {
@@ -223,7 +243,7 @@ mod tests {
 
     #[test]
     fn a_class_of_thirty_has_4060_lineups() {
-        let mut schedule = Schedule::new(Seed(1), 3, (0..30).collect());
+        let mut schedule = Schedule::new(Seed(1), 3, (0..30).collect(), &[]);
         assert_eq!(schedule.lineups_per_pass(), 4060);
         assert_eq!(schedule.covering(4061), Extent::Passes(2));
         assert_eq!(schedule.covering(1), Extent::Rounds(1));
@@ -231,7 +251,7 @@ mod tests {
 
     #[test]
     fn the_largest_field_needs_no_list_of_its_rounds() {
-        let mut schedule = Schedule::new(Seed(1), 6, (0..2000).collect());
+        let mut schedule = Schedule::new(Seed(1), 6, (0..2000).collect(), &[]);
         assert_eq!(schedule.covering(5000), Extent::Rounds(3));
     }
 
@@ -241,7 +261,7 @@ mod tests {
         #[test]
         fn a_pass_is_every_lineup_once_in_balanced_rounds(seats in 2..=6usize, more in 0..8usize, seed: u128) {
             let entries = seats + more;
-            let mut schedule = Schedule::new(Seed(seed), seats, (0..entries).collect());
+            let mut schedule = Schedule::new(Seed(seed), seats, (0..entries).collect(), &[]);
             let mut seen = BTreeSet::new();
             for round in 0..schedule.rounds_per_pass() {
                 let mut games = vec![0; entries];
@@ -257,7 +277,7 @@ mod tests {
 
         #[test]
         fn a_group_never_meets_itself(groups in prop::collection::vec(0..5usize, 5..10), seed: u128) {
-            let mut schedule = Schedule::new(Seed(seed), 3, groups.clone());
+            let mut schedule = Schedule::new(Seed(seed), 3, groups.clone(), &[]);
             let mut count = 0;
             for round in 0..schedule.rounds_per_pass() {
                 for (_, lineup) in schedule.lineups(round) {

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::intervals::{Scores, critical};
+use super::blend::{Blend, SplitTally};
+use super::intervals::{Estimate, Scores, critical};
 use super::ranks::{Place, places};
-use super::{Faults, Results, Standing, collusion};
+use super::{EntryRecord, EntryTally, Faults, Results, Sampling, Standing, collusion};
+use crate::entries::{LeftOut, LeftOutKind, NOT_MEASURED};
 use crate::games::{Format, Info};
 
 impl Results {
@@ -25,21 +27,77 @@ impl Results {
             return self;
         }
         let scores = Scores::new(tally, format, self.sampling.lineups_per_pass);
-        let standing = |Place { entry, rank, close_to_above }| {
-            let [spent, needed] = tally.entries[entry].effort;
-            Standing {
-                rank,
-                name: self.entries[entry].name.clone(),
-                author: self.entries[entry].author.clone(),
-                games: scores.games(entry),
-                estimate: scores.estimates[entry],
-                faults: tally.entries[entry].faults,
-                close_to_above,
-                score_by: score_by(game, format, &tally.entries[entry].wins, scores.games(entry)),
-                effort: (needed > 0).then(|| spent as f64 / needed as f64),
-            }
+        let all = (0..self.entries.len()).collect();
+        let places = places(all, &scores.estimates, |first, second| scores.spread_between(first, second));
+        let standing = |place: Place| {
+            let score_by = score_by(game, format, &tally.entries[place.entry]);
+            self.standing(format, place, &scores.estimates, score_by)
         };
-        self.standings = places(&scores).into_iter().map(standing).collect();
+        self.standings = places.into_iter().map(standing).collect();
+        self.with_findings(game, format)
+    }
+
+    /// The same for a shared look, whose results have no counts yet. Entries without a game are left out.
+    pub(super) fn blended(mut self, game: &Info, format: &Format, split: &SplitTally) -> Self {
+        self.tallies.add(&split.quick);
+        self.tallies.add(&split.slow);
+        self.games = self.tallies.matches * format.match_size() as u64;
+        let lineups_per_pass = self.schedule(format.seats).map_or(0, |whole| whole.lineups_per_pass());
+        let lineups = split.quick.matches.min(split.quick_lineups_per_pass)
+            + split.slow.matches.min(lineups_per_pass - split.quick_lineups_per_pass);
+        self.sampling = Sampling { passes: 0, lineups, lineups_per_pass, games: self.games };
+
+        let blend = Blend::new(split, format);
+        let estimates: Vec<_> = (0..self.entries.len()).map(|entry| blend.estimate(entry)).collect();
+        let (measured, others): (Vec<_>, _) =
+            (0..self.entries.len()).partition(|&entry| blend.is_measured(entry));
+        let places = places(measured, &estimates, |first, second| blend.spread_between(first, second));
+        let standing = |place: Place| {
+            let [mut scores, slow] =
+                [&split.quick, &split.slow].map(|part| score_by(game, format, &part.entries[place.entry]));
+            let slow = slow.values().flat_map(BTreeMap::values);
+            for (score, slow) in scores.values_mut().flat_map(BTreeMap::values_mut).zip(slow) {
+                *score += blend.weight_of_games(place.entry) * (slow - *score);
+            }
+            self.standing(format, place, &estimates, scores)
+        };
+        self.standings = places.into_iter().map(standing).collect();
+        self.left_out.extend(others.into_iter().map(|entry| {
+            let EntryRecord { name, file, .. } = self.entries[entry].clone();
+            LeftOut { file: file.unwrap_or(name), reason: NOT_MEASURED.into(), kind: LeftOutKind::Excluded }
+        }));
+        self.left_out.sort();
+        // Results that are played again know of those already.
+        self.left_out.dedup_by(|a, b| a == b && a.is_unmeasured());
+        self.with_findings(game, format)
+    }
+
+    fn standing(
+        &self,
+        format: &Format,
+        place: Place,
+        estimates: &[Estimate],
+        score_by: ScoresBy,
+    ) -> Standing {
+        let Place { entry, rank, close_to_above } = place;
+        let counts = &self.tallies.entries[entry];
+        let [spent, needed] = counts.effort;
+        Standing {
+            rank,
+            name: self.entries[entry].name.clone(),
+            author: self.entries[entry].author.clone(),
+            games: counts.matches * format.match_size() as u64,
+            estimate: estimates[entry],
+            faults: counts.faults,
+            close_to_above,
+            score_by,
+            effort: (needed > 0).then(|| spent as f64 / needed as f64),
+        }
+    }
+
+    /// Adds the faults, the collusion and the endings.
+    fn with_findings(mut self, game: &Info, format: &Format) -> Self {
+        let tally = &self.tallies;
         let faults = tally.entries.iter().zip(&self.entries).filter_map(|(counts, entry)| {
             let (game, cause) = counts.first_fault.clone()?;
             let game_id = game.id(format).to_string();
@@ -53,13 +111,12 @@ impl Results {
     }
 }
 
-/// `wins` is by variant and then by seat, and each such cell has an equal share of the games.
-fn score_by(
-    game: &Info,
-    format: &Format,
-    wins: &[u64],
-    games: u64,
-) -> BTreeMap<String, BTreeMap<String, f64>> {
+/// By facet, and then by its value.
+type ScoresBy = BTreeMap<String, BTreeMap<String, f64>>;
+
+/// The wins are by variant and then by seat, and each such cell has an equal share of the games.
+fn score_by(game: &Info, format: &Format, counts: &EntryTally) -> ScoresBy {
+    let (wins, games) = (&counts.wins, counts.matches * format.match_size() as u64);
     let by = |value_of: &dyn Fn(usize) -> String| {
         let mut sums: BTreeMap<String, (u64, u64)> = BTreeMap::new();
         for (cell, wins) in wins.iter().enumerate() {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::Shard;
 use super::referees::Work;
 use super::schedule::{Extent, Schedule, ZOrder};
-use super::tally::{EntryTally, FIRST_SCORED, Tally};
+use super::tally::{FIRST_SCORED, Tally};
 use crate::engine::{Fault, Job};
 use crate::games::{Format, Outcome};
 
@@ -67,7 +67,7 @@ impl<'a> JobList<'a> {
                 if listed > MOST_LINEUPS {
                     break;
                 }
-                let lineups = in_z_order(schedule, format.seats, rounds.clone());
+                let lineups = in_z_order(schedule, rounds.clone());
                 spans.push(Span { rounds, passes, jobs, numbers, lineups });
             }
         }
@@ -132,9 +132,9 @@ fn cut(schedule: &Schedule, part: Range<Extent>) -> impl Iterator<Item = (Range<
     })
 }
 
-fn in_z_order(schedule: &mut Schedule, seats: usize, rounds: Range<u64>) -> Vec<u64> {
+fn in_z_order(schedule: &mut Schedule, rounds: Range<u64>) -> Vec<u64> {
     let entries = schedule.entries();
-    let order = ZOrder::new(entries, seats);
+    let order = schedule.z_order();
     let mut lineups = Vec::with_capacity((rounds.end - rounds.start) as usize * entries);
     for (index, round) in rounds.enumerate() {
         let listed = |(turn, lineup)| order.key(&lineup) << PLACE_BITS | (index * entries + turn) as u64;
@@ -202,7 +202,7 @@ impl Work for Slice<'_> {
     }
 
     fn add_effort(&self, tally: &mut Tally, entry: usize, effort: [u64; 2]) {
-        tally.entries[entry].add(&EntryTally { effort, ..Default::default() });
+        tally.record_effort(entry, effort);
     }
 
     fn add(&self, tally: &mut Tally, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {

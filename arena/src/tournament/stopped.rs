@@ -74,6 +74,13 @@ pub enum RunError {
     System(#[from] io::Error),
 }
 
+impl RunError {
+    /// For a failure that has no variant of its own. The message gives the cause and the cure.
+    pub(crate) fn with_message(message: &str) -> Self {
+        Self::System(ulimit::trouble(message.to_owned()))
+    }
+}
+
 /// For a halt that names no entry. One that does has a [`Culprit`].
 impl From<Halt> for RunError {
     fn from(halt: Halt) -> Self {

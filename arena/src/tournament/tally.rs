@@ -149,8 +149,23 @@ impl Tally {
     /// Counts a job of whole matches. Its first two repetitions are a pair of repeats, as are the next two, and
     /// so on. A repetition before [`FIRST_SCORED`] counts only as a repeat.
     pub(super) fn record(&mut self, format: &Format, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
+        self.record_as(job.repetitions.start <= FIRST_SCORED, format, job, outcomes, faults);
+    }
+
+    pub(super) fn record_effort(&mut self, entry: usize, effort: [u64; 2]) {
+        self.entries[entry].add(&EntryTally { effort, ..Default::default() });
+    }
+
+    /// Only the matches of a first pass count towards the spread across lineups.
+    pub(super) fn record_as(
+        &mut self,
+        is_first_pass: bool,
+        format: &Format,
+        job: &Job,
+        outcomes: &[Outcome],
+        faults: &[Fault],
+    ) {
         let seats = format.seats;
-        let is_first_pass = job.repetitions.start <= FIRST_SCORED;
         let unscored = FIRST_SCORED.saturating_sub(job.repetitions.start) as usize;
         let members = job.lineup.map(usize::from);
         let mut wins = [0; MAX_SEATS];

@@ -1,53 +1,68 @@
-//! Tries each plugin by itself, in workers of its own, so that a hopeless one never makes a run start again.
+//! Tries each plugin by itself, so that a hopeless one never makes a run start again. It runs threads, and reads
+//! the clock.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
-use super::likeness::behaviour;
+use super::likeness::TrialState;
 use super::referees::{in_parallel, worker_budget};
-use super::{Candidates, Culprit, Progress, RunError, Stopped, Watcher};
-use crate::engine::{
-    AnyClient, AnyGame, AnyReferee, AnyState, Conditions, Contest, Fault, GameRef, Halt, Job, Until,
-    lineup_of,
+use super::slowness::{LONGEST_TRIAL, Speed, seconds_left};
+use super::trial::Findings;
+use super::{
+    Candidates, Culprit, Notice, Progress, RunError, RunPlan, Shares, SlowEntry, Stopped, Trial, Watcher,
 };
-use crate::entries::{Entrants, Entry, insert_by_name};
-use crate::games::Outcome;
+use crate::engine::{AnyGame, Conditions};
+use crate::entries::{Entrants, Entry, LeftOutKind, NOT_MEASURED};
 use crate::linux::ulimit;
 
 /// Trials mostly wait for the plugins that hang, so many run at once.
 const THREADS: usize = 32;
-
-/// How far a trial goes.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Trial {
-    /// The plugin is only loaded.
-    Load,
-    /// It also plays a match against built-ins, twice.
-    Play,
-    /// It also plays the fixed games that show which entries are alike.
-    Probe,
-}
+/// A run of fixed length names an entry whose trial has taken this long.
+const NAMED_AFTER_SECONDS: f64 = 2.5;
+/// A look pays for as much of its longest trial as is beyond this.
+const FREE_TRIAL_SECONDS: f64 = 0.5;
 
 /// The trials of one run. Each entry has one, however often the entrants are picked again.
 pub(crate) struct Trials<'a> {
     game: &'a dyn AnyGame,
     conditions: &'a Conditions,
     trial: Trial,
-    passed: Vec<Passed>,
+    /// The run that waits for them, if it minds how long they take.
+    plan: Option<&'a RunPlan<'a>>,
+    passed: Vec<(Entry, Findings)>,
+    /// The most seconds that one entry has taken, unless it was disqualified.
+    longest: f64,
     /// Who has been struck out.
     pub culprits: Vec<Culprit>,
+    /// Who is too slow for a look. They are struck out too, through no fault of theirs.
+    pub unmeasured: Vec<Entry>,
 }
 
-struct Passed {
-    entry: Entry,
-    is_impure: bool,
-    behaviour: Option<String>,
+/// A trial that may be under way.
+#[derive(Default)]
+struct Underway {
+    state: TrialState,
+    is_over: AtomicBool,
+    /// Whether it has been cut short or named, for the time that it takes.
+    is_overdue: AtomicBool,
+}
+
+enum Verdict {
+    Passed(Findings),
+    Unmeasured,
+    Stopped(Stopped),
 }
 
 impl<'a> Trials<'a> {
     pub fn new(game: &'a dyn AnyGame, conditions: &'a Conditions, trial: Trial) -> Self {
-        Self { game, conditions, trial, passed: Vec::new(), culprits: Vec::new() }
+        let (passed, culprits, unmeasured) = Default::default();
+        Self { game, conditions, trial, plan: None, passed, longest: 0.0, culprits, unmeasured }
+    }
+
+    /// A look cuts a long trial short, and any other run names it.
+    pub fn for_run(plan: &'a RunPlan<'a>, trial: Trial) -> Self {
+        Self { plan: Some(plan), ..Self::new(plan.game, plan.conditions, trial) }
     }
 
     /// Picks entrants who have all passed. Those that fail are struck from the candidates.
@@ -62,16 +77,21 @@ impl<'a> Trials<'a> {
                 return Err(ulimit::trouble(format!("can't read {}, since {}", out.file, out.reason)).into());
             }
             let untried: Vec<&Entry> =
-                entrants.entries.iter().filter(|entry| self.find(entry).is_none()).collect();
+                entrants.entries.iter().filter(|entry| self.findings(entry).is_none()).collect();
             if untried.is_empty() {
                 return Ok(entrants);
             }
-            for outcome in self.try_all(&untried, watcher)? {
-                match outcome {
-                    Ok(passed) => self.passed.push(passed),
-                    Err(Stopped::By(culprit)) => self.strike(candidates, *culprit),
-                    Err(Stopped::Error(error)) => return Err(error),
+            for (&entry, (verdict, seconds)) in untried.iter().zip(self.try_all(&untried, watcher)?) {
+                match verdict {
+                    Verdict::Passed(findings) => self.passed.push((entry.clone(), findings)),
+                    Verdict::Unmeasured => self.leave_unmeasured(candidates, entry),
+                    Verdict::Stopped(Stopped::By(culprit)) => {
+                        self.strike(candidates, *culprit);
+                        continue;
+                    }
+                    Verdict::Stopped(Stopped::Error(error)) => return Err(error),
                 }
+                self.longest = self.longest.max(seconds);
             }
         }
     }
@@ -91,112 +111,106 @@ impl<'a> Trials<'a> {
         self.culprits.push(culprit);
     }
 
+    pub(super) fn leave_unmeasured(&mut self, candidates: &mut dyn Candidates, entry: &Entry) {
+        candidates.strike(entry, LeftOutKind::Excluded, NOT_MEASURED.to_owned());
+        self.unmeasured.push(entry.clone());
+    }
+
     /// Whether it answered differently in the same game.
     pub fn is_impure(&self, entry: &Entry) -> bool {
-        self.find(entry).is_some_and(|passed| passed.is_impure)
+        self.findings(entry).is_some_and(|findings| findings.is_impure)
     }
 
-    /// A digest of how it played a fixed set of games.
-    pub(super) fn behaviour(&self, entry: &Entry) -> Option<String> {
-        self.find(entry)?.behaviour.clone()
+    /// An entry that had no trial has a speed of zero.
+    pub fn speeds(&self, entries: &[Entry]) -> Vec<Speed> {
+        entries
+            .iter()
+            .map(|entry| self.findings(entry).map(|found| found.speed).unwrap_or_default())
+            .collect()
     }
 
-    fn find(&self, entry: &Entry) -> Option<&Passed> {
-        self.passed.iter().find(|passed| passed.entry.is(entry))
+    /// What a long trial leaves of a look's time, which is at least half.
+    pub fn time_left(&self, patience: Duration) -> Duration {
+        let spent = Duration::from_secs_f64((self.longest - FREE_TRIAL_SECONDS).max(0.0));
+        patience.saturating_sub(spent).max(patience / 2)
     }
 
-    /// Gives each entry its trial, on many threads. The outcomes are in the entries' order.
-    fn try_all(
-        &self,
-        entries: &[&Entry],
-        watcher: Watcher<'_>,
-    ) -> Result<Vec<Result<Passed, Stopped>>, RunError> {
+    pub(super) fn findings(&self, entry: &Entry) -> Option<&Findings> {
+        self.passed.iter().find(|(passed, _)| passed.is(entry)).map(|(_, findings)| findings)
+    }
+
+    /// Gives each entry its trial, on many threads. Each verdict comes with the seconds that the entry took.
+    fn try_all(&self, entries: &[&Entry], watcher: Watcher<'_>) -> Result<Vec<(Verdict, f64)>, RunError> {
+        let began = Instant::now();
+        let all: Vec<Underway> = entries.iter().map(|_| Underway::default()).collect();
         let next = AtomicUsize::new(0);
-        let done = AtomicUsize::new(0);
-        let cancel = AtomicBool::new(false);
         let take_trials = || {
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let trials = indices.map_while(|index| Some((index, self.try_one(entries.get(index)?, &cancel))));
-            trials.inspect(|_| _ = done.fetch_add(1, Ordering::Relaxed)).collect::<Vec<_>>()
+            let trials =
+                indices.map_while(|index| Some((index, self.try_one(entries.get(index)?, &all[index]))));
+            trials.collect::<Vec<_>>()
         };
         let plugins = entries.iter().filter_map(|entry| entry.file()).count();
         let threads = THREADS.min(plugins).min(worker_budget(entries.len()) / 8).max(1);
-        let outcomes = in_parallel(std::iter::repeat_n(take_trials, threads), &mut || {
-            let progress = Progress::Screening(done.load(Ordering::Relaxed), entries.len());
-            cancel.fetch_or(!watcher(progress), Ordering::Relaxed);
+        let verdicts = in_parallel(std::iter::repeat_n(take_trials, threads), &mut || {
+            let open =
+                || entries.iter().zip(&all).filter(|(_, trial)| !trial.is_over.load(Ordering::Relaxed));
+            if !watcher(Progress::Screening(entries.len() - open().count(), entries.len())) {
+                all.iter().for_each(|trial| trial.state.cancel.store(true, Ordering::Relaxed));
+            }
+            open().for_each(|(entry, trial)| self.mind_the_time(entry, trial, began, entries.len()));
         })?;
-        Ok(outcomes.into_iter().flatten().collect::<BTreeMap<_, _>>().into_values().collect())
+        let verdicts = verdicts.into_iter().flatten().collect::<BTreeMap<_, _>>().into_values();
+        Ok(verdicts.zip(all.iter().map(|trial| trial.state.conduct.meter.read().seconds)).collect())
     }
 
-    fn try_one(&self, entry: &Entry, cancel: &AtomicBool) -> Result<Passed, Stopped> {
-        let mut passed = Passed { entry: entry.clone(), is_impure: false, behaviour: None };
-        if entry.file().is_none() {
-            return Ok(passed);
-        }
-        if cancel.load(Ordering::Relaxed) {
-            return Err(RunError::Interrupted.into());
-        }
-        let seats = self.game.format().seats;
-        let mut players = Entry::sparring_partners(self.game.info(), &entry.name, seats - 1);
-        players.truncate(seats - 1);
-        let place = insert_by_name(&mut players, entry.clone());
-        let contest = Contest::new(self.game, &players, self.conditions).cancelled_by(cancel);
-        let mut referee = contest.referee(seats);
-        passed.is_impure =
-            self.plays_differently(&mut *referee).map_err(|halt| Stopped::new(halt, &contest))?;
-        // An entry that remembers its trial would play the fixed games differently in each run, so it gets a new worker.
-        let worker = referee.release(place).filter(|_| !passed.is_impure);
-        if self.trial == Trial::Probe && entry.shipped().is_none() {
-            passed.behaviour = behaviour(self.game, entry, worker, self.conditions, cancel);
-        }
-        Ok(passed)
-    }
-
-    /// Loads the players, and says whether their answers differ when they play one match twice.
-    fn plays_differently(&self, referee: &mut dyn AnyReferee) -> Result<bool, Halt> {
-        let format = self.game.format();
-        (0..format.seats).try_for_each(|entry| referee.load(entry))?;
-        if self.trial == Trial::Load {
-            return Ok(false);
-        }
-        let mut play = || {
-            let job = Job::matches(format, lineup_of(0..format.seats), 0..1);
-            let mut transcript = Transcript { job: Some(job), ..Default::default() };
-            referee.play(Until::Over, &mut transcript).map(|()| transcript)
+    fn try_one(&self, entry: &Entry, trial: &Underway) -> Verdict {
+        let is_cancelled = || trial.state.cancel.load(Ordering::Relaxed);
+        let outcome = match entry.file() {
+            None => Ok(Findings::default()),
+            Some(_) if is_cancelled() => Err(RunError::Interrupted.into()),
+            Some(_) => self.trial.give(self.game, self.conditions, entry, &trial.state),
         };
-        let first = play()?;
-        Ok(!first.has_faults && play()?.digests() != first.digests())
-    }
-}
-
-/// Plays one job, and keeps a digest of each seat's answers in each game.
-#[derive(Default)]
-struct Transcript {
-    job: Option<Job>,
-    answers: BTreeMap<(GameRef, usize), DefaultHasher>,
-    has_faults: bool,
-}
-
-impl Transcript {
-    fn digests(&self) -> Vec<u64> {
-        self.answers.values().map(Hasher::finish).collect()
-    }
-}
-
-impl AnyClient for Transcript {
-    fn watches(&self) -> bool {
-        true
+        trial.is_over.store(true, Ordering::Relaxed);
+        match outcome {
+            Err(culprit @ Stopped::By(_)) => Verdict::Stopped(culprit),
+            _ if is_cancelled() && trial.is_overdue.load(Ordering::SeqCst) && self.is_for_a_look() => {
+                Verdict::Unmeasured
+            }
+            outcome => outcome.map_or_else(Verdict::Stopped, Verdict::Passed),
+        }
     }
 
-    fn next_job(&mut self) -> Option<Job> {
-        self.job.take()
+    fn is_for_a_look(&self) -> bool {
+        self.plan.is_some_and(|plan| matches!(plan.shares, Shares::ByTime { .. }))
     }
 
-    fn job_done(&mut self, _job: &Job, _outcomes: &[Outcome], faults: &[Fault]) {
-        self.has_faults = !faults.is_empty();
-    }
-
-    fn answered(&mut self, game: GameRef, _state: &dyn AnyState, _call: usize, seat: usize, answer: &[u8]) {
-        answer.hash(self.answers.entry((game, seat)).or_default());
+    /// Cuts a trial short or names it, if it takes long. One that crashes will soon end by itself.
+    fn mind_the_time(&self, entry: &Entry, trial: &Underway, began: Instant, entries: usize) {
+        let conduct = &trial.state.conduct;
+        let Some(plan) = self.plan.filter(|_| !conduct.has_crashed()) else { return };
+        let cost = conduct.meter.read();
+        let average_limit = plan.conditions.limits.average_limit;
+        if let Shares::ByTime { favourite } = plan.shares {
+            let needs_all = average_limit.is_some() || favourite.is_some_and(|own| own.is(entry));
+            let patience = plan.goal.patience.filter(|_| !needs_all);
+            let allowance =
+                patience.map_or(LONGEST_TRIAL, |patience| LONGEST_TRIAL.min(patience.as_secs_f64() / 1.5));
+            // Many slow trials share the cores, and would together take far longer than one.
+            let is_one_of_many = cost.seconds > allowance / 8.0
+                && average_limit.is_none()
+                && began.elapsed().as_secs_f64() > 2.0 * allowance;
+            if cost.seconds > allowance || is_one_of_many {
+                trial.is_overdue.store(true, Ordering::SeqCst);
+                trial.state.cancel.store(true, Ordering::SeqCst);
+            }
+        } else if cost.seconds > NAMED_AFTER_SECONDS
+            && average_limit.is_none_or(|limit| cost.per_call() <= limit)
+            && !trial.is_overdue.swap(true, Ordering::SeqCst)
+        {
+            let games = plan.goal.least_games(entries, plan.game.format());
+            let slow = [SlowEntry { name: entry.name.clone(), cost }];
+            (plan.notify)(Notice::HoldingUp(&slow, seconds_left(&slow, plan, games, entries)));
+        }
     }
 }

@@ -17,6 +17,7 @@ use crate::actions::watch::Update;
 use crate::entries::LeftOut;
 use crate::games::Info;
 use crate::report::page::{Chart, render};
+use crate::report::slow::Flags;
 use crate::tournament::Results;
 
 /// All that the page says. The folder changes before the standings do, so each has fields of its own.
@@ -42,6 +43,7 @@ pub struct Notice {
 #[derive(Default)]
 pub struct Board {
     state: Mutex<(Notice, Bytes)>,
+    flags: Mutex<Flags>,
     version: watch::Sender<u64>,
 }
 
@@ -57,7 +59,8 @@ impl Board {
             }
             Update::Problem(problem) => notice.problem = Some(problem),
             Update::Struck(struck) => notice.struck = struck,
-            Update::Standings { results, is_final } => {
+            Update::Standings { results, flags, is_final } => {
+                *self.flags.lock().unwrap_or_else(PoisonError::into_inner) = flags;
                 notice.results = *results;
                 notice.is_settled = is_final;
             }
@@ -68,7 +71,7 @@ impl Board {
     pub fn update(&self, change: impl FnOnce(&mut Notice)) {
         let (notice, page) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         change(notice);
-        let drawn = Bytes::from(notice.draw());
+        let drawn = Bytes::from(notice.draw(&self.flags.lock().unwrap_or_else(PoisonError::into_inner)));
         if drawn != *page {
             *page = drawn;
             self.version.send_modify(|version| *version += 1);
@@ -77,7 +80,7 @@ impl Board {
 }
 
 impl Notice {
-    fn draw(&self) -> String {
+    fn draw(&self, flags: &Flags) -> String {
         let results = &self.results;
         let record = |name: &str| results.index_of(name).map(|index| &results.entries[index]);
         let in_play: Vec<_> = self
@@ -91,8 +94,13 @@ impl Notice {
                     || in_play.iter().any(|(own, _, hash)| own == name && *hash == record.sha256)
             })
         };
-        let joining: Vec<&String> =
-            in_play.iter().map(|(name, ..)| name).filter(|name| !is_current(name)).collect();
+        // A slow entry has a record before it has a score.
+        let is_ranked = |name: &str| results.standings.iter().any(|standing| standing.name == name);
+        let joining: Vec<&String> = in_play
+            .iter()
+            .map(|(name, ..)| name)
+            .filter(|name| !is_current(name) || !is_ranked(name))
+            .collect();
         let failed =
             self.struck.iter().filter(|out| self.present.iter().any(|(_, file, _)| *file == out.file));
         let faults: Vec<_> = results.faults.iter().filter(|faults| is_current(&faults.name)).collect();
@@ -103,7 +111,7 @@ impl Notice {
                 wins => self.game.map(|game| game.wins),
                 count => in_play.len(),
                 games => results.games,
-                chart => Chart::new(results, |standing| is_current(&standing.name)),
+                chart => Chart::flagged(results, flags, |standing| is_current(&standing.name)),
                 is_settled => self.is_settled,
                 problem => self.problem,
                 arriving => self.arriving,

@@ -21,6 +21,14 @@ impl Cost {
         }
     }
 
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            seconds: self.seconds + other.seconds,
+            calls: self.calls + other.calls,
+            games: self.games + other.games,
+        }
+    }
+
     pub fn per_call(self) -> f64 {
         self.seconds / self.calls.max(1) as f64
     }

@@ -149,6 +149,7 @@ impl<'a> Pages<'a> {
             mark,
             total: self.total,
             standing: basis.map(Basis::standing),
+            varies: matches!(basis, Some(Basis::Ranked(own)) if self.run.saved.run.impure.contains(&own.name)),
             details,
             averages: &self.averages,
             classmates_entries: &self.classmates_entries,

@@ -48,6 +48,7 @@ pub(crate) struct Marks {
 
 pub(crate) fn give_marks(request: &Request, frontend: &dyn Frontend) -> Result<Marks> {
     let saved @ Saved { game, results, .. } = &request.run.saved;
+    request.run.check_even()?;
     check_finished(saved, frontend)?;
     let roster = Arc::new(read_roster(&request.roster, frontend)?);
     let names = results.standings.iter().map(|standing| &*standing.name);

@@ -83,7 +83,7 @@ pub(crate) fn coach_entry(
         &Truel::configure(&format.options, Purpose::Tournament).expect("the plan's game is the truel");
     let games = plan.goal.games.unwrap_or(GAMES).min(MAX_GAMES);
     let matches = games.div_ceil(format.match_size() as u64).max(2);
-    let coached = against_field(plan, std::slice::from_ref(entry), class, watcher, |field, watcher| {
+    let coached = against_field(plan, std::slice::from_ref(entry), class, watcher, |field, _, watcher| {
         let field = &CandidateField::new(field, entry);
         let contest = Contest::new(plan.game, &field.entries, plan.conditions);
         // The changed games have workers of their own, so that no confirmation's dice are seen twice.

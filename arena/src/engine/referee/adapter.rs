@@ -71,6 +71,10 @@ impl<G: Game> AnyReferee for Referee<'_, G> {
         Referee::is_idle(self)
     }
 
+    fn read_meters(&mut self) {
+        self.links.iter_mut().flatten().for_each(|link| _ = link.worker.pace());
+    }
+
     fn usage(&mut self) -> Vec<Usage> {
         Referee::usage(self)
     }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::report::slow::Flags;
 use crate::report::standings::rank;
 use crate::report::table::score;
 use crate::tournament::{Results, Standing};
@@ -13,6 +14,8 @@ pub struct Chart {
     ranks: Vec<Vec<Row>>,
     /// Each one's position and score, in percent.
     ticks: Vec<(f64, String)>,
+    /// The word and the meaning of each flag that a row has.
+    legend: Vec<(&'static str, &'static str)>,
 }
 
 #[derive(Serialize)]
@@ -24,6 +27,7 @@ struct Row {
     author: String,
     score: String,
     margin: String,
+    flags: Vec<(&'static str, &'static str)>,
     /// The interval's lower end, the score, and the upper end.
     at: [f64; 3],
 }
@@ -31,6 +35,10 @@ struct Row {
 impl Chart {
     /// For those of the standings that `is_shown` picks.
     pub fn new(results: &Results, is_shown: impl Fn(&Standing) -> bool) -> Self {
+        Self::flagged(results, &Flags::default(), is_shown)
+    }
+
+    pub(crate) fn flagged(results: &Results, flags: &Flags, is_shown: impl Fn(&Standing) -> bool) -> Self {
         let shown: Vec<_> =
             results.standings.iter().filter(|standing| is_shown(standing)).enumerate().collect();
         let ends = || {
@@ -58,11 +66,13 @@ impl Chart {
                 author: standing.author.clone(),
                 score: score.to_owned(),
                 margin: margin.to_owned(),
+                flags: flags.of(&standing.name).collect(),
                 at: [low, standing.estimate.score, high].map(|share| position(100.0 * share)),
             }
         };
         let ticks = (first as u32..=last as u32).map(|tick| f64::from(tick) * step);
         Self {
+            legend: flags.legend(shown.iter().map(|(_, standing)| &*standing.name)),
             ranks: shown
                 .chunk_by(|a, b| a.1.rank == b.1.rank)
                 .map(|tied| tied.iter().map(row).collect())

@@ -81,6 +81,8 @@ pub(crate) struct Feedback<'a> {
     pub total: f64,
     /// The entry that the mark rests on.
     pub standing: Option<&'a Standing>,
+    /// Whether that entry answers differently in the same game.
+    pub varies: bool,
     pub details: Option<&'a EntryDetails>,
     pub averages: &'a ClassAverages,
     /// Those of the rubric's entries to beat that are students' work, and so can't be named.
@@ -139,6 +141,7 @@ impl Feedback<'_> {
                     faults => standing.faults,
                     score => standing.estimate.score,
                     margin => standing.estimate.margin(),
+                    varies => self.varies,
                 }),
                 has_replays => replays.chain([&self.lost]).any(Option::is_some),
                 ban => self.ban,

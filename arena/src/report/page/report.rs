@@ -11,9 +11,10 @@ use crate::analysis::recording::Recording;
 use crate::games::Info;
 use crate::report::listing::local_time;
 use crate::report::notes;
+use crate::report::slow::{Flags, on_sharing};
 use crate::store::run_record::RunRecord;
 use crate::text::duration;
-use crate::tournament::{Results, Standing};
+use crate::tournament::{Results, Sharing, Standing};
 
 /// The heat map grows with the square of its entries, so it has only this many of the best.
 const MAX_IN_HEAT_MAP: usize = 300;
@@ -38,11 +39,17 @@ pub struct Report<'a> {
 
 impl Report<'_> {
     pub fn render(&self) -> String {
+        self.render_shared(None)
+    }
+
+    /// The same for a run that may be a shared look, in a game of so many seats.
+    pub(crate) fn render_shared(&self, sharing: Option<(&Sharing, usize)>) -> String {
+        let flags = &Flags::new(&self.record.impure, sharing.map(|(sharing, _)| sharing));
         let results = self.results;
         let is_for_teacher = self.top.is_none();
         let shown: Vec<&Standing> =
             results.standings.iter().filter(|standing| self.shows(standing)).collect();
-        let entries: Vec<Value> = shown.iter().map(|standing| self.entry(standing)).collect();
+        let entries: Vec<Value> = shown.iter().map(|standing| self.entry(standing, flags)).collect();
         let details = || shown.iter().filter_map(|standing| self.details_of(standing));
         let is_sample =
             |id: &String| details().any(|details| details.won.contains(id) || details.lost.contains(id));
@@ -56,6 +63,8 @@ impl Report<'_> {
             "finale": self.details.finale.as_ref().map(|finale| self.anonymised(finale)),
         });
         let mut notes = notes::on_games(results, self.record.ending);
+        let sharing = sharing.filter(|_| is_for_teacher).into_iter();
+        notes.extend(sharing.flat_map(|(sharing, seats)| on_sharing(results, sharing, seats)));
         notes.extend(notes::on_fair_play(results).filter(|_| is_for_teacher));
         render(
             "report.html",
@@ -67,7 +76,7 @@ impl Report<'_> {
                 count => results.standings.len(),
                 games => results.games,
                 top => self.top,
-                chart => Chart::new(results, |standing| self.shows(standing)),
+                chart => Chart::flagged(results, flags, |standing| self.shows(standing)),
                 finished => (!self.record.arena.is_empty()).then(|| local_time(self.record.finished)),
                 breakdowns => self.breakdowns(&shown),
                 left_out => is_for_teacher.then_some(&results.left_out),
@@ -102,7 +111,7 @@ impl Report<'_> {
         Recording { names: recording.names.iter().enumerate().map(name).collect(), ..recording.clone() }
     }
 
-    fn entry(&self, standing: &Standing) -> Value {
+    fn entry(&self, standing: &Standing, flags: &Flags) -> Value {
         let name = &standing.name;
         let details = self.details_of(standing);
         let record = self.results.index_of(name).map(|index| &self.results.entries[index]);
@@ -123,6 +132,7 @@ impl Report<'_> {
         let is_recorded = |id: &str| self.details.recordings.iter().any(|recording| recording.id == id);
         json!({
             "standing": standing,
+            "flags": flags.of(name).collect::<Vec<_>>(),
             "file": record.and_then(|record| record.file.as_ref()),
             "sha256": record.and_then(|record| record.sha256.as_ref()),
             "arrived": origin.and_then(|origin| origin.arrival()).map(local_time),

@@ -5,6 +5,7 @@ mod inspect;
 #[allow(unsafe_code)]
 mod load;
 mod names;
+mod own_luck;
 mod starter;
 pub(crate) mod toolchain;
 
@@ -18,6 +19,7 @@ pub(super) static RUNTIME: Runtime = Runtime {
     recognises: |head| head.starts_with(&object::elf::ELFMAG),
     check_head: inspect::check_head,
     read_declaration: inspect::read_declaration,
+    may_have_own_luck: own_luck::is_possible,
     load: load::load,
     languages: starter::LANGUAGES,
     is_project: build::is_plugin_crate,

@@ -1,0 +1,186 @@
+//! Tells which entries are *slow*: so slow that a run would spend most of its time waiting for them. It reads clocks.
+
+use std::time::Instant;
+
+use super::{Notice, RunPlan, Shares, SlowEntry};
+use crate::engine::Contest;
+use crate::linux::process;
+use crate::worker::{Cost, JUDGED_AFTER_SECONDS, WARM_UP_SECONDS};
+
+/// The most of an entry's own time that a look gives its trial. It is enough to judge the average call.
+pub(crate) const LONGEST_TRIAL: f64 = WARM_UP_SECONDS + JUDGED_AFTER_SECONDS + 0.5;
+/// The slow entries together take this many times as long as all else does. They would then make every interval of a
+/// look nearly twice as wide.
+const DOMINANCE: f64 = 2.5;
+/// Each of them takes this many times as long as the mean of the others.
+const GAP: f64 = 10.0;
+/// No entry is slow whose game takes less than this many seconds.
+const LEAST_PER_GAME: f64 = 10e-6;
+/// A run's own times count once an entry has taken this long.
+const LEAST_EVIDENCE: f64 = 0.1;
+/// A trial's calls come one by one, and each may cost the worker this much that isn't its strategy's doing.
+const TRIAL_OVERHEAD: f64 = 25e-6;
+/// A trial's times count from this many seconds on.
+const LEAST_TRIAL_EVIDENCE: f64 = 0.005;
+/// About what the arena itself needs for a call.
+const HOST_PER_CALL: f64 = 1e-6;
+/// A run of fixed length names its slow entries this long after it began, unless it has less than that left.
+const NAMED_AFTER_SECONDS: f64 = 2.0;
+
+/// How quick an entry was in its trial.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Speed {
+    /// The cost of one match.
+    pub cost: Cost,
+    /// The seconds that a new worker takes beyond that.
+    pub warm_up: f64,
+}
+
+impl Speed {
+    /// From the costs of one match, played twice.
+    pub(super) fn new(cold: Cost, warm: Cost) -> Self {
+        let seconds = cold.seconds.min(warm.seconds) - TRIAL_OVERHEAD * warm.calls as f64;
+        Self {
+            cost: Cost { seconds: seconds.max(0.0), ..warm },
+            warm_up: (cold.seconds - warm.seconds).max(0.0),
+        }
+    }
+}
+
+/// How long the slow entries need in a run among so many entries that has `games` left, over all its shards.
+pub(super) fn seconds_left(slow: &[SlowEntry], plan: &RunPlan<'_>, games: u64, entries: usize) -> f64 {
+    let seats = plan.game.format().seats;
+    let games_each = games as f64 * seats as f64 / entries.max(seats) as f64;
+    let per_game: f64 = slow.iter().map(|entry| entry.cost.per_game()).sum();
+    let threads = plan.jobs.min(process::cores().len()).max(1) as u64;
+    games_each * per_game / (threads * plan.shard.map_or(1, |shard| shard.of)) as f64
+}
+
+/// The entries that take most of the time, from the slowest down. All have played equally often.
+fn dominant(costs: &[Cost], host_seconds: f64, least_seconds: f64) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..costs.len()).collect();
+    order.sort_by(|&a, &b| costs[b].seconds.total_cmp(&costs[a].seconds));
+    let all: f64 = costs.iter().map(|cost| cost.seconds).sum();
+    let mut others = all + host_seconds;
+    let mut count = 0;
+    for (place, cost) in order.iter().map(|&entry| costs[entry]).enumerate() {
+        if cost.seconds < least_seconds || cost.per_game() < LEAST_PER_GAME {
+            break;
+        }
+        others -= cost.seconds;
+        let mean = others / (costs.len() - place - 1) as f64;
+        if all + host_seconds - others >= DOMINANCE * others && cost.seconds >= GAP * mean {
+            count = place + 1;
+        }
+    }
+    order.truncate(count);
+    order
+}
+
+/// The slowest entries, if one match for everybody would overrun a look by far. The others then fit in half of it.
+fn unaffordable(costs: &[Cost], plan: &RunPlan<'_>) -> Vec<usize> {
+    let Shares::ByTime { .. } = plan.shares else { return Vec::new() };
+    let patience = plan.goal.patience.map_or(LONGEST_TRIAL, |patience| patience.as_secs_f64());
+    let format = plan.game.format();
+    let in_round = |entry: usize| {
+        costs[entry].per_game() * (format.match_size() * format.seats) as f64 / plan.jobs as f64
+    };
+    let mut round: f64 = (0..costs.len()).map(in_round).sum();
+    if round < patience + LONGEST_TRIAL {
+        return Vec::new();
+    }
+    let mut order: Vec<usize> = (0..costs.len()).collect();
+    order.sort_by(|&a, &b| in_round(b).total_cmp(&in_round(a)));
+    order.retain(|&entry| {
+        let is_too_long = round > patience / 2.0;
+        round -= in_round(entry);
+        is_too_long
+    });
+    order
+}
+
+/// Watches the time that each entry takes in a run.
+pub(crate) struct Timekeeper<'a> {
+    plan: &'a RunPlan<'a>,
+    /// They have the same entries, or entries that stand for each other.
+    contests: &'a [Contest<'a>],
+    speeds: &'a [Speed],
+    began: Instant,
+    host_before: f64,
+    has_named: bool,
+}
+
+impl<'a> Timekeeper<'a> {
+    pub fn new(plan: &'a RunPlan<'a>, contests: &'a [Contest<'a>], speeds: &'a [Speed]) -> Self {
+        Self { plan, contests, speeds, began: Instant::now(), host_before: host_seconds(), has_named: false }
+    }
+
+    /// Those that their trials, or else the games so far, show to be slow.
+    pub fn slow(&self) -> Vec<SlowEntry> {
+        let tried: Vec<Cost> = self.speeds.iter().map(|speed| speed.cost).collect();
+        let calls = tried.iter().map(|cost| cost.calls).max().unwrap_or(0) * tried.len() as u64;
+        let played: Vec<Cost> = (0..tried.len()).map(|entry| self.cost_so_far(entry)).collect();
+        let found = [
+            (unaffordable(&tried, self.plan), &tried),
+            (dominant(&played, host_seconds() - self.host_before, LEAST_EVIDENCE), &played),
+            (dominant(&tried, HOST_PER_CALL * calls as f64, LEAST_TRIAL_EVIDENCE), &tried),
+        ];
+        let mut slow = std::collections::BTreeMap::new();
+        for (entries, costs) in found {
+            entries.into_iter().for_each(|entry| _ = slow.entry(entry).or_insert(costs[entry]));
+        }
+        let name = |entry: usize| self.contests[0].entries[entry].name.clone();
+        slow.into_iter().map(|(entry, cost)| SlowEntry { name: name(entry), cost }).collect()
+    }
+
+    /// Names the slow entries, once, in a run that has this many games left over all its shards.
+    pub fn name_the_slow(&mut self, games_left: u64) {
+        if self.has_named || self.began.elapsed().as_secs_f64() < NAMED_AFTER_SECONDS {
+            return;
+        }
+        let slow = self.slow();
+        let seconds = seconds_left(&slow, self.plan, games_left, self.speeds.len());
+        if seconds > NAMED_AFTER_SECONDS {
+            self.has_named = true;
+            (self.plan.notify)(Notice::HoldingUp(&slow, seconds));
+        }
+    }
+
+    /// Without its workers' warming up, which fewer games wouldn't shorten.
+    fn cost_so_far(&self, entry: usize) -> Cost {
+        let costs = self.contests.iter().map(|contest| contest.conduct[entry].meter.read());
+        let cost = costs.fold(Cost::default(), Cost::plus);
+        let warm_up = self.speeds[entry].warm_up * (self.plan.jobs * self.contests.len()) as f64;
+        Cost { seconds: (cost.seconds - 1.25 * warm_up).max(0.0), ..cost }
+    }
+}
+
+/// The arena's own CPU time, with that of the built-ins. A busy machine doesn't add to it.
+fn host_seconds() -> f64 {
+    process::cpu_time(std::process::id()).unwrap_or_default().as_secs_f64()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn slow_among(seconds: &[f64], host: f64) -> Vec<usize> {
+        let costs: Vec<_> =
+            seconds.iter().map(|&seconds| Cost { seconds, calls: 3000, games: 1000 }).collect();
+        dominant(&costs, host, LEAST_EVIDENCE)
+    }
+
+    #[test]
+    fn only_entries_that_take_most_of_the_time_are_slow() {
+        assert_eq!(slow_among(&[0.01, 1.0, 0.01, 0.01], 0.05), [1]);
+        assert_eq!(slow_among(&[0.01, 1.0, 0.01, 0.01], 0.5), [0; 0], "the arena's own time counts");
+        assert_eq!(slow_among(&[1.0, 1.1, 0.9, 1.0], 0.01), [0; 0], "none is slower than the others");
+        assert_eq!(slow_among(&[0.001, 0.05, 0.001], 0.001), [0; 0], "it is too early to say");
+    }
+
+    #[test]
+    fn one_slow_entry_hides_no_other() {
+        assert_eq!(slow_among(&[1.0, 0.001, 100.0, 0.001, 0.001], 0.01), [2, 0]);
+        assert_eq!(slow_among(&[1.0, 1.0, 1.0, 0.001, 0.001], 0.01), [0, 1, 2]);
+    }
+}
