@@ -9,6 +9,7 @@ mod comparison;
 pub mod details;
 pub mod evolve;
 pub(crate) mod latecomer;
+mod long_life;
 mod observer;
 pub mod placing;
 pub mod recording;

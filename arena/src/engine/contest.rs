@@ -107,12 +107,16 @@ impl<'a> Contest<'a> {
     }
 
     pub fn start_worker(&self, entry: usize) -> Result<Spare, Halt> {
-        Ok(Spare(Link::new(self.launch(entry, 0)?)))
+        Ok(Spare(self.link(entry, 0)?))
     }
 
     /// A digest of the answers that an entry gives in a new worker, whose time of day is so many seconds ahead.
     pub fn new_answers_to(&self, entry: usize, script: &Script, clock_shift: u32) -> Option<u64> {
-        Link::new(self.launch(entry, clock_shift).ok()?).answers_to(script, self).ok()
+        self.link(entry, clock_shift).ok()?.answers_to(script, self.cancel_flag()).ok()
+    }
+
+    fn link(&self, entry: usize, clock_shift: u32) -> Result<Link, Halt> {
+        Ok(Link::new(self.launch(entry, clock_shift)?, self.game.layout(), self.conditions.limits))
     }
 
     pub(super) fn launch(&self, entry: usize, clock_shift: u32) -> Result<Worker, Halt> {

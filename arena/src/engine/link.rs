@@ -1,10 +1,11 @@
 //! An entry's worker as a referee uses it: how many seats it may fill at a time, and which of its slots are free.
 
 use std::hash::{DefaultHasher, Hasher};
+use std::sync::atomic::AtomicBool;
 
+use super::Script;
 use super::wear::{Doubt, Wear};
-use super::{Contest, Script};
-use crate::worker::{Cause, LANES, LEAVE, Limits, Reply, Stop, Usage, Worker};
+use crate::worker::{Cause, LANES, LEAVE, Layout, Limits, Reply, Stop, Usage, Worker};
 
 /// A batch should take no longer than this many seconds, so that progress stays prompt.
 const BATCH_SECONDS: f64 = 0.05;
@@ -17,6 +18,8 @@ pub struct Spare(pub(super) Link);
 /// arena's batching.
 pub(super) struct Link {
     pub worker: Worker,
+    layout: Layout,
+    limits: Limits,
     /// The referee's count of batches when this link last had one.
     pub last_used: u64,
     /// It outlasts the worker, as the window does.
@@ -39,9 +42,11 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub fn new(worker: Worker) -> Self {
+    pub fn new(worker: Worker, layout: Layout, limits: Limits) -> Self {
         Self {
             worker,
+            layout,
+            limits,
             last_used: 0,
             wear: Wear::default(),
             age: 0,
@@ -118,21 +123,18 @@ impl Link {
         &mut self,
         counts: [usize; LANES],
         reply: &mut Reply,
-        contest: &Contest<'_>,
+        cancel: &AtomicBool,
     ) -> Result<(), Stop> {
         self.count_values(counts);
-        self.worker.exchange(counts, reply, contest.cancel_flag())?;
-        if self.worker.has_lacked_memory() {
-            self.check_memory(reply, &contest.conditions.limits)
-        } else {
-            Ok(())
-        }
+        self.worker.exchange(counts, reply, cancel)?;
+        if self.worker.has_lacked_memory() { self.check_memory(reply) } else { Ok(()) }
     }
 
     /// A failed allocation needn't end in a crash. C++ throws, and careful C plays on without the memory, although it
     /// would have got it in a game of its own. A request that is too large by itself leaves the memory empty.
     #[cold]
-    fn check_memory(&mut self, reply: &Reply, limits: &Limits) -> Result<(), Stop> {
+    fn check_memory(&mut self, reply: &Reply) -> Result<(), Stop> {
+        let limits = self.limits;
         let is_crowded_out = !self.is_alone()
             && self.worker.usage().is_some_and(|usage| usage.memory > limits.memory_bytes() / 2);
         match reply.panics.first().map(|panic| panic.question).or(is_crowded_out.then_some(0)) {
@@ -142,13 +144,13 @@ impl Link {
     }
 
     /// Asks a script's questions in one slot, and gives a digest of the answers. A panic is a failure.
-    pub fn ask(&mut self, script: &Script, slot: u16, contest: &Contest<'_>) -> Result<u64, Stop> {
-        let layout = contest.game.layout();
+    pub fn ask(&mut self, script: &Script, slot: u16, cancel: &AtomicBool) -> Result<u64, Stop> {
+        let layout = self.layout;
         let mut reply = Reply::default();
         let mut digest = DefaultHasher::new();
         for passage in script.passages(layout.capacity) {
             passage.write(slot, self.worker.questions_mut());
-            self.exchange(passage.counts, &mut reply, contest)?;
+            self.exchange(passage.counts, &mut reply, cancel)?;
             if let Some(panic) = reply.panics.drain(..).next() {
                 return Err(Stop::Fault(Cause::Panic(panic.text), 0));
             }
@@ -158,9 +160,9 @@ impl Link {
     }
 
     /// The same for a script of whole games, in a worker that is idle.
-    pub fn answers_to(&mut self, script: &Script, contest: &Contest<'_>) -> Result<u64, Stop> {
+    pub fn answers_to(&mut self, script: &Script, cancel: &AtomicBool) -> Result<u64, Stop> {
         self.age += script.passages(usize::MAX).map(|passage| passage.counts[0] as u64).sum::<u64>();
-        self.ask(script, 0, contest)
+        self.ask(script, 0, cancel)
     }
 
     /// Counts the values that a batch makes and destroys.
@@ -176,7 +178,7 @@ impl Link {
     }
 
     /// How many more games it can join, if it takes `seats` seats in each.
-    pub fn room(&mut self, seats: usize, limits: &Limits) -> usize {
+    pub fn room(&mut self, seats: usize) -> usize {
         self.seats_per_game = seats;
         if self.window < seats {
             self.widen_to(seats);
@@ -185,20 +187,20 @@ impl Link {
             && self.most_live > self.most_live_before
             && self.window < self.worker.slots().min(self.wear.widest)
         {
-            let wider = self.worker.usage().map_or(usize::MAX, |usage| self.affordable_window(usage, limits));
+            let wider = self.worker.usage().map_or(usize::MAX, |usage| self.affordable_window(usage));
             self.widen_to(wider.min(self.wear.widest));
         }
         let life = if self.wear.doubt.is_some() { 1 } else { self.wear.life };
         (self.free.len() / seats).min(life.saturating_sub(self.age).try_into().unwrap_or(usize::MAX))
     }
 
-    fn affordable_window(&mut self, usage: Usage, limits: &Limits) -> usize {
+    fn affordable_window(&mut self, usage: Usage) -> usize {
         let by_time = BATCH_SECONDS * usage.calls as f64 / usage.seconds;
         let per_seat = usage.memory.saturating_sub(self.memory_before) as f64
             / (self.most_live - self.most_live_before) as f64;
         // Batching takes at most a third of the memory that one game leaves.
         let alone = *self.memory_alone.get_or_insert(usage.memory) as f64;
-        let room = alone + (limits.memory_bytes() as f64 - alone) / 3.0 - usage.memory as f64;
+        let room = alone + (self.limits.memory_bytes() as f64 - alone) / 3.0 - usage.memory as f64;
         let more = if room > 0.0 { (room / per_seat).ceil() } else { 0.0 };
         let by_memory = self.most_live as f64 + more;
         // A division by zero gives infinity or NaN, and `min` passes over both.

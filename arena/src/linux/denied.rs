@@ -60,11 +60,15 @@ impl Denied {
     }
 }
 
-type Listener = Box<dyn Fn(Denied) + Send + Sync>;
+/// Both run in a signal handler, so they may neither lock nor allocate.
+pub(crate) struct Listener {
+    pub on_denied: Box<dyn Fn(Denied) + Send + Sync>,
+    /// Whether a runtime looks for a file at this path of its own accord.
+    pub is_sought_by_runtime: fn(path: &[u8]) -> bool,
+}
 
 static LISTENER: OnceLock<Listener> = OnceLock::new();
 
-/// `listener` runs in a signal handler, so it may neither lock nor allocate.
 pub(crate) fn listen(listener: Listener) {
     let _ = LISTENER.set(listener);
 }
@@ -133,7 +137,7 @@ fn kind_of(call: i64, first_argument: u64) -> Option<Denied> {
 
 fn deny(kind: Option<Denied>) -> i64 {
     if let Some((kind, listener)) = kind.zip(LISTENER.get()) {
-        listener(kind);
+        (listener.on_denied)(kind);
     }
     -i64::from(libc::EPERM)
 }
@@ -158,7 +162,9 @@ unsafe fn open(folder: i32, path: *const libc::c_char, flags: i32) -> i64 {
         // The loader and the standard libraries look for many files that they can do without.
         let is_the_systems =
             ["/etc/", "/lib", "/proc/", "/sys/", "/usr/"].map(|top| path.starts_with(top.as_bytes()));
-        if !is_the_systems.contains(&true) && !path.windows(3).any(|part| part == b".so") {
+        if !is_the_systems.contains(&true)
+            && LISTENER.get().is_some_and(|known| !(known.is_sought_by_runtime)(path))
+        {
             deny(Some(Denied::Read));
         }
     }

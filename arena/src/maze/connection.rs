@@ -7,6 +7,8 @@ use std::time::Instant;
 
 use serde_json::Value;
 
+use super::json::{MAX_ITEMS, begins_an_item};
+
 const MAX_DEPTH: usize = 32;
 
 /// Why a connection is of no more use.
@@ -28,6 +30,7 @@ struct ValueSplitter {
     bytes: Vec<u8>,
     scanned: usize,
     depth: usize,
+    items: usize,
     in_string: bool,
     is_escaped: bool,
     limit: usize,
@@ -43,9 +46,10 @@ impl ValueSplitter {
     fn take(&mut self) -> Result<Option<Value>, ConnectionError> {
         while let Some(&byte) = self.bytes.get(self.scanned) {
             self.scanned += 1;
+            self.items += usize::from(begins_an_item(byte));
             let is_space = matches!(byte, b' ' | b'\t' | b'\r' | b'\n');
             match (self.in_string, byte) {
-                _ if self.scanned > self.limit || self.depth > MAX_DEPTH => {
+                _ if self.scanned > self.limit || self.depth > MAX_DEPTH || self.items > MAX_ITEMS => {
                     return Err(ConnectionError::TooLarge);
                 }
                 (true, _) if self.is_escaped => self.is_escaped = false,
@@ -61,6 +65,7 @@ impl ValueSplitter {
                 let value = serde_json::from_slice(&self.bytes[..self.scanned])
                     .map_err(|_| ConnectionError::NotJson)?;
                 self.bytes.drain(..std::mem::take(&mut self.scanned));
+                self.items = 0;
                 return Ok(Some(value));
             }
         }
@@ -164,5 +169,8 @@ mod tests {
         ] {
             assert_eq!(ValueSplitter { bytes: text.into(), ..ValueSplitter::new(100) }.take(), Err(error));
         }
+        let many = format!("[{}", "0,".repeat(MAX_ITEMS));
+        let mut splitter = ValueSplitter { bytes: many.into(), ..ValueSplitter::new(16 << 20) };
+        assert_eq!(splitter.take(), Err(ConnectionError::TooLarge));
     }
 }

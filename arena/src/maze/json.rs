@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::io::BufRead;
+use std::io::{self, BufRead, Read};
 use std::ops::RangeInclusive;
 
 use plugin_api::maze::{
@@ -18,21 +18,49 @@ use crate::games::maze::Race;
 use crate::text::{grouped, printable};
 
 const MAX_INPUT_BYTES: u64 = 16 << 20;
+/// An item in memory may be a hundred times as large as its text, so their number has a limit too.
+pub(super) const MAX_ITEMS: usize = 200_000;
 const MAX_INDEX: u64 = 1_000_000_000;
 pub(super) const MAX_PLAYERS: usize = 1000;
-const MAX_GOALS: usize = 1_000_000;
+const MAX_GOALS: usize = 50_000;
 const COLOURS: [&str; 9] = ["purple", "orange", "pink", "red", "blue", "green", "yellow", "white", "black"];
 
 type Parsed<T> = Result<T, MazeError>;
+
+/// Whether this byte may come before an item of an array or an object.
+pub(super) fn begins_an_item(byte: u8) -> bool {
+    matches!(byte, b'[' | b'{' | b',')
+}
+
+/// Fails once it has read more than [`MAX_ITEMS`] items.
+struct ItemCounter<R> {
+    input: R,
+    items: usize,
+}
+
+impl<R: Read> Read for ItemCounter<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.input.read(buffer)?;
+        self.items += buffer[..count].iter().filter(|&&byte| begins_an_item(byte)).count();
+        if self.items > MAX_ITEMS { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(count) }
+    }
+}
 
 /// Reads one value for each of `names`, and no further than the last.
 pub fn read_values(mut input: impl BufRead, names: &[&str]) -> Parsed<Vec<Value>> {
     if input.fill_buf().is_ok_and(|start| start.starts_with("\u{feff}".as_bytes())) {
         input.consume(3);
     }
-    let mut values = serde_json::Deserializer::from_reader(input.take(MAX_INPUT_BYTES)).into_iter();
+    let input = ItemCounter { input: input.take(MAX_INPUT_BYTES), items: 0 };
+    let mut values = serde_json::Deserializer::from_reader(input).into_iter();
     let read = |name: &&str| match values.next() {
         Some(Ok(value)) => Ok(value),
+        Some(Err(error)) if error.io_error_kind() == Some(io::ErrorKind::FileTooLarge) => {
+            Err(MazeError(format!(
+                "the input has over {} items in its arrays and objects; give a smaller {name}",
+                grouped(MAX_ITEMS as u64)
+            )))
+        }
         Some(Err(error)) if !error.is_eof() => {
             Err(MazeError(format!("the input's {name} isn't valid JSON ({error}); fix it")))
         }

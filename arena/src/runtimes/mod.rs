@@ -62,6 +62,11 @@ pub(crate) fn load(snapshot: &File, game: &Info) -> Result<Calls, String> {
     (of_snapshot(snapshot).load)(snapshot, game)
 }
 
+/// See [`Runtime::seeks`].
+pub(crate) fn seek(path: &[u8]) -> bool {
+    ALL.iter().any(|runtime| (runtime.seeks)(path))
+}
+
 /// A file's name without its extension, or `None` if it isn't named like a plugin.
 pub(crate) fn stem(file_name: &str) -> Option<&str> {
     ALL.iter().find_map(|runtime| (runtime.stem)(file_name))

@@ -37,6 +37,8 @@ pub(crate) struct Runtime {
     pub may_have_own_luck: fn(bytes: &[u8]) -> bool,
     /// Makes a plugin ready to answer in this process, and so runs its code.
     pub load: fn(snapshot: &File, game: &Info) -> Result<Calls, String>,
+    /// Whether loading may look for this file and do without it. It must neither lock nor allocate.
+    pub seeks: fn(path: &[u8]) -> bool,
     pub languages: &'static [Language],
     /// Whether a folder that `arena new` didn't make is a project anyway, given a way to read its files.
     pub is_project: fn(read: &ReadFile<'_>) -> bool,

@@ -51,6 +51,7 @@ pub(crate) use stopped::Stopped;
 pub use stopped::{Culprit, RunError};
 pub use tally::{EntryTally, FIRST_SCORED, PairTally, Tally};
 pub use trial::Trial;
+pub(crate) use trial::try_alone;
 pub(crate) use trials::Trials;
 
 pub use crate::compat::tournament::*;

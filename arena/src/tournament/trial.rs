@@ -34,7 +34,7 @@ pub enum Trial {
 
 /// What a trial found out about an entry that may play.
 #[derive(Default)]
-pub(super) struct Findings {
+pub(crate) struct Findings {
     /// Whether it answered differently in the same game.
     pub is_impure: bool,
     /// A digest of how it played a fixed set of games.
@@ -42,6 +42,15 @@ pub(super) struct Findings {
     pub speed: Speed,
     /// Some questions, and a digest of its answers. A worker that answers otherwise shows that the entry changes.
     pub sample: Option<(Script, u64)>,
+}
+
+/// A trial that nothing waits for.
+pub(crate) fn try_alone(
+    game: &dyn AnyGame,
+    conditions: &Conditions,
+    entry: &Entry,
+) -> Result<Findings, Stopped> {
+    Trial::Play.give(game, conditions, entry, &TrialState::default())
 }
 
 impl Trial {
@@ -66,8 +75,8 @@ impl Trial {
             return Ok(Findings::default());
         }
         let mut findings = games.play().map_err(stopped)?;
+        findings.is_impure |= games.differs_in_new_workers(&findings);
         if self == Self::Probe && entry.shipped().is_none() {
-            findings.is_impure |= games.differs_in_new_workers(&findings);
             // An entry that remembers its trial would play the fixed games differently in each run, so it gets a new worker.
             let worker = games.referee.release(place).filter(|_| !findings.is_impure);
             findings.behaviour = behaviour(game, entry, worker, conditions, state);

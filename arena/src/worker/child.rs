@@ -56,7 +56,10 @@ fn serve() -> Result<std::convert::Infallible, Box<dyn Error>> {
     let head = mailbox.reply_head();
     crash::watch(&head.crash_note, mailbox.question_addresses());
     crash::unbuffer_c_output();
-    denied::listen(Box::new(|denied| head.note(denied)));
+    denied::listen(denied::Listener {
+        on_denied: Box::new(|denied| head.note(denied)),
+        is_sought_by_runtime: runtimes::seek,
+    });
     clock::shift(config.clock_shift);
     ulimit::lift_soft_limits();
     let confined = confine::limit_memory(config.memory_bytes).map_err(Into::into);

@@ -217,7 +217,7 @@ touch stalled && sleep 600
         r#"set -e
 submit() { ARENA=stalling arena-slurm class --games 3e6 --shards 3 --out 'the lab' --rule fixed -- --time 5; }
 drain() { while [ -n "$(squeue --noheader)" ]; do sleep 0.2; done; }
-job=$(submit | sed -n 's/.*1,2,3 as job \([0-9]*\).*/\1/p')
+job=$(submit | sed -n 's/.*1-3 as job \([0-9]*\).*/\1/p')
 for _ in $(seq 1000); do [ -e 'the lab/shards/stalled' ] || sleep 0.2; done
 squeue --noheader --jobs "${job}_2" --format 'limit %l'
 submit
@@ -243,4 +243,22 @@ submit && drain && submit
     assert!(seed.len() == 32 && !lab.read("calls").contains(&seed));
     let whole = lab.shell(&format!("mv class/hero.moved class/hero.so && arena --tournament class --games 3e6 --rule fixed --seed {seed} --format json")).succeeds();
     assert!(whole.out == lab.read("the lab/results.json"));
+}
+
+#[test]
+#[ignore = "needs root"]
+fn slurm_plays_more_shards_than_an_array_has_tasks_and_a_refused_plan_blocks_no_other() {
+    let lab = Lab::with_accounts(&SHIPPED);
+    lab.write(
+        "term",
+        r#"set -e
+if arena-slurm class --games 1e5 --shards 99 --out lab -- --partition nowhere; then exit 1; fi
+arena-slurm class --games 1e5 --shards 7 --seed 1 --out lab
+while [ -n "$(squeue --noheader)" ]; do sleep 0.2; done
+"#,
+    );
+    let script =
+        format!("MAX_ARRAY_SIZE=3 {:?} bash term", repository().join("arena/tests/peers/with-slurm"));
+    assert_has(&lab.shell(&script).succeeds().out, "2 tasks at most here, so each plays up to 4 shards");
+    assert_eq!(lab.json("--tournament class --games 1e5"), lab.read_json("lab/results.json"));
 }

@@ -86,7 +86,7 @@ impl<G: Game> Referee<'_, G> {
             game.unseated = game.unseated.without(seat);
             if needs_value {
                 let script = self.script_of(index, seat, game.unanswered, usize::MAX);
-                let asked = link_of(&mut self.links, entry).ask(&script, slot, self.contest);
+                let asked = link_of(&mut self.links, entry).ask(&script, slot, self.contest.cancel_flag());
                 if let Err(stop) = asked {
                     self.paused.push(game);
                     let asker = Asker { table: index as u16, seat: seat as u16 };

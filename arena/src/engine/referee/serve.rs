@@ -244,7 +244,7 @@ impl<'a, G: Game> Referee<'a, G> {
 
     pub(super) fn answers_to(&mut self, entry: usize, script: &Script) -> Option<u64> {
         let link = self.links[entry].as_mut().filter(|link| link.is_idle() && link.worker.is_process())?;
-        let answers = link.answers_to(script, self.contest);
+        let answers = link.answers_to(script, self.contest.cancel_flag());
         answers.inspect_err(|_| self.retire(entry)).ok()
     }
 
@@ -262,7 +262,7 @@ impl<'a, G: Game> Referee<'a, G> {
         link.last_used = self.batches;
         let mut reply = mem::take(&mut self.reply);
         let counts = askers.each_ref().map(Vec::len);
-        let failure = match link.exchange(counts, &mut reply, self.contest) {
+        let failure = match link.exchange(counts, &mut reply, self.contest.cancel_flag()) {
             Ok(()) if reply.panics.is_empty() => None,
             Ok(()) => self.doubted_panic(entry, &reply),
             Err(stop) => Some(Halt::unless_fault(stop)?),

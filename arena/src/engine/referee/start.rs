@@ -97,7 +97,7 @@ impl<G: Game> Referee<'_, G> {
             link.wear_out();
             self.renew(entry)?;
         }
-        Ok(link_of(&mut self.links, entry).room(seats, &self.contest.conditions.limits))
+        Ok(link_of(&mut self.links, entry).room(seats))
     }
 
     fn retire_an_idle_worker(&mut self, spared: &[u16]) -> bool {

@@ -21,6 +21,8 @@ pub(super) static RUNTIME: Runtime = Runtime {
     read_declaration: inspect::read_declaration,
     may_have_own_luck: own_luck::is_possible,
     load: load::load,
+    // The loader tries each folder that a plugin names for its libraries.
+    seeks: |path| path.windows(3).any(|part| part == b".so"),
     languages: starter::LANGUAGES,
     is_project: build::is_plugin_crate,
     is_generated: build::is_generated,
