@@ -8,6 +8,7 @@ mod faults;
 mod marks;
 mod maze;
 mod measure;
+mod slow;
 mod student;
 mod watch;
 
@@ -17,6 +18,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("waiting", engine::waiting),
     ("memory", engine::memory),
     ("faults", faults::cost),
+    ("slow", slow::beside_a_slow_entry),
     ("watch", watch::leaderboard),
     ("maze", maze::speed),
     ("games", engine::other_games),

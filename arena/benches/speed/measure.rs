@@ -31,6 +31,19 @@ pub fn plugin(name: &str) -> PathBuf {
     Path::new(env!("CARGO_BIN_EXE_arena")).with_file_name(format!("lib{name}.so"))
 }
 
+/// Compiles one of the tests' plugins into a class.
+pub fn add_test_plugin(class: &TempDir, name: &str, source: &str, flags: &[&str]) {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut compiler = Command::new(if source.ends_with(".cpp") { "c++" } else { "cc" });
+    compiler
+        .args(["-shared", "-fPIC", "-O2"])
+        .args(flags)
+        .arg("-I")
+        .arg(package.join("../plugin-api/include"));
+    compiler.arg(package.join("tests/plugins").join(source));
+    timed(compiler.arg("-o").arg(class.path().join(format!("{name}.so"))));
+}
+
 pub fn tournament(folder: &TempDir, flags: &str) -> Command {
     let mut command = Command::new(program("arena"));
     command.arg("--tournament").arg(folder.path()).args(flags.split_whitespace()).args(["--seed", "1"]);

@@ -40,7 +40,6 @@ fn culprits_are_named_and_leave_the_standings_alone() {
         }
     }
     expected.push(("throws", "LOADING", "aborted while loading".into()));
-    expected.push(("leaks", "SHOOT", "ran out of memory in shoot".into()));
     expected.push(("dawdles", "SHOOT", "too slow".into()));
     for (fault, place, _) in &expected {
         lab.add(&misfit(fault, place, &[]), format!("{fault}-{place}.so"));

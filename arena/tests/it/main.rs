@@ -1,6 +1,7 @@
 //! Tests of the real `arena` program, with compiled plugins. One binary keeps the build quick.
 
 mod abi;
+mod changing;
 mod check;
 #[cfg(feature = "spoilers")]
 mod coach;
@@ -15,8 +16,10 @@ mod fair_play;
 mod faults;
 mod files;
 mod guidance;
+mod guilt;
 mod late_work;
 mod long_runs;
+mod machine;
 mod marks;
 mod maze;
 mod maze_network;
@@ -30,6 +33,7 @@ mod room;
 mod rubric;
 mod scores;
 mod settings_file;
+mod slow;
 mod small_game;
 #[cfg(feature = "spoilers")]
 mod solve;

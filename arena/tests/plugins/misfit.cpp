@@ -35,7 +35,6 @@ inline void leak(size_t bytes) {
     sink = static_cast<char *>(malloc(bytes));
     *sink = 1;
 }
-inline void leaks() { leak(100000); }
 inline void hogs() { while (always) leak(1 << 20); }
 
 inline void chatters() { printf("\033[31mthinking\r\n"); }

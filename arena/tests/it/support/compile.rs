@@ -58,6 +58,12 @@ pub fn misfit(fault: &str, place: &str, more: &[&str]) -> PathBuf {
     plugin("misfit.cpp", &[&[&*format!("-DFAULT={fault}"), &format!("-DWHERE={place}")], more].concat())
 }
 
+/// A hero with habits, each as `ENTER=statement`, `SHOOT=statement` or `DECLARE=declaration`, in the terms of `untidy.c`.
+pub fn untidy(habits: &[&str]) -> PathBuf {
+    let flags: Vec<String> = habits.iter().map(|habit| format!("-D{habit}")).collect();
+    plugin("untidy.c", &flags.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
 /// The `.so` of a shipped strategy.
 pub fn shipped(name: &str) -> PathBuf {
     once("shipped".into(), |_| {
