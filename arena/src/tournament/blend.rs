@@ -10,6 +10,8 @@ use crate::games::Format;
 
 /// A quick entry has few slow matches, so the variance among all of them counts as up to this many of its own.
 const BORROWED_MATCHES: f64 = 20.0;
+/// In that variance, the predictions from the quick games count as this many matches.
+const PREDICTED_MATCHES: f64 = 2.0;
 /// The variance of a score that nothing is known of: that of an even chance from 0 to 1.
 const UNKNOWN: f64 = 1.0 / 12.0;
 
@@ -129,20 +131,24 @@ impl<'a> Blend<'a> {
     }
 }
 
-/// How far the quick entries' wins in a slow match are from what their quick scores predict, less a common shift.
+/// The variance among each quick entry's own slow matches, over all of them. Where hardly any has two, it is how far
+/// their wins are from what their quick scores predict. That says too much, since it counts true differences as luck.
 fn pooled_variance(split: &SplitTally, quick: &Scores<'_>, size: f64) -> Spread {
-    let [mut matches, mut sum, mut squares] = [0.0; 3];
-    for (entry, counts) in
-        split.slow.entries.iter().enumerate().filter(|&(entry, _)| split.weights[entry] < 1.0)
+    let [mut matches, mut sum, mut squares, mut within, mut freedom] = [0.0; 5];
+    let entries = split.slow.entries.iter().enumerate();
+    for (entry, counts) in entries.filter(|&(entry, counts)| split.weights[entry] < 1.0 && counts.matches > 0)
     {
         let (count, total) = (counts.matches as f64, counts.total() as f64);
         let predicted = quick.estimates[entry].score * size;
         matches += count;
         sum += total - count * predicted;
         squares += counts.squares as f64 - 2.0 * predicted * total + count * predicted * predicted;
+        within += counts.squares as f64 - total * total / count;
+        freedom += count - 1.0;
     }
     let matches = f64::max(matches, 1.0);
     // One made-up match keeps a few equal ones from claiming certainty.
-    let variance = ((squares - sum * sum / matches).max(0.0) + UNKNOWN * size * size) / matches;
+    let from_predictions = ((squares - sum * sum / matches).max(0.0) + UNKNOWN * size * size) / matches;
+    let variance = (within + PREDICTED_MATCHES * from_predictions) / (freedom + PREDICTED_MATCHES);
     Spread { variance, freedom: matches }
 }

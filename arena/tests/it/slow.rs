@@ -60,7 +60,7 @@ fn a_shared_look_can_be_edited_no_more_than_any_run() {
     assert!(
         lab.arena("tournament --like look --format json").succeeds().out == lab.read("look/results.json")
     );
-    lab.arena("replay look fixed-uniform.0-1-2.9").succeeds();
+    lab.arena("replay look fixed-3.0-1-2.9").succeeds();
     lab.write(
         "look/results.json",
         lab.read("look/results.json").replace("\"slow_games\": 240", "\"slow_games\": 480"),
@@ -117,8 +117,10 @@ fn shared_intervals_cover_the_truth() {
     // errors below 95%, and above it what would show intervals that are needlessly wide.
     let [slow, others] = coverage(20, "", "--games 40000 --slow s0 --slow-games 480");
     assert!(slow > 0.90 && (0.935..0.99).contains(&others), "{slow} {others}");
+    println!("{slow} {others}");
     let [slow, others] = coverage(6, "", "--games 10000 --slow s0 --slow s3 --slow-games 2400");
     assert!(slow > 0.90 && (0.93..0.995).contains(&others), "{slow} {others}");
+    println!("{slow} {others}");
 }
 
 #[test]
