@@ -142,20 +142,23 @@ impl Frontend for Terminal {
 fn progress_bar() -> impl FnMut(Progress) -> bool {
     let began = Instant::now();
     let interrupted = &*INTERRUPTED;
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg} ");
+    let [entries, games] = ["entries tried", "games; Ctrl-C stops early"].map(|unit| {
+        ProgressStyle::with_template(&format!("{{wide_bar}} {{human_pos}} of {{human_len}} {unit} "))
+            .expect("the template is valid")
+    });
     let bar = BARS.add(ProgressBar::no_length()).with_finish(ProgressFinish::AndClear);
-    bar.set_style(style.expect("the template is valid"));
     move |progress| {
         if began.elapsed() > BAR_DELAY {
-            let (done, all, what) = match progress {
-                Progress::Screening(done, all) => (done as u64, all as u64, "entries tried"),
-                Progress::Playing(done, all) => (done, all, "games; Ctrl-C stops early"),
+            let (done, all, style) = match progress {
+                Progress::Screening(done, all) => (done as u64, all as u64, &entries),
+                Progress::Playing(done, all) => (done, all, &games),
             };
+            // Setting a style draws nothing, so a count never appears beside the other's unit.
+            bar.set_style(style.clone());
             bar.update(|state| {
                 state.set_len(all.max(done));
                 state.set_pos(done);
             });
-            bar.set_message(what);
         }
         !interrupted.load(Ordering::Relaxed)
     }
