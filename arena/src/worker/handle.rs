@@ -353,12 +353,13 @@ impl Process {
     fn await_reply(&mut self, mailbox: &Mailbox, count: usize, cancel: &AtomicBool) -> Result<(), Stop> {
         let head = mailbox.reply_head();
         let answered = |batch| head.batch.load(Ordering::Acquire) == batch;
+        let mut timeout = self.watchdog.first_wait();
         loop {
             let seen = head.batch.load(Ordering::Acquire);
             if seen == self.batch {
                 return Ok(());
             }
-            memory::wait(&head.batch, seen, Some(TICK));
+            memory::wait(&head.batch, seen, Some(std::mem::replace(&mut timeout, TICK)));
             if answered(self.batch) || !self.watchdog.is_due() {
                 continue;
             }

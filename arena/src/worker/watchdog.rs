@@ -1,6 +1,6 @@
 //! Holds a worker process to its time limits, from outside. It reads clocks and `/proc`.
 //!
-//! The host looks at a worker only when a batch takes longer than a tick. CPU time comes from the
+//! The host looks at a worker only when it has waited a tick for it, in one batch or in some long ones. CPU time comes from the
 //! kernel. Blocked time is sampled: a tick counts if the worker is asleep at its end. So neither
 //! grows while the worker waits for a core, and a loaded machine convicts nobody. A worker that a signal has stopped is
 //! sent on its way, so the stop costs it one tick, and one that keeps stopping itself is blocked like any sleeper.
@@ -23,6 +23,8 @@ pub(crate) const JUDGED_AFTER_SECONDS: f64 = 1.0;
 const QUICK_START_CALLS: u64 = 100;
 /// The CPU time is read after a batch that took this long, and now and then after a quicker one.
 const LONG_BATCH: Duration = Duration::from_millis(1);
+/// A long batch's time counts towards the next look, unless this many quick ones follow it.
+const CARRIED_OVER_BATCHES: u64 = 8;
 /// This much of the time for loading is the arena's own doing.
 const FREE_LOADING_SECONDS: f64 = 0.05;
 
@@ -48,7 +50,7 @@ impl TimeUsed {
     }
 }
 
-/// What is known about a batch that has outlasted a tick.
+/// What is known about a batch that has been looked at.
 struct OverdueBatch {
     /// The reading at the first look.
     began: TimeUsed,
@@ -73,7 +75,14 @@ pub(super) struct Watchdog {
     meter: Option<Arc<Meter>>,
     was_quick: bool,
     batches: u64,
+    batch_began: Instant,
+    /// All the time that the host has waited for its batches.
+    waited: Duration,
+    /// When the tick began. It is set back by what earlier batches have `carried` over, or a strategy whose batches
+    /// each sleep for less than a tick would never be seen to.
     last_look: Instant,
+    carried: Duration,
+    latest_long_batch: u64,
     overdue: Option<OverdueBatch>,
     longest_call: f64,
 }
@@ -92,7 +101,11 @@ impl Watchdog {
             meter: None,
             was_quick: false,
             batches: 0,
+            batch_began: Instant::now(),
+            waited: Duration::ZERO,
             last_look: Instant::now(),
+            carried: Duration::ZERO,
+            latest_long_batch: 0,
             overdue: None,
             longest_call: 0.0,
         }
@@ -101,7 +114,13 @@ impl Watchdog {
     /// The batch seats the worker in `games` more games.
     pub fn batch_begins(&mut self, games: usize) {
         self.games += games as u64;
-        self.last_look = Instant::now();
+        self.batch_began = Instant::now();
+        self.last_look = self.batch_began - self.carried;
+    }
+
+    /// How long the host may wait before its first look at a batch.
+    pub fn first_wait(&self) -> Duration {
+        TICK - self.carried
     }
 
     pub fn is_due(&self) -> bool {
@@ -159,13 +178,26 @@ impl Watchdog {
     pub fn batch_ends(&mut self, calls: usize) -> Result<(), Cause> {
         self.calls += calls as u64;
         self.batches += 1;
-        if self.overdue.take().is_none() && self.batches % 64 != 0 && self.last_look.elapsed() < LONG_BATCH {
-            return Ok(());
+        let took = self.batch_began.elapsed();
+        self.waited += took;
+        if self.overdue.take().is_some() || took >= LONG_BATCH {
+            self.carried = self.last_look.elapsed().min(TICK - LONG_BATCH / 2);
+            self.latest_long_batch = self.batches;
+        } else {
+            if self.batches - self.latest_long_batch > CARRIED_OVER_BATCHES {
+                self.carried = Duration::ZERO;
+            }
+            if self.batches % 64 != 0 {
+                return Ok(());
+            }
         }
         self.read_cpu();
         let cost = self.update_meter();
         let Some(limit) = self.limits.average_limit else { return Ok(()) };
-        self.was_quick |= cost.calls >= QUICK_START_CALLS && cost.per_call() <= limit;
+        // A busy host misses some of a sleeper's time, so for that it takes all the time that it waited.
+        let has_slept = self.used.blocked > self.loaded.blocked;
+        let at_most = if has_slept { self.waited.as_secs_f64() } else { cost.seconds };
+        self.was_quick |= cost.calls >= QUICK_START_CALLS && at_most <= limit * cost.calls as f64;
         if cost.seconds < WARM_UP_SECONDS {
             return Ok(());
         }

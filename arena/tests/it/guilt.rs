@@ -78,10 +78,13 @@ fn warming_up_has_an_allowance_and_staying_slow_has_none() {
     let lab = Lab::with(&SHIPPED[..3]);
     lab.add(&untidy(&[WARMS_UP]), "x.so");
     lab.add(&untidy(&["SHOOT=work_for(0.004)"]), "y.so");
+    // Each of its batches is over long before the host would look.
+    lab.add(&untidy(&["SHOOT=usleep(6000)"]), "z.so");
     // One match is far too few games to judge an average by, so the trial must do it.
     let results = lab.json("--tournament class --games 1 --jobs 1");
     assert_eq!(standing(&results, "x")["faults"], 0);
     assert_has(reason(&results, "y.so"), "too slow");
+    assert_has(reason(&results, "z.so"), "too slow");
 }
 
 #[test]

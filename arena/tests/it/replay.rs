@@ -60,8 +60,11 @@ fn damaged_results_and_wrong_ids_get_a_cause() {
 #[test]
 fn a_game_that_no_longer_goes_as_recorded_is_named() {
     let lab = Lab::with(&["hero", "bully"]);
-    lab.add(&compile::shooter("A", "calls == 5000 ? *(volatile int *)0 : best"), "x.so");
-    let results = lab.json("tournament class --games 4000 --jobs 1 --out lab");
+    lab.write("switch", "");
+    let habit = format!("SHOOT=if (mine < 0.003 && access({:?}, F_OK) == 0) abort()", lab.path("switch"));
+    lab.add(&compile::untidy(&[&habit]), "x.so");
+    let results = lab.json("tournament class --games 4000 --max-crashes 99 --out lab");
+    std::fs::remove_file(lab.path("switch")).unwrap();
     let ran = lab.arena(&format!("replay lab {}", results["faults"][0]["game_id"])).succeeds();
     assert_has(&ran.err, "no longer goes as it was recorded");
 }

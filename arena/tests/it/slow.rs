@@ -56,14 +56,14 @@ fn a_look_shares_its_time_and_can_be_played_again() {
 #[test]
 fn a_shared_look_can_be_edited_no_more_than_any_run() {
     let lab = class_of(5);
-    lab.arena("--tournament class --games 20000 --slow s0 --slow-games 240 --out look").succeeds();
+    lab.arena("--tournament class --games 20000 --slow s0 --slow-games 360 --out look").succeeds();
     assert!(
         lab.arena("tournament --like look --format json").succeeds().out == lab.read("look/results.json")
     );
     lab.arena("replay look fixed-3.0-1-2.9").succeeds();
     lab.write(
         "look/results.json",
-        lab.read("look/results.json").replace("\"slow_games\": 240", "\"slow_games\": 480"),
+        lab.read("look/results.json").replace("\"slow_games\": 360", "\"slow_games\": 720"),
     );
     lab.arena("verify look").fails(1, "not confirmed");
     let ran = lab.arena("--tournament class --games 99 --slow nobody --slow-games 1").succeeds();
@@ -117,10 +117,8 @@ fn shared_intervals_cover_the_truth() {
     // errors below 95%, and above it what would show intervals that are needlessly wide.
     let [slow, others] = coverage(20, "", "--games 40000 --slow s0 --slow-games 480");
     assert!(slow > 0.90 && (0.935..0.99).contains(&others), "{slow} {others}");
-    println!("{slow} {others}");
     let [slow, others] = coverage(6, "", "--games 10000 --slow s0 --slow s3 --slow-games 2400");
     assert!(slow > 0.90 && (0.93..0.995).contains(&others), "{slow} {others}");
-    println!("{slow} {others}");
 }
 
 #[test]
