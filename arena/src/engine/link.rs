@@ -143,7 +143,7 @@ impl Link {
         }
     }
 
-    /// Asks a script's questions in one slot, and gives a digest of the answers. A panic is a failure.
+    /// Asks a script's questions, with `slot` for its first slot, and gives a digest of the answers. A panic is a failure.
     pub fn ask(&mut self, script: &Script, slot: u16, cancel: &AtomicBool) -> Result<u64, Stop> {
         let layout = self.layout;
         let mut reply = Reply::default();
@@ -170,6 +170,11 @@ impl Link {
         self.live = (self.live + counts[0]).min(self.window);
         self.most_live = self.most_live.max(self.live);
         self.live = self.live.saturating_sub(counts[LEAVE]);
+    }
+
+    /// How many values its workers are known to have room for.
+    pub fn safe_width(&self) -> usize {
+        self.most_live.min(self.wear.widest).max(1)
     }
 
     /// Whether it has no seat in any game.

@@ -5,7 +5,7 @@ use plugin_api::abi::Ticket;
 
 use crate::worker::LANES;
 
-/// One seat's questions, game after game. All go to the same slot.
+/// One seat's questions, in one game or several. Its slots are numbered from 0.
 #[derive(Clone, Default)]
 pub(crate) struct Script {
     /// Each question's lane, and whether it has an answer.
@@ -37,9 +37,26 @@ impl Script {
         &mut self.bytes[start..]
     }
 
-    pub(super) fn append(&mut self, mut other: Self) {
-        self.steps.append(&mut other.steps);
-        self.bytes.append(&mut other.bytes);
+    /// Joins whole games, `width` at a time in slots of their own, so that they need few batches.
+    pub(super) fn side_by_side(games: &[Self], width: usize) -> Self {
+        let mut joined = Self::default();
+        for games in games.chunks(width) {
+            let mut questions = Vec::new();
+            for (slot, game) in games.iter().enumerate() {
+                for (round, passage) in game.passages(usize::MAX).enumerate() {
+                    let own = passage.steps.iter().zip(passage.bytes.chunks_exact(passage.question_size()));
+                    questions.extend(own.map(|(&step, bytes)| (round, step, slot, bytes)));
+                }
+            }
+            questions.sort_by_key(|&(round, (lane, _), ..)| (round, lane));
+            for (_, step, slot, bytes) in questions {
+                let start = joined.bytes.len();
+                joined.steps.push(step);
+                joined.bytes.extend_from_slice(bytes);
+                shift_slot(&mut joined.bytes[start..], slot as u32);
+            }
+        }
+        joined
     }
 
     pub fn len(&self) -> usize {
@@ -70,10 +87,13 @@ impl Passage<'_> {
     pub fn write(&self, slot: u16, questions: &mut [u8]) {
         let questions = &mut questions[..self.bytes.len()];
         questions.copy_from_slice(self.bytes);
-        for question in questions.chunks_exact_mut(self.bytes.len() / self.steps.len()) {
-            question[std::mem::offset_of!(Ticket, slot)..][..4]
-                .copy_from_slice(&u32::from(slot).to_ne_bytes());
-        }
+        questions
+            .chunks_exact_mut(self.question_size())
+            .for_each(|question| shift_slot(question, slot.into()));
+    }
+
+    fn question_size(&self) -> usize {
+        self.bytes.len() / self.steps.len()
     }
 
     /// Leaves out the places of the questions that have no answer, since those hold older bytes.
@@ -84,4 +104,10 @@ impl Passage<'_> {
             .filter(|(_, (_, has_answer))| *has_answer)
             .map(|(answer, _)| answer)
     }
+}
+
+fn shift_slot(question: &mut [u8], by: u32) {
+    let slot = &mut question[std::mem::offset_of!(Ticket, slot)..][..4];
+    let shifted = bytemuck::pod_read_unaligned::<u32>(slot) + by;
+    slot.copy_from_slice(&shifted.to_ne_bytes());
 }

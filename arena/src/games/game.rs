@@ -21,7 +21,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     const INFO: &'static Info;
 
     /// Whether the game has [`Game::shorten`] and [`Game::lengthen`]. The referee keeps every answer of a game in
-    /// flight, and short ones cost it almost nothing.
+    /// flight, and short ones cost it almost nothing. Such a game has at most four seats, and its [`Game::take_turns`]
+    /// reports the turns in their order.
     const HAS_SHORT_ANSWERS: bool = false;
 
     /// An array with room for the game's most seats.

@@ -56,11 +56,12 @@ impl<G: Game> AnyReferee for Referee<'_, G> {
     }
 
     fn begin_sample(&mut self, entry: usize) {
-        self.sample = Some((entry, Script::default()));
+        self.sample = Some((entry, Vec::new()));
     }
 
     fn take_sample(&mut self) -> Script {
-        self.sample.take().map(|(_, script)| script).unwrap_or_default()
+        let Some((entry, games)) = self.sample.take() else { return Script::default() };
+        Script::side_by_side(&games, self.links[entry].as_ref().map_or(1, |link| link.safe_width()))
     }
 
     fn answers_to(&mut self, entry: usize, script: &Script) -> Option<u64> {

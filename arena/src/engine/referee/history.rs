@@ -11,10 +11,12 @@ use crate::engine::chance::Block;
 use crate::games::{Asker, Game, SeatSet};
 use crate::worker::LEAVE;
 
-/// A seat's latest [short answers](Game::shorten) share a word: a 1, and then two bits for each. This one has none.
-pub(super) const NO_ANSWERS: u32 = 1;
+/// A game's latest [short answers](Game::shorten) share a word. Its first digit in base 16 says whether the game has
+/// older answers, and each further one has a seat and its answer.
+pub(super) const NO_ANSWERS: u64 = 1;
+const HAS_OLDER: u64 = 2;
 /// A word that has reached this has no room for another.
-const FULL: u32 = 1 << 30;
+const FULL: u64 = 1 << 60;
 
 /// A sample has the first questions of some games, and stays within this many bytes.
 const SAMPLED_QUESTIONS: usize = 12;
@@ -30,58 +32,63 @@ impl<G: Game> GameInFlight<G> {
         call: usize,
         answer: &[u8],
     ) {
-        let (index, seat) = (asker.table, usize::from(asker.seat));
         if !G::HAS_SHORT_ANSWERS {
-            self.keep_older(older, index, seat, answer);
+            let kept = older.of(asker.table, self.recent_answers == NO_ANSWERS);
+            kept.push(asker.seat as u8);
+            kept.extend_from_slice(answer);
+            self.recent_answers = HAS_OLDER;
         } else if G::INFO.is_answered(call) {
-            let recent = &mut self.seats.as_mut()[seat].recent_answers;
-            *recent = *recent << 2 | u32::from(game.shorten(answer));
-            if *recent >= FULL {
-                self.keep_full_word(older, index, seat);
+            let digit = u64::from(asker.seat) << 2 | u64::from(game.shorten(answer));
+            self.recent_answers = self.recent_answers << 4 | digit;
+            if self.recent_answers >= FULL {
+                self.keep_full_word(older, asker.table);
             }
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn keep_full_word(&mut self, older: &mut OlderAnswers, index: u16, seat: usize) {
-        let word = std::mem::replace(&mut self.seats.as_mut()[seat].recent_answers, NO_ANSWERS);
-        self.keep_older(older, index, seat, &word.to_ne_bytes());
+    fn keep_full_word(&mut self, older: &mut OlderAnswers, index: u16) {
+        let word = std::mem::replace(&mut self.recent_answers, HAS_OLDER);
+        older.of(index, word / FULL == NO_ANSWERS).extend_from_slice(&word.to_ne_bytes());
     }
+}
 
+impl OlderAnswers {
+    /// What an earlier game left in this place is cleared only now, which spares the many games that end sooner.
     #[inline]
-    fn keep_older(&mut self, OlderAnswers(older): &mut OlderAnswers, index: u16, seat: usize, bytes: &[u8]) {
-        if older.len() <= index.into() {
-            older.resize_with(usize::from(index) + 1, Default::default);
+    fn of(&mut self, index: u16, is_first: bool) -> &mut Vec<u8> {
+        if self.0.len() <= index.into() {
+            self.0.resize_with(usize::from(index) + 1, Default::default);
         }
-        let kept = &mut older[usize::from(index)][seat];
-        // Clearing only now spares the many games that end sooner.
-        if !self.has_older_answers.has(seat) {
-            self.has_older_answers = self.has_older_answers.with(seat);
+        let kept = &mut self.0[usize::from(index)];
+        if is_first {
             kept.clear();
         }
-        kept.extend_from_slice(bytes);
+        kept
     }
 }
 
 impl<G: Game> Referee<'_, G> {
     /// All the answers that were kept of one seat, whole and in order.
     fn answers_of(&self, index: usize, seat: usize) -> Vec<u8> {
-        let current = &self.in_flight[index];
-        let older =
-            if current.has_older_answers.has(seat) { &self.older_answers.0[index][seat][..] } else { &[] };
-        if !G::HAS_SHORT_ANSWERS {
-            return older.to_vec();
-        }
+        let recent = self.in_flight[index].recent_answers;
+        let length = |word: u64| word.ilog2() / 4;
+        let has_older = recent >> (4 * length(recent)) == HAS_OLDER;
+        let older = if has_older { &self.older_answers.0[index][..] } else { &[] };
         let size = self.game.answer_size();
+        if !G::HAS_SHORT_ANSWERS {
+            let own = older.chunks_exact(1 + size).filter(|kept| usize::from(kept[0]) == seat);
+            return own.flat_map(|kept| &kept[1..]).copied().collect();
+        }
+        let words = older.chunks_exact(8).map(bytemuck::pod_read_unaligned::<u64>).chain([recent]);
+        let digits =
+            words.flat_map(|word| (0..length(word)).rev().map(move |place| word >> (4 * place) & 15));
         let mut answers = Vec::new();
-        let words = older.chunks_exact(4).map(bytemuck::pod_read_unaligned::<u32>);
-        for word in words.chain([current.seats.as_ref()[seat].recent_answers]) {
-            for place in (0..word.ilog2() / 2).rev() {
-                let start = answers.len();
-                answers.resize(start + size, 0);
-                self.game.lengthen((word >> (2 * place) & 3) as u8, &mut answers[start..]);
-            }
+        for digit in digits.filter(|digit| (digit >> 2) as usize == seat) {
+            let start = answers.len();
+            answers.resize(start + size, 0);
+            self.game.lengthen((digit & 3) as u8, &mut answers[start..]);
         }
         answers
     }
@@ -149,8 +156,9 @@ impl<G: Game> Referee<'_, G> {
             let mut script = self.script_of(index, seat, SeatSet::default(), SAMPLED_QUESTIONS);
             let has_entered = script.len() > 0;
             script.push(LEAVE, false, Ticket { slot: 0, seat: seat as u32, rng: 0 }, self.game.view_size());
-            if has_entered && sample.size() + script.size() <= SAMPLE_BYTES {
-                sample.append(script);
+            if has_entered && sample.iter().chain([&script]).map(Script::size).sum::<usize>() <= SAMPLE_BYTES
+            {
+                sample.push(script);
             }
         }
         self.sample = Some((entry, sample));
@@ -159,5 +167,17 @@ impl<G: Game> Referee<'_, G> {
     pub(super) fn seats_of(&self, index: usize, entry: usize) -> SeatSet {
         let seats = self.in_flight[index].seats.as_ref();
         (0..self.game.seats()).filter(|&seat| usize::from(seats[seat].entry) == entry).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::GameInFlight;
+    use crate::games::truel::Truel;
+
+    #[test]
+    fn a_truel_with_its_answers_fills_two_cache_lines() {
+        // A third line makes a whole run about 5% slower.
+        assert_eq!(size_of::<GameInFlight<Truel>>(), 128);
     }
 }

@@ -10,7 +10,7 @@ use super::Client;
 use crate::engine::chance::Block;
 use crate::engine::link::Link;
 use crate::engine::{Contest, Fault, Halt, Job, Script, Until};
-use crate::games::{Asker, Game, MAX_SEATS, Outcome, SeatSet};
+use crate::games::{Asker, Game, Outcome, SeatSet};
 use crate::linux::memory;
 use crate::worker::{LANES, Reply, TURNS, Usage};
 
@@ -41,8 +41,8 @@ pub struct Referee<'a, G: Game> {
     pub(super) paused: Vec<Paused>,
     /// Those of the batch that is being played out.
     pub(super) fouls: Vec<Foul>,
-    /// An entry, and some of the questions that it has had.
-    pub(super) sample: Option<(usize, Script)>,
+    /// An entry, and some of the questions that it has had in each game.
+    pub(super) sample: Option<(usize, Vec<Script>)>,
     pub(super) jobs: Vec<OpenJob>,
     pub(super) free_jobs: Vec<u16>,
     /// Games that have yet to start. The next to start are at the end.
@@ -71,6 +71,8 @@ pub struct Referee<'a, G: Game> {
 pub(super) struct GameInFlight<G: Game> {
     pub state: G::State,
     pub seats: G::PerSeat<Seat>,
+    /// `history` says how they are packed.
+    pub recent_answers: u64,
     /// The game's number in its job.
     pub game: u16,
     pub step: u16,
@@ -81,7 +83,6 @@ pub(super) struct GameInFlight<G: Game> {
     pub waiting: u8,
     /// The seats whose slots hold a value.
     pub holding: SeatSet,
-    pub has_older_answers: SeatSet,
     /// The seats whose foul is on its second try. A client that watches has heard that answer already.
     pub asked_again: SeatSet,
     pub slow_path: SlowPathReason,
@@ -105,18 +106,17 @@ pub(super) enum SlowPathReason {
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
 pub(super) struct Seat {
     pub rng: u64,
-    /// `history` says how they are packed.
-    pub recent_answers: u32,
     pub entry: u16,
     pub slot: u16,
 }
 
-/// The answers that don't fit in the games themselves, by a game's place and then by seat. They are whole answers, or
-/// else full words of short ones.
+/// The answers that don't fit in the games themselves, by a game's place. They are whole answers, each after its seat's
+/// number, or else full words of short ones.
 #[derive(Default)]
-pub(super) struct OlderAnswers(pub Vec<[Vec<u8>; MAX_SEATS]>);
+pub(super) struct OlderAnswers(pub Vec<Vec<u8>>);
 
 /// A game none of whose questions are queued.
 #[derive(Clone, Copy, Default)]

@@ -141,8 +141,7 @@ impl<G: Game> Referee<'_, G> {
                     let member = usize::from(members[seat]);
                     let rng = self.block.generator(member, number);
                     let index = member * count + started;
-                    *occupant =
-                        Seat { rng, recent_answers: NO_ANSWERS, entry: lineup[member], slot: slots[index] };
+                    *occupant = Seat { rng, entry: lineup[member], slot: slots[index] };
                     entering[index] = Asker { table, seat: seat as u16 };
                 }
                 let current = GameInFlight {
@@ -153,7 +152,7 @@ impl<G: Game> Referee<'_, G> {
                     step: 0,
                     waiting: game.seats() as u8,
                     holding: everyone,
-                    has_older_answers: SeatSet::default(),
+                    recent_answers: NO_ANSWERS,
                     asked_again: SeatSet::default(),
                     slow_path: SlowPathReason::None,
                     outcome: Outcome::default(),

@@ -81,13 +81,10 @@ impl<G: Game> Referee<'_, G> {
     #[inline(never)]
     fn take_turns(&mut self, askers: &[Asker], answers: &[u8], client: &mut dyn Client<G>) {
         let over = self.links.len();
-        for (asker, answer) in side_by_side(askers.iter(), answers.chunks_exact(self.game.answer_size())) {
-            let current = &mut self.in_flight[usize::from(asker.table)];
-            current.keep_answer(self.game, &mut self.older_answers, *asker, call_of(TURNS), answer);
-        }
         let queues = &mut self.queues[..];
         let queued = &mut self.queued[..queues.len()];
-        GameInFlight::take_turns(&mut self.in_flight, self.game, askers, answers, queues, queued);
+        let older = &mut self.older_answers;
+        GameInFlight::take_turns(&mut self.in_flight, self.game, askers, answers, older, queues, queued);
         queued[over] = 0;
         let mut ended = std::mem::take(&mut self.queues[over][TURNS]);
         self.end_all(&ended, |asker| asker.table, client);
@@ -231,9 +228,15 @@ impl<G: Game> GameInFlight<G> {
         game: &G,
         askers: &[Asker],
         answers: &[u8],
+        older: &mut OlderAnswers,
         queues: &mut [[Vec<Asker>; LANES]],
         queued: &mut [u32],
     ) {
+        // Short answers are kept below, where the game is in the cache anyway.
+        let mut unkept = side_by_side(askers.iter(), answers.chunks_exact(game.answer_size()));
+        for (&asker, answer) in unkept.by_ref().take(if G::HAS_SHORT_ANSWERS { 0 } else { usize::MAX }) {
+            in_flight[usize::from(asker.table)].keep_answer(game, older, asker, call_of(TURNS), answer);
+        }
         let over = queues.len() as u16 - 1;
         let queued = &mut queued[..queues.len()];
         game.take_turns(
@@ -242,6 +245,10 @@ impl<G: Game> GameInFlight<G> {
             answers,
             #[inline(always)]
             |current: &mut Self, index, step: Step| {
+                if let Some((&asker, answer)) = unkept.next() {
+                    debug_assert_eq!(asker.table, index);
+                    current.keep_answer(game, older, asker, call_of(TURNS), answer);
+                }
                 current.step += 1;
                 current.outcome = step.outcome;
                 let [seat, goes_on] = ONLY_SEAT[usize::from(step.seats.0)];

@@ -19,7 +19,7 @@ pub enum Marksmanship {
 }
 
 impl Marksmanship {
-    #[inline]
+    #[inline(always)]
     pub(super) fn draw(&self, rng: &mut Rng) -> [f64; 3] {
         match self {
             Self::Uniform => [rng.unit(), rng.unit(), rng.unit()],

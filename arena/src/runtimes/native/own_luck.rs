@@ -1,11 +1,13 @@
 //! Tells from a plugin's symbols whether it could differ from process to process. It touches nothing.
 
+use memchr::memmem;
 use object::Endianness;
-use object::elf::{self, FileHeader64};
+use object::elf::{self, FileHeader64, Sym64};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 
 use super::inspect::read_declaration;
 
+const ORDER: Endianness = Endianness::Little;
 /// The functions of the C library that give the time, or luck.
 const FUNCTIONS: [&str; 10] = [
     "time",
@@ -21,29 +23,28 @@ const FUNCTIONS: [&str; 10] = [
 ];
 /// Parts of the mangled names of those in C++ and Rust.
 const MANGLED: [&str; 3] = ["random_device", "_clock3now", "SystemTime3now"];
-/// No real name has its telling part later than this, and a file may make its names as long as it likes.
-const LONGEST_NAME: usize = 100;
 
 pub(super) fn is_possible(bytes: &[u8]) -> bool {
     let is_rust = read_declaration(bytes).is_ok_and(|declared| declared.language == "rust");
-    has_symbol(bytes, |name| {
-        FUNCTIONS.iter().any(|function| name == function.as_bytes())
-            // Every Rust plugin has this one, whether or not its author uses it.
-            || (name == b"clock_gettime" && !is_rust)
-            || MANGLED.iter().any(|part| name.windows(part.len()).any(|window| window == part.as_bytes()))
-    })
+    // Every Rust plugin has `clock_gettime`, whether or not its author uses it.
+    let mut functions = FUNCTIONS.into_iter().chain((!is_rust).then_some("clock_gettime"));
+    let has = |kind, part: &str| {
+        table(bytes, kind).and_then(|(_, names)| memmem::find(names, part.as_bytes())).is_some()
+    };
+    functions.any(|function| imports(bytes, function).unwrap_or(false))
+        || MANGLED.iter().any(|part| has(elf::SHT_DYNSYM, part) || has(elf::SHT_SYMTAB, part))
 }
 
-fn has_symbol(bytes: &[u8], is_wanted: impl Fn(&[u8]) -> bool) -> bool {
-    let order = Endianness::Little;
-    let search = |kind| {
-        let sections = FileHeader64::<Endianness>::parse(bytes).ok()?.sections(order, bytes).ok()?;
-        let symbols = sections.symbols(order, bytes, kind).ok()?;
-        let names = sections.section(symbols.string_section()).ok()?.data(order, bytes).ok()?;
-        let starts = symbols.iter().filter_map(|symbol| names.get(symbol.st_name(order) as usize..));
-        let mut names =
-            starts.filter_map(|rest| rest[..rest.len().min(LONGEST_NAME)].split(|&byte| byte == 0).next());
-        Some(names.any(&is_wanted))
-    };
-    [elf::SHT_DYNSYM, elf::SHT_SYMTAB].into_iter().any(|kind| search(kind) == Some(true))
+fn imports(bytes: &[u8], function: &str) -> Option<bool> {
+    let (symbols, names) = table(bytes, elf::SHT_DYNSYM)?;
+    let whole = [function.as_bytes(), b"\0"].concat();
+    let mut starts = symbols.iter().filter_map(|symbol| names.get(symbol.st_name(ORDER) as usize..));
+    Some(starts.any(|rest| rest.starts_with(&whole)))
+}
+
+/// A table's symbols, and all their names.
+fn table(bytes: &[u8], kind: u32) -> Option<(&[Sym64<Endianness>], &[u8])> {
+    let sections = FileHeader64::<Endianness>::parse(bytes).ok()?.sections(ORDER, bytes).ok()?;
+    let symbols = sections.symbols(ORDER, bytes, kind).ok()?;
+    Some((symbols.symbols(), sections.section(symbols.string_section()).ok()?.data(ORDER, bytes).ok()?))
 }
