@@ -2,6 +2,7 @@
 //! has room, gives one worker its batch, plays out the answers, and goes round again.
 
 mod adapter;
+mod answers;
 mod catalog;
 mod client;
 mod finish;

@@ -7,6 +7,7 @@ use std::mem;
 use std::sync::atomic::Ordering;
 
 use super::Client;
+use super::answers::{OlderAnswers, RecentAnswers};
 use crate::engine::chance::Block;
 use crate::engine::link::Link;
 use crate::engine::{Contest, Fault, Halt, Job, Script, Until};
@@ -71,8 +72,7 @@ pub struct Referee<'a, G: Game> {
 pub(super) struct GameInFlight<G: Game> {
     pub state: G::State,
     pub seats: G::PerSeat<Seat>,
-    /// `history` says how they are packed.
-    pub recent_answers: u64,
+    pub recent_answers: RecentAnswers,
     /// The game's number in its job.
     pub game: u16,
     pub step: u16,
@@ -112,11 +112,6 @@ pub(super) struct Seat {
     pub entry: u16,
     pub slot: u16,
 }
-
-/// The answers that don't fit in the games themselves, by a game's place. They are whole answers, each after its seat's
-/// number, or else full words of short ones.
-#[derive(Default)]
-pub(super) struct OlderAnswers(pub Vec<Vec<u8>>);
 
 /// A game none of whose questions are queued.
 #[derive(Clone, Copy, Default)]

@@ -3,7 +3,7 @@
 use plugin_api::Rng;
 
 use super::Client;
-use super::history::NO_ANSWERS;
+use super::answers::RecentAnswers;
 use super::serve::{GameInFlight, OpenJob, Referee, Seat, SlowPathReason, Unstarted, link_of};
 use crate::engine::{Halt, Job, Lineup, Spare};
 use crate::games::{Asker, Game, Outcome, SeatSet};
@@ -152,7 +152,7 @@ impl<G: Game> Referee<'_, G> {
                     step: 0,
                     waiting: game.seats() as u8,
                     holding: everyone,
-                    recent_answers: NO_ANSWERS,
+                    recent_answers: RecentAnswers::NONE,
                     asked_again: SeatSet::default(),
                     slow_path: SlowPathReason::None,
                     outcome: Outcome::default(),

@@ -4,9 +4,11 @@
 //! without a branch.
 
 use super::Client;
-use super::serve::{Foul, GameInFlight, OlderAnswers, Referee, SlowPathReason};
+use super::answers::{OlderAnswers, digit_of};
+use super::serve::{Foul, GameInFlight, Referee, SlowPathReason};
 use crate::engine::GameRef;
 use crate::games::{Asker, CHUNK, Game, SeatSet, Step, side_by_side};
+use crate::linux::memory;
 use crate::worker::{Cause, LANES, LEAVE, Reply, TURNS, call_of};
 
 /// For a set of at most one seat: that seat, and a mask of ones unless the set is empty. It is a lookup table, because
@@ -98,6 +100,12 @@ impl<G: Game> Referee<'_, G> {
         let game = self.game;
         let in_flight = &mut self.in_flight[..];
         let mut ready = BranchlessList::new();
+        if !G::HAS_SHORT_ANSWERS {
+            for asker in askers {
+                memory::prefetch(in_flight.as_ptr().wrapping_add(asker.table.into()));
+                self.older_answers.prefetch(asker.table);
+            }
+        }
         for (asker, answer) in side_by_side(askers.iter(), answers.chunks_exact(game.answer_size())) {
             let current = &mut in_flight[usize::from(asker.table)];
             current.take_answer(game, &mut self.older_answers, &mut self.fouls, *asker, call, answer);
@@ -232,11 +240,19 @@ impl<G: Game> GameInFlight<G> {
         queues: &mut [[Vec<Asker>; LANES]],
         queued: &mut [u32],
     ) {
-        // Short answers are kept below, where the game is in the cache anyway.
-        let mut unkept = side_by_side(askers.iter(), answers.chunks_exact(game.answer_size()));
-        for (&asker, answer) in unkept.by_ref().take(if G::HAS_SHORT_ANSWERS { 0 } else { usize::MAX }) {
-            in_flight[usize::from(asker.table)].keep_answer(game, older, asker, call_of(TURNS), answer);
+        // Short answers are kept below, where their games are written anyway.
+        let mut digits = [0; CHUNK];
+        let turns = side_by_side(askers.iter(), answers.chunks_exact(game.answer_size()));
+        for (digit, (&asker, answer)) in side_by_side(digits.iter_mut(), turns) {
+            let index = usize::from(asker.table);
+            if G::HAS_SHORT_ANSWERS {
+                memory::prefetch(in_flight.as_ptr().wrapping_add(index));
+                *digit = digit_of(game, asker, answer);
+            } else {
+                in_flight[index].recent_answers.keep(game, older, asker, call_of(TURNS), answer);
+            }
         }
+        let mut turn = 0;
         let over = queues.len() as u16 - 1;
         let queued = &mut queued[..queues.len()];
         game.take_turns(
@@ -245,9 +261,10 @@ impl<G: Game> GameInFlight<G> {
             answers,
             #[inline(always)]
             |current: &mut Self, index, step: Step| {
-                if let Some((&asker, answer)) = unkept.next() {
-                    debug_assert_eq!(asker.table, index);
-                    current.keep_answer(game, older, asker, call_of(TURNS), answer);
+                if G::HAS_SHORT_ANSWERS {
+                    debug_assert_eq!(askers[turn].table, index);
+                    current.recent_answers.keep_digit(older, index, digits[turn % CHUNK]);
+                    turn += 1;
                 }
                 current.step += 1;
                 current.outcome = step.outcome;
@@ -291,7 +308,7 @@ impl<G: Game> GameInFlight<G> {
     ) {
         match game.answer(&mut self.state, call, asker.seat.into(), answer) {
             Ok(()) => {
-                self.keep_answer(game, older, asker, call, answer);
+                self.recent_answers.keep(game, older, asker, call, answer);
                 self.waiting -= 1;
             }
             Err(text) => fouls.push(Foul { call, asker, text }),
