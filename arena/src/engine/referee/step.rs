@@ -101,10 +101,7 @@ impl<G: Game> Referee<'_, G> {
         let in_flight = &mut self.in_flight[..];
         let mut ready = BranchlessList::new();
         if !G::HAS_SHORT_ANSWERS {
-            for asker in askers {
-                memory::prefetch(in_flight.as_ptr().wrapping_add(asker.table.into()));
-                self.older_answers.prefetch(asker.table);
-            }
+            askers.iter().for_each(|asker| self.older_answers.prefetch(asker.table));
         }
         for (asker, answer) in side_by_side(askers.iter(), answers.chunks_exact(game.answer_size())) {
             let current = &mut in_flight[usize::from(asker.table)];
@@ -242,19 +239,19 @@ impl<G: Game> GameInFlight<G> {
     ) {
         // Short answers are kept below, where their games are written anyway.
         let mut digits = [0; CHUNK];
-        let turns = side_by_side(askers.iter(), answers.chunks_exact(game.answer_size()));
-        for (digit, (&asker, answer)) in side_by_side(digits.iter_mut(), turns) {
-            let index = usize::from(asker.table);
+        let (askers, size) = (&askers[..askers.len().min(CHUNK)], game.answer_size());
+        let answers = &answers[..askers.len() * size];
+        for (turn, &asker) in side_by_side(0..askers.len(), askers.iter()) {
+            let (index, answer) = (usize::from(asker.table), &answers[turn * size..][..size]);
             if G::HAS_SHORT_ANSWERS {
                 memory::prefetch(in_flight.as_ptr().wrapping_add(index));
-                *digit = digit_of(game, asker, answer);
+                digits[turn] = digit_of(game, asker, answer);
             } else {
                 in_flight[index].recent_answers.keep(game, older, asker, call_of(TURNS), answer);
             }
         }
-        let mut turn = 0;
         let over = queues.len() as u16 - 1;
-        let queued = &mut queued[..queues.len()];
+        let mut next = BranchlessList::new();
         game.take_turns(
             in_flight,
             askers,
@@ -262,20 +259,23 @@ impl<G: Game> GameInFlight<G> {
             #[inline(always)]
             |current: &mut Self, index, step: Step| {
                 if G::HAS_SHORT_ANSWERS {
-                    debug_assert_eq!(askers[turn].table, index);
-                    current.recent_answers.keep_digit(older, index, digits[turn % CHUNK]);
-                    turn += 1;
+                    debug_assert_eq!(askers[next.len].table, index);
+                    current.recent_answers.keep_digit(older, index, digits[next.len % CHUNK]);
                 }
                 current.step += 1;
                 current.outcome = step.outcome;
                 let [seat, goes_on] = ONLY_SEAT[usize::from(step.seats.0)];
                 // This is the next seat's entry if the game goes on, and `over` if it doesn't.
-                let queue =
-                    usize::from(over ^ (current.seats.as_ref()[usize::from(seat)].entry ^ over) & goes_on);
-                queues[queue][TURNS].push(Asker { table: index, seat });
-                queued[queue] += 1;
+                let queue = over ^ (current.seats.as_ref()[usize::from(seat)].entry ^ over) & goes_on;
+                next.push_if((u32::from(queue), Asker { table: index, seat }), true);
             },
         );
+        // In a loop of its own, a push needn't wait to learn its queue, and holds up nothing after it.
+        let queued = &mut queued[..queues.len()];
+        for &(queue, asker) in next.items() {
+            queues[queue as usize][TURNS].push(asker);
+            queued[queue as usize] += 1;
+        }
     }
 
     /// `index` is this game's place among those in flight.
