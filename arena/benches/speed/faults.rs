@@ -34,7 +34,7 @@ fn rare_crashes() {
             &class,
             "rare",
             "misfit.cpp",
-            &["-DWHERE=SHOOT", &format!("-DFAULT={fault}"), "-DBELOW=3e-6"],
+            &["-DWHERE=SHOOT", &format!("-DFAULT={fault}"), "-DBELOW=1e-5"],
         );
         class
     });

@@ -98,7 +98,7 @@ impl Link {
     /// If a second try has just gone well, it gives the failure that it was for.
     #[inline]
     pub fn acquit(&mut self) -> Option<Cause> {
-        if self.wear.doubt.is_none() || self.age == 0 || !self.is_idle() {
+        if !self.wear.starts_alone() || self.age == 0 || !self.is_idle() {
             return None;
         }
         let cause = self.wear.acquit();
@@ -195,7 +195,7 @@ impl Link {
             let wider = self.worker.usage().map_or(usize::MAX, |usage| self.affordable_window(usage));
             self.widen_to(wider.min(self.wear.widest));
         }
-        let life = if self.wear.doubt.is_some() { 1 } else { self.wear.life };
+        let life = if self.wear.starts_alone() { 1 } else { self.wear.life };
         (self.free.len() / seats).min(life.saturating_sub(self.age).try_into().unwrap_or(usize::MAX))
     }
 
@@ -233,9 +233,9 @@ impl Link {
         self.free.truncate(left);
     }
 
-    /// `room` must have been asked first.
-    pub fn take_slot(&mut self) -> u16 {
-        self.age += 1;
+    /// `room` must have been asked first. A worker never hears of a seat that has lost its value, so that is no game of its.
+    pub fn take_slot(&mut self, has_value: bool) -> u16 {
+        self.age += u64::from(has_value);
         self.free.pop().expect("it has room")
     }
 

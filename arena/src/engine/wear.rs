@@ -25,6 +25,9 @@ pub(super) struct Doubt {
 pub(super) struct Wear {
     /// While there is one, the worker plays only the game that failed.
     pub doubt: Option<Doubt>,
+    /// After a fault, the next worker plays its first game alone too. Another fault then needs no second try, which
+    /// halves the wait for an entry that always hangs.
+    follows_fault: bool,
     /// The most seats that a worker holds at once, and fills in its life.
     pub widest: usize,
     pub life: u64,
@@ -44,6 +47,7 @@ impl Default for Wear {
     fn default() -> Self {
         Self {
             doubt: None,
+            follows_fault: false,
             widest: usize::MAX,
             life: u64::MAX,
             has_failed_young: false,
@@ -70,8 +74,20 @@ impl Wear {
         self.is_erratic || 4u64.pow(seen.ilog(4)) == *seen
     }
 
-    /// The second try has gone well. It returns what was doubted.
+    /// Whether the worker gets no other game until its first is over.
+    #[inline]
+    pub fn starts_alone(&self) -> bool {
+        self.doubt.is_some() || self.follows_fault
+    }
+
+    /// A worker has failed in a game of its own.
+    pub fn convict(&mut self) {
+        (self.doubt, self.follows_fault) = (None, true);
+    }
+
+    /// The game that a worker played alone has gone well. It returns what was doubted, if anything was.
     pub fn acquit(&mut self) -> Option<Cause> {
+        self.follows_fault = false;
         let Doubt { cause, age, held, pace } = self.doubt.take()?;
         self.kills = 0;
         self.is_erratic |= !cause.is_crash();

@@ -78,13 +78,13 @@ impl<G: Game> Referee<'_, G> {
         for seat in game.unseated {
             let current = &mut self.in_flight[index];
             let has_left = current.slow_path == SlowPathReason::Leaving && !game.unanswered.has(seat);
-            let needs_value = current.holding.has(seat) && !has_left;
+            let has_value = current.holding.has(seat);
             let player = &mut current.seats.as_mut()[seat];
             let entry = player.entry.into();
-            let slot = link_of(&mut self.links, entry).take_slot();
+            let slot = link_of(&mut self.links, entry).take_slot(has_value);
             player.slot = slot;
             game.unseated = game.unseated.without(seat);
-            if needs_value {
+            if has_value && !has_left {
                 let script = self.script_of(index, seat, game.unanswered, usize::MAX);
                 let asked = link_of(&mut self.links, entry).ask(&script, slot, self.contest.cancel_flag());
                 if let Err(stop) = asked {

@@ -88,7 +88,7 @@ impl<G: Game> Referee<'_, G> {
             link.doubt(cause);
         } else {
             self.contest.rule_out_the_machine(&cause)?;
-            link.wear.doubt = None;
+            link.wear.convict();
             let cause = cause.after(link.worker.denials().next(), &place_of::<G>(call_of(lane)));
             self.convict(entry, blamed.seat.into(), cause)?;
         }
