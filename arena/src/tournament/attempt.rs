@@ -11,6 +11,7 @@ use super::intervals::{Estimate, Scores};
 use super::pace::Pace;
 use super::rechecks::Rechecks;
 use super::schedule::{Extent, Schedule};
+use super::shared_look::SHORTEST_SHARED_LOOK;
 use super::slices::JobList;
 use super::{
     Ending, Progress, Referees, RunError, RunPlan, Sampling, Shares, SlowEntry, Speed, Stopped, Tally,
@@ -34,7 +35,8 @@ pub(super) struct Attempt<'a> {
     pub slow: Vec<SlowEntry>,
 }
 
-/// A look that finds a slow entry after this share of its time keeps what it has, and only ends on time.
+/// A look that finds a slow entry after this share of its time keeps what it has, and only ends on time. One that has
+/// had less than the shortest shared look loses little by starting again.
 const TOO_LATE_TO_SHARE: f64 = 0.5;
 
 impl Attempt<'_> {
@@ -82,7 +84,10 @@ impl Attempt<'_> {
                     timekeeper.name_the_slow(
                         planned.saturating_sub(played) * plan.shard.map_or(1, |shard| shard.of),
                     );
-                } else if has_standings && clock.time_used() > TOO_LATE_TO_SHARE {
+                } else if has_standings
+                    && clock.time_used() > TOO_LATE_TO_SHARE
+                    && clock.now() > SHORTEST_SHARED_LOOK.as_secs_f64()
+                {
                     is_out_of_time |= clock.time_used() > 1.0 && !timekeeper.slow().is_empty();
                 } else if slow.is_empty() {
                     slow = timekeeper.slow();

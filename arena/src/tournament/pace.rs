@@ -91,7 +91,8 @@ impl Pace {
         }
     }
 
-    fn now(&self) -> f64 {
+    /// The seconds since the run began.
+    pub fn now(&self) -> f64 {
         self.began.elapsed().as_secs_f64()
     }
 

@@ -7,7 +7,7 @@ use super::attempt::Attempt;
 use super::pace::Pace;
 use super::rechecks::Rechecks;
 use super::schedule::Extent;
-use super::shared_look::SharedLook;
+use super::shared_look::{SHORTEST_SHARED_LOOK, SharedLook};
 use super::{
     Candidates, Checkpoint, Culprit, Ending, EntryRecord, Goal, Keeper, RESULTS_FORMAT, Results, RunError,
     RunPlan, Settings, Shares, Sharing, SlowEntry, Stopped, Struck, Tally, Trial, Trials, Watcher, likeness,
@@ -168,7 +168,8 @@ fn evenly_or_shared(
         }
     }
     let Attempt { plan, entries, slow, keeper, .. } = attempt;
-    let patience = patience.map(|patience| patience.saturating_sub(began.elapsed()).max(patience / 2));
+    let patience = patience
+        .map(|patience| patience.saturating_sub(began.elapsed()).max(patience / 2).max(SHORTEST_SHARED_LOOK));
     let unplayed = unplayed.expect("a run that plays evenly has no slow entries");
     let mut look = SharedLook::new(plan, entries, unplayed, &slow, patience);
     let (usage, ending) = look.play(rechecks, watcher, keeper)?;

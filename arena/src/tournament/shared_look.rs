@@ -19,6 +19,8 @@ use crate::engine::{Contest, Halt};
 use crate::entries::Entry;
 use crate::worker::Usage;
 
+/// In less time than this, a large class can't meet a slow entry and play its own games too.
+pub(super) const SHORTEST_SHARED_LOOK: Duration = Duration::from_millis(1500);
 /// The least and the most of the time that the slow games get, while the others still need some.
 const SLOW_SHARE: [f64; 2] = [0.25, 0.85];
 /// A turn is planned to take this long at the least and at the most.
@@ -179,9 +181,13 @@ impl<'a> SharedLook<'a> {
         let seconds = if self.turns[1 - part].is_done { horizon - spent } else { owed(part) };
         // A turn that overruns is lost, so the last ones are ever shorter.
         let seconds = seconds.clamp(TURN_SECONDS[0], TURN_SECONDS[1]).min(0.8 * left);
-        let most = match turns.latest_matches {
-            0 => self.entries.len().div_ceil(self.plan.game.format().seats - 1) as f64,
-            latest => latest as f64 * MOST_GROWTH,
+        // The first slow turn is planned from a rough rate, so it must leave room for being wrong.
+        let seconds = if turns.matches == 0 { seconds.min(SLOW_SHARE[0] * left) } else { seconds };
+        // The shares change much once every entry has met a slow one, so they are worked out again then.
+        let to_meet_all = self.entries.len().div_ceil(self.plan.game.format().seats - 1) as u64;
+        let most = match to_meet_all.saturating_sub(turns.matches) {
+            missing @ 1.. if part == SLOW => missing as f64,
+            _ => turns.latest_matches as f64 * MOST_GROWTH,
         };
         let matches = ((seconds / turns.seconds_per_match).min(most) as u64).max(1);
         let matches = if part == QUICK { self.quick_end(matches).1 } else { matches };

@@ -23,7 +23,7 @@ const TRIAL_OVERHEAD: f64 = 25e-6;
 /// A trial's times count from this many seconds on.
 const LEAST_TRIAL_EVIDENCE: f64 = 0.005;
 /// About what the arena itself needs for a call.
-const HOST_PER_CALL: f64 = 1e-6;
+const HOST_PER_CALL: f64 = 0.25e-6;
 /// A run of fixed length names its slow entries this long after it began, unless it has less than that left.
 const NAMED_AFTER_SECONDS: f64 = 2.0;
 
@@ -77,6 +77,14 @@ fn dominant(costs: &[Cost], host_seconds: f64, least_seconds: f64) -> Vec<usize>
     order
 }
 
+/// The same from the trials, in which the arena's own time says nothing of a run's.
+fn dominant_in_trials(costs: &[Cost]) -> Vec<usize> {
+    // A built-in has no trial, so it counts as an average entry.
+    let tried = costs.iter().filter(|cost| cost.calls > 0).count().max(1);
+    let calls = costs.iter().map(|cost| cost.calls as usize).sum::<usize>() * costs.len() / tried;
+    dominant(costs, HOST_PER_CALL * calls as f64, LEAST_TRIAL_EVIDENCE)
+}
+
 /// The slowest entries, if one match for everybody would overrun a look by far. The others then fit in half of it.
 fn unaffordable(costs: &[Cost], plan: &RunPlan<'_>) -> Vec<usize> {
     let Shares::ByTime { .. } = plan.shares else { return Vec::new() };
@@ -118,12 +126,11 @@ impl<'a> Timekeeper<'a> {
     /// Those that their trials, or else the games so far, show to be slow.
     pub fn slow(&self) -> Vec<SlowEntry> {
         let tried: Vec<Cost> = self.speeds.iter().map(|speed| speed.cost).collect();
-        let calls = tried.iter().map(|cost| cost.calls).max().unwrap_or(0) * tried.len() as u64;
         let played: Vec<Cost> = (0..tried.len()).map(|entry| self.cost_so_far(entry)).collect();
         let found = [
             (unaffordable(&tried, self.plan), &tried),
             (dominant(&played, host_seconds() - self.host_before, LEAST_EVIDENCE), &played),
-            (dominant(&tried, HOST_PER_CALL * calls as f64, LEAST_TRIAL_EVIDENCE), &tried),
+            (dominant_in_trials(&tried), &tried),
         ];
         let mut slow = std::collections::BTreeMap::new();
         for (entries, costs) in found {
@@ -176,6 +183,18 @@ mod tests {
         assert_eq!(slow_among(&[0.01, 1.0, 0.01, 0.01], 0.5), [0; 0], "the arena's own time counts");
         assert_eq!(slow_among(&[1.0, 1.1, 0.9, 1.0], 0.01), [0; 0], "none is slower than the others");
         assert_eq!(slow_among(&[0.001, 0.05, 0.001], 0.001), [0; 0], "it is too early to say");
+    }
+
+    #[test]
+    fn a_trial_is_enough_to_find_a_slow_entry_in_a_large_class() {
+        let quick = Cost { seconds: 0.0, calls: 150, games: 36 };
+        let mut costs = [quick; 60];
+        // One entry draws its games out, and another takes 0.4 ms for each of two shots a game.
+        costs[3].calls = 1500;
+        costs[7].seconds = 36.0 * 2.0 * 0.0004;
+        assert_eq!(dominant_in_trials(&costs), [7]);
+        costs[7].seconds /= 10.0;
+        assert_eq!(dominant_in_trials(&costs), [0; 0]);
     }
 
     #[test]
