@@ -48,7 +48,10 @@ impl Test {
         let mut lines = student::placing(&placing);
         lines.insert(1, field);
         let seats = practice.setup.game.format().seats;
-        lines.extend(sharing.iter().flat_map(|sharing| slow::on_sharing(&run.results, sharing, seats)));
+        match &sharing {
+            Some(sharing) => lines.extend(slow::on_sharing(&run.results, sharing, seats)),
+            None => lines.extend(notes::on_slowness(&run, practice.setup.jobs)),
+        }
         lines.extend(slow::on_unmeasured(&run.results.left_out));
         for faults in run.results.faults.iter().filter(|faults| faults.name == name) {
             let forfeits = notes::on_forfeits(faults, &run.entries, &practice.setup.replays());

@@ -43,7 +43,7 @@ pub(crate) fn with_slowness(run: &Run, slowness: Vec<String>, replays: &Replays)
 }
 
 /// Names each entry that took a quarter of the referees' time, with calls far slower than the others'.
-fn on_slowness(run: &Run, jobs: usize) -> impl Iterator<Item = String> {
+pub(crate) fn on_slowness(run: &Run, jobs: usize) -> impl Iterator<Item = String> {
     let per_call = |usage: &Usage| usage.seconds / usage.calls as f64;
     run.entries.iter().zip(&run.usage).enumerate().filter_map(move |(index, (entry, usage))| {
         let share = Some(usage.seconds / (run.time.as_secs_f64() * jobs as f64))

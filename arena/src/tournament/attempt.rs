@@ -63,6 +63,7 @@ impl Attempt<'_> {
         self.pace.target = self.checkpoint.target;
         self.save_milestone()?;
         referees.warm_up(&mut || watcher(Progress::Screening(self.entries.len(), self.entries.len())));
+        timekeeper.leave_out_the_start();
         let ending = loop {
             let step = match self.checkpoint.step.clone() {
                 Some(step) => step,

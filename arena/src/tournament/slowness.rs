@@ -10,8 +10,8 @@ use crate::worker::{Cost, JUDGED_AFTER_SECONDS, WARM_UP_SECONDS};
 /// The most of an entry's own time that a look gives its trial. It is enough to judge the average call.
 pub(crate) const LONGEST_TRIAL: f64 = WARM_UP_SECONDS + JUDGED_AFTER_SECONDS + 0.5;
 /// The slow entries together take this many times as long as all else does. They would then make every interval of a
-/// look nearly twice as wide.
-const DOMINANCE: f64 = 2.5;
+/// look over one and a half times as wide.
+const DOMINANCE: f64 = 1.5;
 /// Each of them takes this many times as long as the mean of the others.
 const GAP: f64 = 10.0;
 /// No entry is slow whose game takes less than this many seconds.
@@ -121,6 +121,11 @@ pub(crate) struct Timekeeper<'a> {
 impl<'a> Timekeeper<'a> {
     pub fn new(plan: &'a RunPlan<'a>, contests: &'a [Contest<'a>], speeds: &'a [Speed]) -> Self {
         Self { plan, contests, speeds, began: Instant::now(), host_before: host_seconds(), has_named: false }
+    }
+
+    /// Leaves out the arena's own time so far. Starting a large class would otherwise hide a slow entry for long.
+    pub fn leave_out_the_start(&mut self) {
+        self.host_before = host_seconds();
     }
 
     /// Those that their trials, or else the games so far, show to be slow.

@@ -193,6 +193,8 @@ fn an_entry_that_holds_the_run_up_is_named() {
     lab.add(&misfit("dawdles", "SHOOT", &[]), "slow.so");
     let ran = lab.arena("--tournament class --games 2000 --jobs 1 --average-limit none").succeeds();
     assert_has(ran.after("slow held the run up: it took "), " ms for a call where most take ");
+    let tested = lab.arena("test class/hero.so --field class --games 2000 --jobs 1 --average-limit none");
+    assert_has(&tested.succeeds().out, "slow held the run up: it took ");
 }
 
 #[test]
