@@ -77,6 +77,9 @@ pub(crate) fn on_sharing(results: &Results, sharing: &Sharing, seats: usize) -> 
     if sharing.slow_games == 0 {
         return vec![format!("{names} {are} slow, so the others are ranked among themselves.")];
     }
+    if sharing.slow_games == results.sampling.games {
+        return vec![format!("{names} {are} slow, and the class is too small to play without {them}.")];
+    }
     let games = counted(sharing.slow_games, "game", "games");
     let mut lines = vec![format!(
         "{names} {are} slow, so only {games} had {them}. Each score gives those their due weight."

@@ -53,7 +53,7 @@ impl Attempt<'_> {
         }
         let mut timekeeper = Timekeeper::new(self.plan, std::slice::from_ref(&contest), self.speeds);
         if matches!(self.plan.shares, Shares::ByTime { .. }) {
-            self.slow = timekeeper.slow();
+            self.slow = timekeeper.worth_sharing_with();
             if !self.slow.is_empty() {
                 return Err(RunError::Interrupted.into());
             }
@@ -91,7 +91,7 @@ impl Attempt<'_> {
                 {
                     is_out_of_time |= clock.time_used() > 1.0 && !timekeeper.slow().is_empty();
                 } else if slow.is_empty() {
-                    slow = timekeeper.slow();
+                    slow = timekeeper.worth_sharing_with();
                 }
                 !is_out_of_time && slow.is_empty()
             };

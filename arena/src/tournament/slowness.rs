@@ -145,6 +145,15 @@ impl<'a> Timekeeper<'a> {
         slow.into_iter().map(|(entry, cost)| SlowEntry { name: name(entry), cost }).collect()
     }
 
+    /// The slow entries, if a look gains by sharing its time. It doesn't if every game needs one of them anyway, unless
+    /// it can't even afford a round.
+    pub fn worth_sharing_with(&self) -> Vec<SlowEntry> {
+        let slow = self.slow();
+        let tried: Vec<Cost> = self.speeds.iter().map(|speed| speed.cost).collect();
+        let has_quick_games = tried.len() - slow.len() >= self.plan.game.format().seats;
+        if has_quick_games || !unaffordable(&tried, self.plan).is_empty() { slow } else { Vec::new() }
+    }
+
     /// Names the slow entries, once, in a run that has this many games left over all its shards.
     pub fn name_the_slow(&mut self, games_left: u64) {
         if self.has_named || self.began.elapsed().as_secs_f64() < NAMED_AFTER_SECONDS {

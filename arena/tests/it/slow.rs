@@ -94,6 +94,16 @@ fn a_class_without_a_slow_entry_is_not_shared() {
     assert!(!ran.out.contains("slow"), "{}", ran.out);
 }
 
+#[test]
+fn a_class_that_has_no_game_without_its_slow_entry_plays_evenly() {
+    let lab = class_of(2);
+    lab.add(&untidy(&[SLOW]), "snail.so");
+    let results = lab.json("--tournament class");
+    assert!(results.get("sharing").is_none(), "{results}");
+    let told = lab.arena("--tournament class --games 360 --slow snail --slow-games 360").succeeds();
+    assert_has(&told.out, "snail is slow, and the class is too small to play without it.");
+}
+
 /// The share of intervals that hold the truth over 200 seeds, for the slow entry and for the others.
 fn coverage(entries: usize, flags: &str, shares: &str) -> [f64; 2] {
     let lab = class_of(entries);
