@@ -46,6 +46,13 @@ struct Turns {
     is_done: bool,
 }
 
+/// The part that has had the least of its share of the time, so that the standings are fair at any moment.
+fn furthest_behind(turns: &[Turns; 2], slow_share: f64) -> Option<usize> {
+    // A part without a turn has had no time, so the slow games get their first early. The shares follow from it.
+    let had = |part: usize| turns[part].seconds / [1.0 - slow_share, slow_share][part].max(f64::EPSILON);
+    [QUICK, SLOW].into_iter().filter(|&part| !turns[part].is_done).min_by(|&a, &b| had(a).total_cmp(&had(b)))
+}
+
 pub(super) struct SharedLook<'a> {
     plan: &'a RunPlan<'a>,
     entries: &'a [Entry],
@@ -172,10 +179,7 @@ impl<'a> SharedLook<'a> {
         // Without an end in sight, each turn is as long as all before it.
         let horizon = spent + if left.is_finite() { left } else { spent.max(10.0 * TURN_SECONDS[0]) };
         let owed = |part: usize| [1.0 - share, share][part] * horizon - self.turns[part].seconds;
-        let open = [QUICK, SLOW].into_iter().filter(|&part| !self.turns[part].is_done);
-        // The slow games get their first turn early, since the shares follow from it.
-        let need = |part: usize| if self.turns[part].matches == 0 { f64::INFINITY } else { owed(part) };
-        let part = open.max_by(|&a, &b| need(a).total_cmp(&need(b)));
+        let part = furthest_behind(&self.turns, share);
         let part = part.filter(|_| left > TURN_SECONDS[0] || self.matches() == 0).ok_or(Ending::OutOfTime)?;
         let turns = self.turns[part];
         let seconds = if self.turns[1 - part].is_done { horizon - spent } else { owed(part) };
@@ -290,5 +294,21 @@ impl<'a> SharedLook<'a> {
         }
         referees.play(work, &mut go_on)?.iter().for_each(|sum| tally.add(sum));
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_part_with_the_smaller_share_gets_its_turns_too() {
+        let next = |seconds: [f64; 2], share| {
+            furthest_behind(&seconds.map(|seconds| Turns { seconds, ..Default::default() }), share)
+        };
+        assert_eq!(next([1.0, 9.0], 0.85), Some(QUICK));
+        assert_eq!(next([2.0, 8.0], 0.85), Some(SLOW));
+        assert_eq!(next([0.001, 0.0], 0.25), Some(SLOW));
+        assert_eq!(next([0.001, 9.0], 1.0), Some(SLOW));
     }
 }

@@ -54,7 +54,9 @@ static int shoot(Untidy *self, const TruelStatus *game, ArenaRng *rng) {
     const int me = self->me, low = me == 0 ? 1 : 0, high = me == 2 ? 1 : 2;
     const int first = truel_is_alive(game, low) ? low : high, last = truel_is_alive(game, high) ? high : low;
     const double mine = truel_marksmanship(game, me);
-    calls++, self->shots++, (void)mine;
+    calls++;
+    self->shots++;
+    (void)mine;
     SHOOT;
     return truel_marksmanship(game, last) > truel_marksmanship(game, first) ? last : first;
 }
