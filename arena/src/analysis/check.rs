@@ -264,7 +264,7 @@ impl<'a> SparringGames<'a> {
             });
         }
         checked.findings.extend(aging.leak.map(|bytes| {
-            let fix = "free what you allocate, or keep it in your strategy's value; a leak costs no game, only time";
+            let fix = "free what you allocate, or keep it in your strategy's value; a leak costs time, and a new process whenever memory is full";
             Finding::warning(("leaks memory", fix), format!("it grows by about {} bytes in each game", grouped(bytes)))
         }));
         Ok(())

@@ -3,13 +3,10 @@
 
 use std::collections::HashMap;
 
-use crate::worker::{Cause, Pace};
+use crate::worker::{Cause, MOST_OVERDRAFT_SECONDS, Pace};
 
 /// A worker that fails before it has filled each of its seats this many times had too many games at once.
 const YOUNG: u64 = 8;
-/// Each new worker may warm up. An entry that keeps needing new ones is too slow once they have cost this many seconds
-/// beyond the average limit, or it could buy time by failing.
-const MOST_OVERDRAFT_SECONDS: f64 = 30.0;
 /// Past this many kinds of panic or foul, all further ones count as one kind.
 const MOST_KINDS: usize = 16;
 
@@ -118,6 +115,7 @@ impl Wear {
         self.life = (self.life.min(age) / 2).max(1);
     }
 
+    /// Each new worker may warm up, so without this limit an entry could buy time by failing.
     pub fn is_overdrawn(&self) -> bool {
         self.overdraft > MOST_OVERDRAFT_SECONDS
     }

@@ -1,6 +1,6 @@
 //! Adds up the time of all of an entry's workers, for another thread to read while they work.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 /// What an entry's calls have cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,6 +44,8 @@ pub(crate) struct Meter {
     nanoseconds: AtomicU64,
     calls: AtomicU64,
     games: AtomicU64,
+    /// Whether any of the workers has kept to the limit on the average call for a while.
+    pub(super) was_quick: AtomicBool,
 }
 
 impl Meter {

@@ -31,4 +31,4 @@ pub use handle::{Code, Isolation, Stop, Usage, Worker};
 pub use limits::Limits;
 pub(crate) use meter::{Cost, Meter};
 pub use prints::Prints;
-pub(crate) use watchdog::{JUDGED_AFTER_SECONDS, Pace, WARM_UP_SECONDS};
+pub(crate) use watchdog::{JUDGED_AFTER_SECONDS, MOST_OVERDRAFT_SECONDS, Pace, WARM_UP_SECONDS};

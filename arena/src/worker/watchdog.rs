@@ -6,6 +6,7 @@
 //! sent on its way, so the stop costs it one tick, and one that keeps stopping itself is blocked like any sleeper.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::{Cause, Cost, Limits, Meter};
@@ -19,6 +20,9 @@ pub(super) const TICK: Duration = Duration::from_millis(10);
 pub(crate) const WARM_UP_SECONDS: f64 = 2.0;
 /// It is judged once the later calls have taken this long.
 pub(crate) const JUDGED_AFTER_SECONDS: f64 = 1.0;
+/// An entry that has kept to the average before is too slow once it is this many seconds beyond it. A few long calls
+/// may come together, and a new worker may begin with them.
+pub(crate) const MOST_OVERDRAFT_SECONDS: f64 = 30.0;
 /// So many calls within the average show that a strategy can keep to it.
 const QUICK_START_CALLS: u64 = 100;
 /// The CPU time is read after a batch that took this long, and now and then after a quicker one.
@@ -197,14 +201,21 @@ impl Watchdog {
         // A busy host misses some of a sleeper's time, so for that it takes all the time that it waited.
         let has_slept = self.used.blocked > self.loaded.blocked;
         let at_most = if has_slept { self.waited.as_secs_f64() } else { cost.seconds };
-        self.was_quick |= cost.calls >= QUICK_START_CALLS && at_most <= limit * cost.calls as f64;
+        if !self.was_quick && cost.calls >= QUICK_START_CALLS && at_most <= limit * cost.calls as f64 {
+            self.was_quick = true;
+            self.meter.iter().for_each(|meter| meter.was_quick.store(true, Ordering::Relaxed));
+        }
         if cost.seconds < WARM_UP_SECONDS {
             return Ok(());
         }
         let later = cost.since(*self.warm.get_or_insert(cost));
         let is_too_slow =
             later.seconds > JUDGED_AFTER_SECONDS && later.per_call().min(cost.per_call()) > limit;
-        if is_too_slow { Err(Cause::TooSlow(limit)) } else { Ok(()) }
+        // One that was quick itself is only replaced, but any other is disqualified, so it needs more evidence.
+        let may_be_unlucky = !self.was_quick
+            && self.meter.as_ref().is_some_and(|meter| meter.was_quick.load(Ordering::Relaxed))
+            && cost.seconds - limit * (cost.calls as f64) < MOST_OVERDRAFT_SECONDS;
+        if is_too_slow && !may_be_unlucky { Err(Cause::TooSlow(limit)) } else { Ok(()) }
     }
 
     /// Gives the cost as of the latest reading.

@@ -78,7 +78,7 @@ impl<G: Game> Referee<'_, G> {
         let link = link_of(&mut self.links, entry);
         if let Cause::TooSlow(limit) = cause {
             if !link.worker.pace().was_quick {
-                return Err(too_slow(entry, limit));
+                return Err(too_slow(entry, limit, ""));
             }
             link.wear_out();
         } else if !link.is_alone() {
@@ -127,7 +127,8 @@ impl<G: Game> Referee<'_, G> {
         let link = link_of(&mut self.links, entry);
         if let Some(limit) = self.contest.conditions.limits.average_limit.filter(|_| link.wear.is_overdrawn())
         {
-            return Err(too_slow(entry, limit));
+            let why = ", with the warming up of the new processes that it keeps needing; arena check says why it does";
+            return Err(too_slow(entry, limit, why));
         }
         // The old worker may hold all the memory that there is.
         link.worker.end();
@@ -147,8 +148,8 @@ impl<G: Game> Referee<'_, G> {
     }
 }
 
-fn too_slow(entry: usize, limit: f64) -> Halt {
-    let reason = Cause::TooSlow(limit).describe("");
+fn too_slow(entry: usize, limit: f64, why: &str) -> Halt {
+    let reason = Cause::TooSlow(limit).describe("") + why;
     Halt::Verdict(Verdict { entry, kind: LeftOutKind::Disqualified, reason, game: None })
 }
 
