@@ -1,7 +1,7 @@
 //! What a referee has learnt from an entry's workers that failed where a game of its own wouldn't have. It decides
 //! how the next ones are spared, so that such failures stay rare and cheap. It touches nothing.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::worker::{Cause, MOST_OVERDRAFT_SECONDS, Pace};
 
@@ -9,6 +9,8 @@ use crate::worker::{Cause, MOST_OVERDRAFT_SECONDS, Pace};
 const YOUNG: u64 = 8;
 /// Past this many kinds of panic or foul, all further ones count as one kind.
 const MOST_KINDS: usize = 16;
+/// So many texts that differ only in their numbers each get a second try, since a number may come from the worker's age.
+const MOST_TEXTS: usize = 32;
 
 /// A failure that awaits its second try.
 pub(super) struct Doubt {
@@ -34,6 +36,7 @@ pub(super) struct Wear {
     overdraft: f64,
     /// How often each kind of panic or foul has come.
     kinds: HashMap<String, u64>,
+    texts: HashSet<String>,
     /// Whether a panic or a foul has ever failed to come again.
     is_erratic: bool,
     /// How often in a row a worker was killed from outside, while it had one game.
@@ -51,6 +54,7 @@ impl Default for Wear {
             age_at_hang: None,
             overdraft: 0.0,
             kinds: HashMap::new(),
+            texts: HashSet::new(),
             is_erratic: false,
             kills: 0,
         }
@@ -60,7 +64,7 @@ impl Default for Wear {
 impl Wear {
     /// Whether a panic or a foul gets a second try. A strategy may have one in each of a million games, and a new
     /// worker takes milliseconds. So while every second try bears them out, only the 1st, 4th, 16th and so on of each
-    /// kind get one.
+    /// kind get one, and the first of each text.
     pub fn doubts(&mut self, text: &str) -> bool {
         let mut kind = text.replace(|character: char| character.is_ascii_digit(), "");
         if self.kinds.len() >= MOST_KINDS && !self.kinds.contains_key(&kind) {
@@ -68,7 +72,8 @@ impl Wear {
         }
         let seen = self.kinds.entry(kind).or_default();
         *seen += 1;
-        self.is_erratic || 4u64.pow(seen.ilog(4)) == *seen
+        let is_new = self.texts.len() < MOST_TEXTS && self.texts.insert(text.to_owned());
+        self.is_erratic || is_new || 4u64.pow(seen.ilog(4)) == *seen
     }
 
     /// Whether the worker gets no other game until its first is over.
@@ -133,8 +138,10 @@ mod tests {
     #[test]
     fn panics_are_sampled_until_one_is_not_borne_out() {
         let mut wear = Wear::default();
-        let doubted: Vec<_> = (1..=100).filter(|index| wear.doubts(&format!("index {index}"))).collect();
+        let doubted: Vec<_> = (1..=100).filter(|_| wear.doubts("index 0")).collect();
         assert_eq!(doubted, [1, 4, 16, 64]);
+        let doubted: Vec<_> = (101..=300).filter(|index| wear.doubts(&format!("index {index}"))).collect();
+        assert_eq!(doubted, (101..=131).chain([256]).collect::<Vec<_>>());
         assert!(wear.doubts("another kind"));
         acquit(&mut wear, Cause::Panic(String::new()), 1000, 1, 0.0);
         assert!((0..100).all(|_| wear.doubts("index 1")));
