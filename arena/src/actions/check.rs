@@ -63,6 +63,7 @@ pub(super) fn check(
 ) -> Result<Findings> {
     let entry = match finder.plugin(word)? {
         Found::Plugin(entry) => entry,
+        Found::Refused(out) if out.is_the_machines_doing() => return Err(Error::Failed(out.as_trouble())),
         Found::Refused(out) => return Ok(Findings::refused(&out.file, &out.reason)),
         Found::Nothing => finder.entries(&[word.to_owned()], &settings)?.1.remove(0),
     };

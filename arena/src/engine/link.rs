@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::Script;
 use super::wear::{Doubt, Wear};
+use crate::linux::ulimit;
 use crate::worker::{Cause, LANES, LEAVE, Layout, Limits, Reply, Stop, Usage, Worker};
 
 /// A batch should take no longer than this many seconds, so that progress stays prompt.
@@ -131,13 +132,15 @@ impl Link {
     }
 
     /// A failed allocation needn't end in a crash. C++ throws, and careful C plays on without the memory, although it
-    /// would have got it in a game of its own. A request that is too large by itself leaves the memory empty.
+    /// would have got it in a game of its own, or without a `ulimit`. A request that is too large by itself
+    /// leaves the memory empty.
     #[cold]
     fn check_memory(&mut self, reply: &Reply) -> Result<(), Stop> {
         let limits = self.limits;
         let is_crowded_out = !self.is_alone()
             && self.worker.usage().is_some_and(|usage| usage.memory > limits.memory_bytes() / 2);
-        match reply.panics.first().map(|panic| panic.question).or(is_crowded_out.then_some(0)) {
+        let is_short = is_crowded_out || ulimit::below_memory(limits.memory_bytes()).is_some();
+        match reply.panics.first().map(|panic| panic.question).or(is_short.then_some(0)) {
             Some(question) => Err(Stop::Fault(Cause::OutOfMemory(limits.memory_limit), question)),
             None => Ok(()),
         }

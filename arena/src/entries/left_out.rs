@@ -32,6 +32,11 @@ impl LeftOut {
         self.reason.starts_with(NO_ROOM)
     }
 
+    /// The error for a file that the machine had no room for.
+    pub(crate) fn as_trouble(&self) -> String {
+        format!("can't read {}, since {}", self.file, self.reason)
+    }
+
     pub(crate) fn is_unmeasured(&self) -> bool {
         self.reason == NOT_MEASURED
     }

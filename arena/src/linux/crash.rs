@@ -41,6 +41,15 @@ pub fn watch(note: &'static AtomicU32, questions: Range<usize>) {
         // SAFETY: the handler neither locks nor allocates, and never resumes the code that failed.
         unsafe { libc::sigaction(signal, &action, std::ptr::null_mut()) };
     }
+    // SAFETY: the handler only stores a number.
+    unsafe { libc::atexit(on_exit) };
+}
+
+/// Careful C calls `exit` when an allocation fails.
+extern "C" fn on_exit() {
+    if let Some(watched) = WATCHED.get().filter(|_| has_lacked_memory()) {
+        watched.note.store(OUT_OF_MEMORY, Ordering::Relaxed);
+    }
 }
 
 /// Clears `errno`, so that a later crash isn't blamed on a failed allocation that the plugin survived.

@@ -57,7 +57,7 @@ pub fn spawn(mut command: Command, message: &[u8], files: &[BorrowedFd<'_>]) -> 
     command.env_clear().current_dir("/").process_group(0).stdin(OwnedFd::from(theirs));
     // An old system may need this to run the arena at all. The worker clears it once it runs.
     command.envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
-    let spawner = SPAWNER.as_ref().map_err(|error| io::Error::from(error.kind()))?;
+    let spawner = SPAWNER.as_ref().map_err(super::ulimit::again)?;
     let (reply, child) = mpsc::channel();
     spawner.send((command, reply)).map_err(|_| io::ErrorKind::BrokenPipe)?;
     child.recv().map_err(|_| io::ErrorKind::BrokenPipe)?

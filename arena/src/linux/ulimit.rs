@@ -13,6 +13,8 @@ use crate::text::{grouped, io_reason};
 
 /// About what a worker has mapped before it loads a plugin.
 const WORKERS_OWN_BYTES: u64 = 64 << 20;
+/// With less stack than this, the arena itself may overflow.
+const LEAST_STACK_BYTES: u64 = 1 << 20;
 /// The kernel kills without a word, so the host stops this long before its CPU time is up.
 const CPU_MARGIN: Duration = Duration::from_millis(250);
 
@@ -36,6 +38,11 @@ pub(crate) fn explain(error: &io::Error) -> String {
         _ => "try --jobs 1, or raise ulimit -u and ulimit -n".to_owned(),
     };
     format!("couldn't start a worker ({}); {cure}", io_reason(error))
+}
+
+/// A copy of a kept error. Its kind alone would lose the number that names a limit.
+pub(super) fn again(error: &io::Error) -> io::Error {
+    error.raw_os_error().map_or(error.kind().into(), io::Error::from_raw_os_error)
 }
 
 fn hard(resource: Resource) -> Option<u64> {
@@ -80,6 +87,13 @@ pub(crate) fn lift_soft_limits() {
 /// Call it before starting threads.
 pub(crate) fn name_when_reached(stop: fn(&str)) {
     lift_soft_limits();
+    if let Some(limit) = named_if_below(Resource::Stack, 's', LEAST_STACK_BYTES) {
+        stop(&format!("the arena can't run under {limit}; raise it to 8192"));
+    }
+    let stack = getrlimit(Resource::Stack);
+    if stack.current.is_some_and(|bytes| bytes < LEAST_STACK_BYTES) {
+        let _ = setrlimit(Resource::Stack, Rlimit { current: Some(LEAST_STACK_BYTES), ..stack });
+    }
     // SAFETY: ignoring a signal runs no code. A write past `ulimit -f` then fails with an error.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
     if let Some(limit) = on_memory() {

@@ -41,6 +41,7 @@ fn how_to_fix(error: &io::Error) -> &'static str {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
             "free some space, or give --out another folder"
         }
+        io::ErrorKind::FileTooLarge => "raise that limit",
         _ => "give --out a folder that you can write to",
     }
 }

@@ -74,7 +74,7 @@ impl<'a> Trials<'a> {
         loop {
             let entrants = candidates.entrants(self.game.info(), self.game.format().seats);
             if let Some(out) = entrants.left_out.iter().find(|out| out.is_the_machines_doing()) {
-                return Err(ulimit::trouble(format!("can't read {}, since {}", out.file, out.reason)).into());
+                return Err(ulimit::trouble(out.as_trouble()).into());
             }
             let untried: Vec<&Entry> =
                 entrants.entries.iter().filter(|entry| self.findings(entry).is_none()).collect();

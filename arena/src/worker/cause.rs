@@ -86,9 +86,9 @@ impl Cause {
     /// Why a worker died, from its status, its crash note and the last panic's text.
     pub(super) fn of_death(status: ExitStatus, note: u32, panic: Option<String>, memory_limit: u64) -> Self {
         match (status.signal(), note, panic) {
+            (_, crash::OUT_OF_MEMORY, _) => Self::OutOfMemory(memory_limit),
             (None, ..) => Self::Exit(status.code().unwrap_or_default()),
             (_, crash::STACK_OVERFLOW, _) => Self::StackOverflow,
-            (_, crash::OUT_OF_MEMORY, _) => Self::OutOfMemory(memory_limit),
             (_, crash::WROTE_TO_QUESTIONS, _) => Self::Scribbled,
             (Some(libc::SIGABRT), _, Some(text)) => Self::Abort(text),
             (Some(signal), ..) => Self::Signal(signal),

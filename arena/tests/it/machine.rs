@@ -46,10 +46,21 @@ fn a_limit_on_open_files_drops_nobody() {
 fn limits_on_memory_stack_and_file_size_are_named() {
     let lab = Lab::with(&SHIPPED[..2]);
     lab.add(&untidy(&["ENTER=if (games == 1) sink = malloc(300 << 20), *sink = 1, recurse(4000)"]), "x.so");
-    for limit in ["-v 40000", "-v 100000", "-v 250000", "-d 100000", "-s 2000", "-f 1", "-f 100"] {
+    for limit in ["-v 40000", "-v 100000", "-v 250000", "-d 100000", "-s 2000", "-s 256", "-f 1", "-f 100"] {
         assert!(!assert_fair_under(&lab, limit, "--games 1000 --out out"), "{limit}");
     }
     assert!(assert_fair_under(&lab, "-v 4000000", "--games 1000"));
+}
+
+#[test]
+fn an_entry_that_checks_its_allocations_is_not_blamed_for_a_limit() {
+    let lab = Lab::with(&SHIPPED[..2]);
+    for otherwise in ["puts(\"no memory\"), exit(1)", "return TRUEL_AIR"] {
+        lab.add(&untidy(&[&format!("SHOOT=if (!sink && !(sink = malloc(300 << 20))) {otherwise}")]), "x.so");
+        assert!(!assert_fair_under(&lab, "-v 250000", "--games 1000 --jobs 1"), "{otherwise}");
+    }
+    lab.shell("ulimit -f 8; arena check class/x.so")
+        .fails(1, "can't read x.so, since this machine has no room");
 }
 
 #[test]
