@@ -142,6 +142,19 @@ fn deny(kind: Option<Denied>) -> i64 {
     -i64::from(libc::EPERM)
 }
 
+/// The loader and the standard libraries look for files whose paths start so, and can do without them.
+const SOUGHT_BY_LIBRARIES: [&str; 9] = [
+    "/etc/ld.so",
+    "/etc/localtime",
+    "/lib",
+    "/proc/",
+    "/sys/",
+    "/usr/lib",
+    "/usr/local/lib",
+    "/usr/share/locale",
+    "/usr/share/zoneinfo",
+];
+
 /// Landlock refuses a file in silence, so every `open` comes here, to see how it ends.
 ///
 /// # Safety
@@ -159,10 +172,7 @@ unsafe fn open(folder: i32, path: *const libc::c_char, flags: i32) -> i64 {
     if matches!(error, libc::ENOENT | libc::EACCES) {
         // SAFETY: the kernel has read a whole path there.
         let path = unsafe { CStr::from_ptr(path) }.to_bytes();
-        // The loader and the standard libraries look for many files that they can do without.
-        let is_the_systems =
-            ["/etc/", "/lib", "/proc/", "/sys/", "/usr/"].map(|top| path.starts_with(top.as_bytes()));
-        if !is_the_systems.contains(&true)
+        if !SOUGHT_BY_LIBRARIES.iter().any(|start| path.starts_with(start.as_bytes()))
             && LISTENER.get().is_some_and(|known| !(known.is_sought_by_runtime)(path))
         {
             deny(Some(Denied::Read));

@@ -86,6 +86,10 @@ fn check_names_what_was_denied_and_so_does_the_crash_that_follows() {
         (format!("ENTER={thread}"), "tried to start a thread, which is denied"),
         (format!("ENTER=sink = (char *)fopen({file:?}, \"w\")"), "tried to write a file, which is denied"),
         (format!("ENTER=sink = (char *)fopen({file:?}, \"r\")"), "tried to read a file, which is denied"),
+        (
+            "ENTER=sink = (char *)fopen(\"/usr/share/no-words\", \"r\")".into(),
+            "tried to read a file, which is denied",
+        ),
     ] {
         lab.add(&untidy(&[&habit]), "x.so");
         assert_eq!(lab.arena("check class/x.so").succeeds().after("warning: "), attempt);
