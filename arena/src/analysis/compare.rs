@@ -66,9 +66,7 @@ pub(crate) fn compare_entries(
         if !attempt.slow.is_empty() {
             let names = attempt.slow.iter().map(|slow| {
                 match slow.name == fields[0].entries[fields[0].candidate].name {
-                    true => {
-                        SlowEntry { name: format!("{} or {}", pair[0].name, pair[1].name), cost: slow.cost }
-                    }
+                    true => slower_of(pair, trials, slow),
                     false => slow.clone(),
                 }
             });
@@ -78,6 +76,15 @@ pub(crate) fn compare_entries(
         Ok(Comparison { opponents: field.len(), seed: plan.conditions.seed.to_string(), ..compared? })
     })?;
     Ok(Comparison { left_out, ..comparison })
+}
+
+/// The run times the two candidates as one, `both`. Their trials may tell which of them is the slow one.
+fn slower_of(pair: &[Entry; 2], trials: &Trials<'_>, both: &SlowEntry) -> SlowEntry {
+    let speeds = trials.speeds(pair);
+    match (0..2).find(|&own| speeds[own].cost.seconds > 10.0 * speeds[1 - own].cost.seconds) {
+        Some(own) => SlowEntry { name: pair[own].name.clone(), cost: speeds[own].cost },
+        None => SlowEntry { name: format!("{} or {}", pair[0].name, pair[1].name), cost: both.cost },
+    }
 }
 
 struct Attempt<'a> {

@@ -1,4 +1,4 @@
-//! Finds the entries that change as a run goes on. It asks each one's worker the questions of its trial again, and
+//! Finds the entries that change as a run goes on. It asks each one's workers the questions of its trial again, and
 //! reads the clock.
 //!
 //! An interval takes an entry to play one way. So it says too little of one that counts its games in a `static`, or
@@ -41,7 +41,7 @@ impl<'a> Rechecks<'a> {
             let Some((script, answers)) = sample.filter(|_| !checkpoint.impure.contains(&entry.name)) else {
                 continue;
             };
-            if referees.answers_to(index, script).is_some_and(|now| now != *answers) {
+            if referees.answers_differ(index, script, *answers) {
                 checkpoint.impure.insert(entry.name.clone());
             }
         }

@@ -175,9 +175,12 @@ impl<'a> Referees<'a> {
         halt.map_or(Ok(sums), Err)
     }
 
-    /// A digest of the answers that one of an entry's workers gives. No game may be in flight.
-    pub fn answers_to(&mut self, entry: usize, script: &Script) -> Option<u64> {
-        self.referees.iter_mut().find_map(|referee| referee.answers_to(entry, script))
+    /// Whether any of an entry's workers gives answers with another digest. No game may be in flight.
+    pub fn answers_differ(&mut self, entry: usize, script: &Script, digest: u64) -> bool {
+        self.referees
+            .iter_mut()
+            .filter_map(|referee| referee.answers_to(entry, script))
+            .any(|now| now != digest)
     }
 
     /// What each entry's workers have used.

@@ -79,6 +79,7 @@ fn test_and_compare_name_a_slow_classmate() {
     let compared = lab.shell("arena compare class/s1.so class/s0.so --field class --format json");
     assert_has(&compared.err, "snail (");
     let shared = compared.json();
+    assert_has(&lab.shell("arena compare class/snail.so class/s0.so --field class").err, "snail (");
     // The same opponents, with the snail's twin in its place, give the truth.
     lab.add(&untidy(&[]), "snail.so");
     let truth = lab.json("compare class/s1.so class/s0.so --field class");
