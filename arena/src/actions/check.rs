@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::lookup::{Finder, Found, open_class};
 use super::setup::{conditions, configure};
-use super::{Frontend, Result};
+use super::{Error, Frontend, Result};
 use crate::analysis::check::{Checked, Example, check_entry};
 use crate::classroom::settings::{Setting, Settings};
 use crate::entries::Entry;

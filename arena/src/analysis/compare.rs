@@ -81,7 +81,8 @@ pub(crate) fn compare_entries(
 /// The run times the two candidates as one, `both`. Their trials may tell which of them is the slow one.
 fn slower_of(pair: &[Entry; 2], trials: &Trials<'_>, both: &SlowEntry) -> SlowEntry {
     let speeds = trials.speeds(pair);
-    match (0..2).find(|&own| speeds[own].cost.seconds > 10.0 * speeds[1 - own].cost.seconds) {
+    let per_call = |own: usize| speeds[own].cost.per_call();
+    match (0..2).find(|&own| per_call(own) > (10.0 * per_call(1 - own)).max(both.cost.per_call() / 2.0)) {
         Some(own) => SlowEntry { name: pair[own].name.clone(), cost: speeds[own].cost },
         None => SlowEntry { name: format!("{} or {}", pair[0].name, pair[1].name), cost: both.cost },
     }
