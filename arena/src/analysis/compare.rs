@@ -20,6 +20,7 @@ use crate::tournament::{
     Candidates, LONGEST_TRIAL, Notice, Progress, Referees, RunError, RunPlan, Shares, SlowEntry, Stopped,
     Timekeeper, Trial, Trials, Watcher,
 };
+use crate::worker::Cost;
 
 /// The first look is after this many matches, and each later one after `GROWTH` times as many as the last.
 const FIRST_LOOK: u64 = 100;
@@ -61,13 +62,21 @@ pub(crate) fn compare_entries(
     let (comparison, left_out) = against_field(plan, pair, class, watcher, |field, trials, watcher| {
         let fields = &pair.each_ref().map(|entry| CandidateField::new(field, entry));
         let patience = plan.goal.patience.map(|patience| trials.time_left(patience).as_secs_f64());
-        let mut attempt = Attempt { plan, fields, trials, slow: Vec::new(), began: Instant::now(), patience };
+        let mut attempt = Attempt {
+            plan,
+            fields,
+            trials,
+            slow: Vec::new(),
+            pair_costs: Default::default(),
+            began: Instant::now(),
+            patience,
+        };
         let mut compared = attempt.play(watcher);
         if !attempt.slow.is_empty() {
-            let names = attempt.slow.iter().map(|slow| {
+            let names = attempt.slow.iter().flat_map(|slow| {
                 match slow.name == fields[0].entries[fields[0].candidate].name {
-                    true => slower_of(pair, trials, slow),
-                    false => slow.clone(),
+                    true => slow_of_pair(pair, attempt.pair_costs, slow),
+                    false => vec![slow.clone()],
                 }
             });
             (plan.notify)(Notice::SharingWith(&names.collect::<Vec<_>>()));
@@ -78,14 +87,10 @@ pub(crate) fn compare_entries(
     Ok(Comparison { left_out, ..comparison })
 }
 
-/// The run times the two candidates as one, `both`. Their trials may tell which of them is the slow one.
-fn slower_of(pair: &[Entry; 2], trials: &Trials<'_>, both: &SlowEntry) -> SlowEntry {
-    let speeds = trials.speeds(pair);
-    let per_call = |own: usize| speeds[own].cost.per_call();
-    match (0..2).find(|&own| per_call(own) > (10.0 * per_call(1 - own)).max(both.cost.per_call() / 2.0)) {
-        Some(own) => SlowEntry { name: pair[own].name.clone(), cost: speeds[own].cost },
-        None => SlowEntry { name: format!("{} or {}", pair[0].name, pair[1].name), cost: both.cost },
-    }
+/// The timekeeper takes the two candidates as one, `both`. These are the ones whose own calls account for that.
+fn slow_of_pair(pair: &[Entry; 2], costs: [Cost; 2], both: &SlowEntry) -> Vec<SlowEntry> {
+    let slow = pair.iter().zip(costs).filter(|(_, cost)| cost.per_call() >= both.cost.per_call() / 2.0);
+    slow.map(|(entry, cost)| SlowEntry { name: entry.name.clone(), cost }).collect()
 }
 
 struct Attempt<'a> {
@@ -94,6 +99,8 @@ struct Attempt<'a> {
     trials: &'a Trials<'a>,
     /// A look stops as soon as it finds any, and is then played again.
     slow: Vec<SlowEntry>,
+    /// What each candidate had cost by then.
+    pair_costs: [Cost; 2],
     began: Instant,
     patience: Option<f64>,
 }
@@ -150,6 +157,8 @@ impl Attempt<'_> {
                         let mut go_on = |games| {
                             if minds_slow && self.slow.is_empty() {
                                 self.slow = timekeeper.slow();
+                                self.pair_costs = [0, 1]
+                                    .map(|side| contests[side].conduct[fields[side].candidate].meter.read());
                             }
                             let may_go_on = if is_sharing {
                                 !self.is_overdue(latest.is_some())

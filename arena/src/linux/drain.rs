@@ -32,7 +32,7 @@ pub struct Drain(u64);
 impl Drain {
     /// Makes a pipe, and also returns its writing end. All that is written there goes to `sink`.
     pub fn open(sink: impl FnMut(&[u8]) + Send + 'static) -> io::Result<(Self, OwnedFd)> {
-        let poll = POLL.as_ref().map_err(super::ulimit::again)?;
+        let poll = POLL.as_ref().map_err(super::process::copy_of)?;
         let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
         rustix::fs::fcntl_setfl(&reader, OFlags::NONBLOCK)?;
         let key = reader.as_raw_fd() as u64;

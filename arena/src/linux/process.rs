@@ -57,10 +57,15 @@ pub fn spawn(mut command: Command, message: &[u8], files: &[BorrowedFd<'_>]) -> 
     command.env_clear().current_dir("/").process_group(0).stdin(OwnedFd::from(theirs));
     // An old system may need this to run the arena at all. The worker clears it once it runs.
     command.envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
-    let spawner = SPAWNER.as_ref().map_err(super::ulimit::again)?;
+    let spawner = SPAWNER.as_ref().map_err(copy_of)?;
     let (reply, child) = mpsc::channel();
     spawner.send((command, reply)).map_err(|_| io::ErrorKind::BrokenPipe)?;
     child.recv().map_err(|_| io::ErrorKind::BrokenPipe)?
+}
+
+/// For an error that is kept. Its kind alone would lose the number that names a limit.
+pub(super) fn copy_of(error: &io::Error) -> io::Error {
+    error.raw_os_error().map_or(error.kind().into(), io::Error::from_raw_os_error)
 }
 
 /// Closes every descriptor above 2 and empties the environment, so that a plugin inherits neither.

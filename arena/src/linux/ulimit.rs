@@ -40,11 +40,6 @@ pub(crate) fn explain(error: &io::Error) -> String {
     format!("couldn't start a worker ({}); {cure}", io_reason(error))
 }
 
-/// A copy of a kept error. Its kind alone would lose the number that names a limit.
-pub(super) fn again(error: &io::Error) -> io::Error {
-    error.raw_os_error().map_or(error.kind().into(), io::Error::from_raw_os_error)
-}
-
 fn hard(resource: Resource) -> Option<u64> {
     getrlimit(resource).maximum
 }

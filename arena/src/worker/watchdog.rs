@@ -146,6 +146,7 @@ impl Watchdog {
 
         let now = self.used;
         let limits = self.limits;
+        let least_spare = if self.entry_was_quick() { MOST_OVERDRAFT_SECONDS } else { 0.0 };
         let overdue = self.overdue.get_or_insert(OverdueBatch { began: now, position, arrived: now });
         if overdue.position != position {
             overdue.position = position;
@@ -162,7 +163,7 @@ impl Watchdog {
             Err(Cause::Endless(limits.time_limit))
         } else if blocked >= limits.blocked_limit {
             Err(Cause::Blocked(limits.blocked_limit))
-        } else if now.since(overdue.began) > 2.0 * one_call + average * count as f64 {
+        } else if now.since(overdue.began) > least_spare.max(2.0 * one_call) + average * count as f64 {
             Err(Cause::TooSlow(average))
         } else {
             Ok(())
@@ -180,6 +181,7 @@ impl Watchdog {
 
     /// Counts a batch of `calls` that were answered, and judges the average.
     pub fn batch_ends(&mut self, calls: usize) -> Result<(), Cause> {
+        let ends_start = (self.calls + 1..=self.calls + calls as u64).contains(&QUICK_START_CALLS);
         self.calls += calls as u64;
         self.batches += 1;
         let took = self.batch_began.elapsed();
@@ -191,7 +193,7 @@ impl Watchdog {
             if self.batches - self.latest_long_batch > CARRIED_OVER_BATCHES {
                 self.carried = Duration::ZERO;
             }
-            if self.batches % 64 != 0 {
+            if self.batches % 64 != 0 && !ends_start {
                 return Ok(());
             }
         }
@@ -213,9 +215,13 @@ impl Watchdog {
             later.seconds > JUDGED_AFTER_SECONDS && later.per_call().min(cost.per_call()) > limit;
         // One that was quick itself is only replaced, but any other is disqualified, so it needs more evidence.
         let may_be_unlucky = !self.was_quick
-            && self.meter.as_ref().is_some_and(|meter| meter.was_quick.load(Ordering::Relaxed))
+            && self.entry_was_quick()
             && cost.seconds - limit * (cost.calls as f64) < MOST_OVERDRAFT_SECONDS;
         if is_too_slow && !may_be_unlucky { Err(Cause::TooSlow(limit)) } else { Ok(()) }
+    }
+
+    fn entry_was_quick(&self) -> bool {
+        self.meter.as_ref().is_some_and(|meter| meter.was_quick.load(Ordering::Relaxed))
     }
 
     /// Gives the cost as of the latest reading.

@@ -90,8 +90,8 @@ fn warming_up_has_an_allowance_and_staying_slow_has_none() {
 #[test]
 fn long_calls_that_come_together_convict_no_entry_that_keeps_to_the_average() {
     let lab = Lab::with(&SHIPPED[..3]);
-    // Its calls take 0.2 ms on average. All its games in a match have one marksmanship, and then take seconds.
-    lab.add(&untidy(&["SHOOT=if (mine < 0.001) usleep(200000)"]), "x.so");
+    // Its calls take 0.5 ms on average. All its games in a match have one marksmanship, and then take seconds.
+    lab.add(&untidy(&["SHOOT=if (mine < 0.002) usleep(200000)"]), "x.so");
     assert_clean(&lab.json("--tournament class --games 20000 --seed 2 --jobs 4"));
 }
 
