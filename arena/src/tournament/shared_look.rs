@@ -20,7 +20,7 @@ use crate::entries::Entry;
 use crate::worker::Usage;
 
 /// In less time than this, a large class can't meet a slow entry and play its own games too.
-pub(super) const SHORTEST_SHARED_LOOK: Duration = Duration::from_secs(2);
+pub(super) const SHORTEST_SHARED_LOOK: Duration = Duration::from_secs(3);
 /// The least and the most of the time that the slow games get, while the others still need some.
 const SLOW_SHARE: [f64; 2] = [0.25, 0.85];
 /// A turn is planned to take this long at the least and at the most.
