@@ -8,7 +8,7 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
-use std::sync::{LazyLock, mpsc};
+use std::sync::{LazyLock, OnceLock, mpsc};
 use std::time::Duration;
 
 use rustix::net::{
@@ -25,6 +25,10 @@ pub const THIS_PROGRAM: &str = "/proc/self/exe";
 
 const MAX_FILES: usize = 3;
 const MAX_MESSAGE_BYTES: usize = 4096;
+/// A start takes about a millisecond, so one that takes this long is looked into.
+const SPAWN_PATIENCE: Duration = Duration::from_millis(200);
+
+static SPAWNER_ID: OnceLock<i32> = OnceLock::new();
 
 type SpawnRequest = (Command, mpsc::Sender<io::Result<Child>>);
 
@@ -32,6 +36,7 @@ type SpawnRequest = (Command, mpsc::Sender<io::Result<Child>>);
 static SPAWNER: LazyLock<io::Result<mpsc::Sender<SpawnRequest>>> = LazyLock::new(|| {
     let (requests, queue) = mpsc::channel::<SpawnRequest>();
     std::thread::Builder::new().name("spawner".into()).spawn(move || {
+        SPAWNER_ID.get_or_init(|| rustix::thread::gettid().as_raw_nonzero().get());
         for (mut command, reply) in queue {
             let child = command.spawn();
             drop(command);
@@ -60,7 +65,19 @@ pub fn spawn(mut command: Command, message: &[u8], files: &[BorrowedFd<'_>]) -> 
     let spawner = SPAWNER.as_ref().map_err(copy_of)?;
     let (reply, child) = mpsc::channel();
     spawner.send((command, reply)).map_err(|_| io::ErrorKind::BrokenPipe)?;
-    child.recv().map_err(|_| io::ErrorKind::BrokenPipe)?
+    loop {
+        match child.recv_timeout(SPAWN_PATIENCE) {
+            Err(mpsc::RecvTimeoutError::Timeout) => continue_stopped_workers(),
+            answer => return answer.map_err(|_| io::ErrorKind::BrokenPipe)?,
+        }
+    }
+}
+
+/// A child that a signal stops before its `exec` holds the spawner up, and only `/proc` has its id yet.
+fn continue_stopped_workers() {
+    let Some(spawner) = SPAWNER_ID.get() else { return };
+    let children = fs::read_to_string(format!("/proc/self/task/{spawner}/children")).unwrap_or_default();
+    children.split_whitespace().filter_map(|pid| pid.parse().ok()).for_each(continue_if_stopped);
 }
 
 /// For an error that is kept. Its kind alone would lose the number that names a limit.
@@ -240,5 +257,23 @@ mod tests {
         let mut command = Command::new(THIS_PROGRAM);
         command.arg("a_child_keeps_the_files").stdout(std::process::Stdio::null());
         assert!(spawn(command, b"once", &[]).unwrap().wait().unwrap().success());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_child_that_is_stopped_before_it_runs_is_continued() {
+        let mut command = Command::new("/bin/true");
+        // SAFETY: `raise` may be called between `fork` and `exec`.
+        unsafe {
+            command.pre_exec(|| {
+                libc::raise(libc::SIGSTOP);
+                Ok(())
+            })
+        };
+        assert!(spawn(command, b"hello", &[]).unwrap().wait().unwrap().success());
     }
 }
