@@ -1,7 +1,7 @@
 //! The limits that the user's shell has put on this process and its workers. They are the machine's business, so
 //! whatever they stop is named as theirs, and never put on a student.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -92,36 +92,52 @@ pub(crate) fn name_when_reached(stop: fn(&str)) {
     // SAFETY: ignoring a signal runs no code. A write past `ulimit -f` then fails with an error.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
     if let Some(limit) = on_memory() {
-        name_in_abort(&limit);
+        // Rust aborts when an allocation fails.
+        end_on(
+            libc::SIGABRT,
+            &format!("the arena ran out of memory under {limit}; raise it, or try --jobs 1"),
+        );
+        // SAFETY: it only sets a number. With one heap, glibc doesn't reserve 64 MiB for each thread.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
     if let Some((seconds, limit)) = hard(Resource::Cpu).zip(on_cpu()) {
-        let last_moment = Duration::from_secs(seconds).saturating_sub(CPU_MARGIN);
-        let _ = std::thread::Builder::new().stack_size(256 << 10).spawn(move || {
-            while process::cpu_time(std::process::id()).is_some_and(|used| used < last_moment) {
-                std::thread::sleep(Duration::from_millis(10));
-            }
-            stop(&format!(
-                "the arena has used up {limit}; raise it. A run with --out can go on with --resume"
-            ));
-        });
+        end_on(
+            libc::SIGPROF,
+            &format!("the arena has used up {limit}; raise it. A run with --out can go on with --resume"),
+        );
+        let used = process::cpu_time(std::process::id()).unwrap_or_default();
+        let left = Duration::from_secs(seconds.min(u32::MAX.into())).saturating_sub(used + CPU_MARGIN);
+        // A time of zero would switch the timer off.
+        let it_value =
+            libc::timeval { tv_sec: left.as_secs() as _, tv_usec: left.subsec_micros().max(1).into() };
+        let timer = libc::itimerval { it_value, it_interval: libc::timeval { tv_sec: 0, tv_usec: 0 } };
+        // SAFETY: the pointer is to a local. This timer counts the same ticks as the limit, and no child inherits it.
+        unsafe {
+            libc::syscall(
+                libc::SYS_setitimer,
+                libc::ITIMER_PROF,
+                &timer,
+                std::ptr::null_mut::<libc::itimerval>(),
+            )
+        };
     }
 }
 
-/// Rust aborts when an allocation fails, and nothing can be allocated then, so the message is made beforehand.
-fn name_in_abort(limit: &str) {
-    static MESSAGE: OnceLock<String> = OnceLock::new();
-    extern "C" fn on_abort(_: libc::c_int) {
-        if let Some(message) = MESSAGE.get() {
-            let _ = rustix::io::write(rustix::stdio::stderr(), message.as_bytes());
+/// Makes `SIGABRT` or `SIGPROF` end the process with an error. A handler can't allocate, so the text is made beforehand.
+fn end_on(signal: libc::c_int, message: &str) {
+    fn text_of(signal: libc::c_int) -> &'static OnceLock<String> {
+        static TEXTS: [OnceLock<String>; 2] = [OnceLock::new(), OnceLock::new()];
+        &TEXTS[usize::from(signal == libc::SIGPROF)]
+    }
+    extern "C" fn on_signal(signal: libc::c_int) {
+        if let Some(text) = text_of(signal).get() {
+            let _ = rustix::io::write(rustix::stdio::stderr(), text.as_bytes());
         }
         process::exit_with(1);
     }
-    MESSAGE.get_or_init(|| {
-        format!("error: the arena ran out of memory under {limit}; raise it, or try --jobs 1\n")
-    });
-    // SAFETY: the handler only writes and exits. With one heap, glibc doesn't reserve 64 MiB for each thread.
-    unsafe {
-        libc::signal(libc::SIGABRT, on_abort as *const () as libc::sighandler_t);
-        libc::mallopt(libc::M_ARENA_MAX, 1);
-    }
+    // A terminal may be in the middle of a progress line.
+    let start = if io::stderr().is_terminal() { "\n" } else { "" };
+    text_of(signal).get_or_init(|| format!("{start}error: {message}\n"));
+    // SAFETY: the handler only writes and exits.
+    unsafe { libc::signal(signal, on_signal as *const () as libc::sighandler_t) };
 }
