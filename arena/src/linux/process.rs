@@ -258,11 +258,6 @@ mod tests {
         command.arg("a_child_keeps_the_files").stdout(std::process::Stdio::null());
         assert!(spawn(command, b"once", &[]).unwrap().wait().unwrap().success());
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
 
     #[test]
     fn a_child_that_is_stopped_before_it_runs_is_continued() {
