@@ -37,10 +37,10 @@ pub(super) fn status_of(work: impl FnOnce() -> Result) -> ExitCode {
             std::process::exit(1);
         }));
     }
-    ulimit::name_when_reached(|message| {
-        console::error(message);
-        std::process::exit(1);
-    });
+    if let Err(message) = ulimit::name_when_reached() {
+        console::error(&message);
+        return ExitCode::FAILURE;
+    }
     match work() {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Status(status)) => status.into(),

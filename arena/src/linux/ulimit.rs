@@ -78,12 +78,12 @@ pub(crate) fn lift_soft_limits() {
     }
 }
 
-/// Makes sure that no limit ends this process without being named. `stop` gets a message, and must not return.
+/// Makes sure that no limit ends this process without being named. An error names one that is too low to start under.
 /// Call it before starting threads.
-pub(crate) fn name_when_reached(stop: fn(&str)) {
+pub(crate) fn name_when_reached() -> Result<(), String> {
     lift_soft_limits();
     if let Some(limit) = named_if_below(Resource::Stack, 's', LEAST_STACK_BYTES) {
-        stop(&format!("the arena can't run under {limit}; raise it to 8192"));
+        return Err(format!("the arena can't run under {limit}; raise it to 8192"));
     }
     let stack = getrlimit(Resource::Stack);
     if stack.current.is_some_and(|bytes| bytes < LEAST_STACK_BYTES) {
@@ -121,6 +121,7 @@ pub(crate) fn name_when_reached(stop: fn(&str)) {
             )
         };
     }
+    Ok(())
 }
 
 /// Makes `SIGABRT` or `SIGPROF` end the process with an error. A handler can't allocate, so the text is made beforehand.

@@ -113,6 +113,8 @@ pub(crate) struct Timekeeper<'a> {
     /// They have the same entries, or entries that stand for each other.
     contests: &'a [Contest<'a>],
     speeds: &'a [Speed],
+    /// Each entry's cost in its trial.
+    tried: Vec<Cost>,
     began: Instant,
     host_before: f64,
     has_named: bool,
@@ -120,7 +122,16 @@ pub(crate) struct Timekeeper<'a> {
 
 impl<'a> Timekeeper<'a> {
     pub fn new(plan: &'a RunPlan<'a>, contests: &'a [Contest<'a>], speeds: &'a [Speed]) -> Self {
-        Self { plan, contests, speeds, began: Instant::now(), host_before: host_seconds(), has_named: false }
+        let tried = speeds.iter().map(|speed| speed.cost).collect();
+        Self {
+            plan,
+            contests,
+            speeds,
+            tried,
+            began: Instant::now(),
+            host_before: host_seconds(),
+            has_named: false,
+        }
     }
 
     /// Leaves out the arena's own time so far. Starting a large class would otherwise hide a slow entry for long.
@@ -130,12 +141,12 @@ impl<'a> Timekeeper<'a> {
 
     /// Those that their trials, or else the games so far, show to be slow.
     pub fn slow(&self) -> Vec<SlowEntry> {
-        let tried: Vec<Cost> = self.speeds.iter().map(|speed| speed.cost).collect();
+        let tried = &self.tried;
         let played: Vec<Cost> = (0..tried.len()).map(|entry| self.cost_so_far(entry)).collect();
         let found = [
-            (unaffordable(&tried, self.plan), &tried),
+            (unaffordable(tried, self.plan), tried),
             (dominant(&played, host_seconds() - self.host_before, LEAST_EVIDENCE), &played),
-            (dominant_in_trials(&tried), &tried),
+            (dominant_in_trials(tried), tried),
         ];
         let mut slow = std::collections::BTreeMap::new();
         for (entries, costs) in found {
@@ -149,9 +160,8 @@ impl<'a> Timekeeper<'a> {
     /// it can't even afford a round.
     pub fn worth_sharing_with(&self) -> Vec<SlowEntry> {
         let slow = self.slow();
-        let tried: Vec<Cost> = self.speeds.iter().map(|speed| speed.cost).collect();
-        let has_quick_games = tried.len() - slow.len() >= self.plan.game.format().seats;
-        if has_quick_games || !unaffordable(&tried, self.plan).is_empty() { slow } else { Vec::new() }
+        let has_quick_games = self.tried.len() - slow.len() >= self.plan.game.format().seats;
+        if has_quick_games || !unaffordable(&self.tried, self.plan).is_empty() { slow } else { Vec::new() }
     }
 
     /// Names the slow entries, once, in a run that has this many games left over all its shards.
