@@ -6,7 +6,6 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 const RELEASE: &str = "cfe6a1f";
-const ROUNDS: usize = 9;
 
 static IS_RELEASES_TURN: AtomicBool = AtomicBool::new(false);
 
@@ -58,11 +57,16 @@ pub fn once(measure: impl Fn() -> f64) -> Figure {
 
 /// The median of each measure. They take turns, so that a change in the machine's load affects them all.
 pub fn medians<const N: usize>(measures: [&dyn Fn() -> f64; N]) -> [Figure; N] {
-    let rounds: [[Figure; N]; ROUNDS] = std::array::from_fn(|_| measures.map(once));
+    medians_of(9, measures)
+}
+
+/// The same for an odd number of `rounds`.
+pub fn medians_of<const N: usize>(rounds: usize, measures: [&dyn Fn() -> f64; N]) -> [Figure; N] {
+    let rounds: Vec<[Figure; N]> = (0..rounds).map(|_| measures.map(once)).collect();
     let median = |measure: usize, build: usize| {
-        let mut values = rounds.map(|round| round[measure].0[build]);
+        let mut values: Vec<f64> = rounds.iter().map(|round| round[measure].0[build]).collect();
         values.sort_by(f64::total_cmp);
-        values[ROUNDS / 2]
+        values[values.len() / 2]
     };
     std::array::from_fn(|measure| Figure([median(measure, 0), median(measure, 1)]))
 }

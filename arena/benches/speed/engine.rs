@@ -1,14 +1,21 @@
 //! Measures the speed and the memory of truel tournaments, against the baselines and for classes of several sizes.
 
 use std::process::Stdio;
-use std::{fs, thread, time::Duration};
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 
+use arena::games::Game;
+use arena::games::truel::Truel;
+use arena::linux::confine::Layers;
+use arena::linux::memory::sealed_copy;
+use arena::worker::{Code, Isolation, Layout, Limits, Prints, Worker};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::baselines;
-use crate::builds::{medians, once, print_row};
-use crate::measure::{class, on_cores, pss_kibibytes, rate, timed, tournament};
+use crate::builds::{Figure, medians, medians_of, once, print_row, program};
+use crate::measure::{class, class_in_c, on_cores, pss_kibibytes, rate, timed, tournament};
 
 const TRIO: &[&str] = &["hero", "bully", "crazy"];
 const BASELINE_RULES: &str = "--rule fixed --bullets unlimited";
@@ -17,13 +24,16 @@ pub fn baselines() {
     let trio = class(TRIO, 3);
     let arena =
         |cores, flags| on_cores(cores, || rate(&trio, &format!("{BASELINE_RULES} --games 2e7 {flags}")));
-    let [bare, pipes, one, unconfined, two] = medians([
-        &|| on_cores(1, || baselines::bare_loop(20_000_000)),
-        &|| on_cores(1, || baselines::pipes(20_000)),
-        &|| arena(1, ""),
-        &|| arena(1, "--no-confinement"),
-        &|| arena(2, ""),
-    ]);
+    let [bare, pipes, one, unconfined, two] = medians_of(
+        5,
+        [
+            &|| on_cores(1, || baselines::bare_loop(20_000_000)),
+            &|| on_cores(1, || baselines::pipes(20_000)),
+            &|| arena(1, ""),
+            &|| arena(1, "--no-confinement"),
+            &|| arena(2, ""),
+        ],
+    );
     print_row("the bare loop, games a second", bare, "");
     print_row("a process for each bot over pipes, games a second", pipes, "");
     print_row("the arena on one core, games a second", one, "");
@@ -34,44 +44,81 @@ pub fn baselines() {
 }
 
 const CLASS: &[&str] = &["hero", "bully", "crazy", "gardner", "hero", "crazy"];
+const SIZES: [usize; 4] = [3, 30, 300, 1000];
 
 pub fn classes() {
-    let [three, thirty, three_hundred] = [3, 30, 300].map(|entries| class(TRIO, entries));
-    let arena = |class, games| on_cores(1, || rate(class, &format!("{BASELINE_RULES} --games {games}")));
-    let [three, thirty, three_hundred] =
-        medians([&|| arena(&three, "2e7"), &|| arena(&thirty, "2e7"), &|| arena(&three_hundred, "2e7")]);
-    print_row("30 entries against 3, on one core", thirty / three, "×");
-    print_row("300 entries against 3", three_hundred / three, "×");
-    let thousand = class(TRIO, 1000);
-    print_row("1,000 entries against 3, in one run", once(|| arena(&thousand, "2e7")) / three, "×");
+    let arena = |class: &TempDir| on_cores(1, || rate(class, &format!("{BASELINE_RULES} --games 2e7")));
+    let languages = [("Rust", SIZES.map(|size| class(TRIO, size))), ("C", SIZES.map(class_in_c))];
+    for (language, [three, thirty, three_hundred, thousand]) in &languages {
+        let [bare, three, thirty, three_hundred] = medians_of(
+            3,
+            [
+                &|| on_cores(1, || baselines::bare_loop(20_000_000)),
+                &|| arena(three),
+                &|| arena(thirty),
+                &|| arena(three_hundred),
+            ],
+        );
+        let rates = [three, thirty, three_hundred, once(|| arena(thousand))];
+        for (size, rate) in SIZES.into_iter().zip(rates) {
+            print_row(&format!("{size} entries in {language}, games a second"), rate, "");
+            let (name, other) = if size == 3 { ("the bare loop", bare) } else { ("3", three) };
+            print_row(&format!("  against {name}"), rate / other, "×");
+        }
+    }
 
-    let fighters = class(TRIO, 30);
-    let mixed = class(&["hero", "bully", "crazy", "hero", "bully", "pacifist"], 30);
+    let fighters = (class(TRIO, 30), format!("{BASELINE_RULES} --games 2e7"));
+    let mixed =
+        (class(&["hero", "bully", "crazy", "hero", "bully", "pacifist"], 30), "--games 2e7".to_owned());
+    let shots = [&fighters, &mixed].map(|(class, flags)| shots(class, flags));
+    let seconds = |(class, flags): &(TempDir, String)| on_cores(1, || timed(&mut tournament(class, flags)).0);
     let [fighters, mixed] =
-        medians([&|| shots(&fighters, &format!("{BASELINE_RULES} --games 2e7")), &|| {
-            shots(&mixed, "--games 2e7")
-        }]);
-    print_row("five pacifists among 30 and the default rules, in shots", mixed / fighters, "×");
+        medians_of(3, [&|| shots[0] / seconds(&fighters), &|| shots[1] / seconds(&mixed)]);
+    print_row("five pacifists among 30 and the default rules, shots a second", mixed, "");
+    print_row("  against 30 that fight", mixed / fighters, "×");
 }
 
-/// Shots a second, on one core. The run's own time leaves out the writing of the report.
+/// The shots of a run: its calls, less those that enter a game.
 fn shots(class: &TempDir, flags: &str) -> f64 {
     let out = tempfile::tempdir().unwrap();
-    let (_, table) = on_cores(1, || timed(tournament(class, flags).arg("--out").arg(out.path())));
+    let (_, table) = timed(tournament(class, flags).arg("--out").arg(out.path()));
     let run: Value = serde_json::from_slice(&fs::read(out.path().join("run.json")).unwrap()).unwrap();
     let calls: f64 =
         run["entries"].as_array().unwrap().iter().map(|entry| entry["calls"].as_f64().unwrap()).sum();
-    let games: f64 = table.split_whitespace().last().unwrap().parse().unwrap();
-    (calls - 3.0 * games) / run["seconds"].as_f64().unwrap()
+    calls - 3.0 * table.split_whitespace().last().unwrap().parse::<f64>().unwrap()
 }
 
 pub fn waiting() {
-    let class = class(CLASS, 30);
-    let [start, precise] = medians([&|| timed(&mut tournament(&class, "--games 1000")).0, &|| {
-        timed(&mut tournament(&class, "--precision 0.1")).0
-    }]);
+    let [small, large] = [30, 300].map(|entries| class(CLASS, entries));
+    let seconds = |class, flags| timed(&mut tournament(class, flags)).0;
+    let [start, precise] =
+        medians([&|| seconds(&small, "--games 1000"), &|| seconds(&small, "--precision 0.1")]);
     print_row("30 entries and 1,000 games, from start to result", start, "s");
     print_row("30 entries, to ±0.1 points", precise, "s");
+    print_row("300 entries and 1,000 games", once(|| seconds(&large, "--games 1000")), "s");
+    let large = once(|| seconds(&large, "--precision 0.1"));
+    print_row("300 entries, to ±0.1 points", large, "s");
+    print_row("  against 30", large / precise, "×");
+    let [rust, c] = [class(TRIO, 1), class_in_c(1)].map(|class| on_cores(1, || start_milliseconds(&class)));
+    print_row("starting a worker in Rust, on one core", Figure([rust, f64::NAN]), "ms");
+    print_row("starting a worker in C", Figure([c, f64::NAN]), "ms");
+}
+
+/// The time until a confined worker has loaded a class's only plugin. It goes through this tree's library, so the release has no figure.
+fn start_milliseconds(class: &TempDir) -> f64 {
+    const WORKERS: usize = 200;
+    let path = fs::read_dir(class).unwrap().next().unwrap().unwrap().path();
+    let plugin = sealed_copy(&fs::read(path).unwrap()).unwrap();
+    let isolation = Isolation::Workers { program: program("arena"), layers: Layers::available() };
+    let layout = Layout { capacity: 8192, question_size: 64, answer_size: 8 };
+    let (prints, limits, cancel) = (Prints::default(), Limits::of(Truel::INFO), AtomicBool::new(false));
+    let start = |_| {
+        Worker::start(Code::Plugin(&plugin, &prints), Truel::INFO, layout, &isolation, limits, &cancel)
+            .unwrap()
+    };
+    let began = Instant::now();
+    let _workers: Vec<Worker> = (0..WORKERS).map(start).collect();
+    1000.0 * began.elapsed().as_secs_f64() / WORKERS as f64
 }
 
 pub fn other_games() {

@@ -12,6 +12,21 @@ use crate::builds::program;
 
 /// A folder of `count` copies of the shipped plugins in `kinds`, in rotation. No two have the same bytes.
 pub fn class(kinds: &[&str], count: usize) -> TempDir {
+    copies(kinds, count, plugin)
+}
+
+/// The same for `hero`, `bully` and `crazy` in C.
+pub fn class_in_c(count: usize) -> TempDir {
+    let built = TempDir::new().unwrap();
+    for (kind, target) in
+        [("hero", "best"), ("bully", "worst"), ("crazy", "arena_random_below(rng, 2) ? first : last")]
+    {
+        add_test_plugin(&built, kind, "shooter.c", &["-DAUTHOR=\"Arena\"", &format!("-DTARGET={target}")]);
+    }
+    copies(&["hero", "bully", "crazy"], count, |kind| built.path().join(format!("{kind}.so")))
+}
+
+fn copies(kinds: &[&str], count: usize, plugin: impl Fn(&str) -> PathBuf) -> TempDir {
     let folder = TempDir::new().unwrap();
     for (index, kind) in kinds.iter().cycle().take(count).enumerate() {
         let mut bytes = fs::read(plugin(kind)).expect("make builds the plugins");

@@ -14,7 +14,7 @@ use rand::{Rng as _, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
-use crate::games::Format;
+use crate::games::{Format, side_by_side};
 use crate::text::quoted;
 
 /// The version of the mapping from a seed to a game's luck. Results record it.
@@ -73,8 +73,15 @@ impl fmt::Display for Seed {
     }
 }
 
-fn stream(key: Key) -> ChaCha8Rng {
-    ChaCha8Rng::from_seed(bytemuck::cast(key.map(u64::to_le)))
+#[inline]
+fn stream([a, b, c, d]: Key) -> ChaCha8Rng {
+    ChaCha8Rng::from_seed(bytemuck::cast([a.to_le(), b.to_le(), c.to_le(), d.to_le()]))
+}
+
+/// A member's generator in a seating, from that in the first.
+#[inline(always)]
+pub(super) fn generator_in(first: u64, seating: usize) -> u64 {
+    first.wrapping_add(SEATING_JUMP.wrapping_mul(seating as u64))
 }
 
 /// The keys of one run.
@@ -106,10 +113,13 @@ impl Block {
 
     /// Moves to the block of this lineup, variant and repetition.
     pub fn seek(&mut self, keys: &Keys, lineup: &[u16], variant: usize, repetition: u64) {
-        let add = |sum: Key, entry: &u16| {
-            std::array::from_fn(|i| sum[i].wrapping_add(keys.entries[usize::from(*entry)][i]))
-        };
-        self.stream = stream(lineup.iter().fold(keys.variants[variant], add));
+        let mut key = keys.variants[variant];
+        for &entry in lineup {
+            for (word, more) in side_by_side(key.iter_mut(), keys.entries[usize::from(entry)].iter()) {
+                *word = word.wrapping_add(*more);
+            }
+        }
+        self.stream = stream(key);
         if repetition > 0 {
             self.stream.set_word_pos(u128::from(repetition) * 2 * self.numbers.len() as u128);
         }
@@ -129,9 +139,10 @@ impl Block {
         self.numbers[0]
     }
 
+    /// A member's generator in the first seating.
     #[inline]
-    pub fn generator(&self, member: usize, seating: usize) -> u64 {
-        self.numbers[1 + member].wrapping_add(SEATING_JUMP.wrapping_mul(seating as u64))
+    pub fn generator(&self, member: usize) -> u64 {
+        self.numbers[1 + member]
     }
 
     #[inline]

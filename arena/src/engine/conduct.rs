@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use super::Window;
 use crate::linux::denied::Denied;
 use crate::worker::{Cause, Meter};
 
@@ -11,6 +12,8 @@ pub(crate) struct Conduct {
     pub meter: Arc<Meter>,
     /// The first failure that didn't come again in a game of its own, and so wasn't charged.
     pub acquitted_of: OnceLock<Cause>,
+    /// What its trial has learnt, which spares each of its workers a slow start.
+    pub window: OnceLock<Window>,
     pub(super) crashes: AtomicU64,
     denied: AtomicU32,
 }

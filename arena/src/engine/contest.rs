@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::chance::Keys;
 use super::link::Link;
-use super::{AnyClient, Conditions, Conduct, Fault, GameId, GameRef, Halt, Script, Spare, Until, Verdict};
+use super::{
+    AnyClient, Conditions, Conduct, Fault, GameId, GameRef, Halt, Job, Script, Spare, Until, Verdict,
+};
 use crate::entries::{Entry, LeftOutKind};
 use crate::games::{BadOption, Format, Info, Options, Purpose};
 use crate::worker::{Cause, Launch, Layout, Usage, Worker};
@@ -56,6 +58,16 @@ pub(crate) trait AnyReferee: Send {
 
     /// Whether it has no game in flight.
     fn is_idle(&self) -> bool;
+
+    /// The jobs that it has begun, and whose results no client has had.
+    fn unfinished_jobs(&self) -> Vec<Job>;
+
+    /// Makes it one of so many referees, which share the memory for games in flight.
+    fn share_memory(&mut self, referees: usize);
+
+    /// Whether each sweep will need most workers, in whatever order the jobs come. That holds in a large field, if nearly every
+    /// entry has a worker that can play young games.
+    fn sweeps_every_worker(&self) -> bool;
 
     /// Brings the contest's meters up to date.
     fn read_meters(&mut self);
@@ -116,7 +128,8 @@ impl<'a> Contest<'a> {
     }
 
     fn link(&self, entry: usize, clock_shift: u32) -> Result<Link, Halt> {
-        Ok(Link::new(self.launch(entry, clock_shift)?, self.game.layout(), self.conditions.limits))
+        let window = self.conduct[entry].window.get().copied().unwrap_or_default();
+        Ok(Link::new(self.launch(entry, clock_shift)?, self.game.layout(), self.conditions.limits, window))
     }
 
     pub(super) fn launch(&self, entry: usize, clock_shift: u32) -> Result<Worker, Halt> {

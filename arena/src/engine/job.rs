@@ -32,6 +32,7 @@ pub struct Job {
 
 impl Job {
     /// Whole matches: every variant and every seating.
+    #[inline]
     pub fn matches(format: &Format, lineup: Lineup, repetitions: Range<u64>) -> Self {
         Self { lineup, variants: 0..format.variants.len(), repetitions, seatings: 0..format.seatings.len() }
     }
@@ -47,10 +48,12 @@ impl Job {
     }
 
     /// How many repetitions it has.
+    #[inline]
     pub fn depth(&self) -> usize {
         (self.repetitions.end - self.repetitions.start) as usize
     }
 
+    #[inline]
     pub fn games(&self) -> usize {
         self.variants.len() * self.depth() * self.seatings.len()
     }

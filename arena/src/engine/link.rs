@@ -3,20 +3,20 @@
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::atomic::AtomicBool;
 
-use super::Script;
 use super::wear::{Doubt, Wear};
+use super::{Script, Window};
 use crate::linux::ulimit;
-use crate::worker::{Cause, LANES, LEAVE, Layout, Limits, Reply, Stop, Usage, Worker};
-
-/// A batch should take no longer than this many seconds, so that progress stays prompt.
-const BATCH_SECONDS: f64 = 0.05;
+use crate::worker::{Cause, LANES, Layout, Limits, Reply, Stop, Worker};
 
 /// A worker that has started, and that no referee has.
 pub struct Spare(pub(super) Link);
 
-/// A worker's *window* is the number of seats that it fills at once. It starts at one, and grows while the worker's
-/// time and memory allow. So a strategy that needs a megabyte for each game doesn't run out of memory because of the
-/// arena's batching.
+impl Spare {
+    pub(crate) fn window(&self) -> Window {
+        self.0.window
+    }
+}
+
 pub(super) struct Link {
     pub worker: Worker,
     layout: Layout,
@@ -29,22 +29,12 @@ pub(super) struct Link {
     age: u64,
     seats_per_game: usize,
     free: Vec<u16>,
-    window: usize,
-    /// Seats taken since the window was last considered.
-    taken: usize,
-    /// How many of its strategy's values the worker holds, and the most that it has held at once.
-    live: usize,
-    most_live: usize,
-    /// `most_live` and the worker's memory before the window last grew, which give the cost of a seat.
-    most_live_before: usize,
-    memory_before: u64,
-    /// The worker's memory while it played a single game.
-    memory_alone: Option<u64>,
+    pub window: Window,
 }
 
 impl Link {
-    pub fn new(worker: Worker, layout: Layout, limits: Limits) -> Self {
-        Self {
+    pub fn new(worker: Worker, layout: Layout, limits: Limits, window: Window) -> Self {
+        let mut link = Self {
             worker,
             layout,
             limits,
@@ -53,25 +43,22 @@ impl Link {
             age: 0,
             seats_per_game: 1,
             free: Vec::new(),
-            window: 0,
-            taken: 0,
-            live: 0,
-            most_live: 0,
-            most_live_before: 0,
-            memory_before: 0,
-            memory_alone: None,
-        }
+            window,
+        };
+        link.free_all();
+        link
     }
 
     /// Takes a new worker, all of whose slots are free.
     pub fn renew(&mut self, worker: Worker) {
         self.worker = worker;
-        (self.age, self.live) = (0, 0);
+        self.age = 0;
         self.free_all();
     }
 
     fn free_all(&mut self) {
-        let window = std::mem::take(&mut self.window);
+        let window = std::mem::take(&mut self.window.size);
+        self.window.live = 0;
         self.free.clear();
         self.widen_to(window.min(self.wear.widest));
     }
@@ -92,7 +79,7 @@ impl Link {
 
     /// Makes the next worker play its first game alone.
     pub fn doubt(&mut self, cause: Cause) {
-        let (age, held, pace) = (self.age, self.window - self.free.len(), self.worker.pace());
+        let (age, held, pace) = (self.age, self.window.size - self.free.len(), self.worker.pace());
         self.wear.doubt.get_or_insert(Doubt { cause, age, held, pace });
     }
 
@@ -118,17 +105,26 @@ impl Link {
         self.wear.retire(self.age, self.worker.pace());
     }
 
-    /// Has the batch answered that is written in the worker's questions.
+    /// See [`Worker::post`].
     #[inline]
-    pub fn exchange(
-        &mut self,
-        counts: [usize; LANES],
-        reply: &mut Reply,
-        cancel: &AtomicBool,
-    ) -> Result<(), Stop> {
-        self.count_values(counts);
-        self.worker.exchange(counts, reply, cancel)?;
-        if self.worker.has_lacked_memory() { self.check_memory(reply) } else { Ok(()) }
+    pub fn post(&mut self, counts: [usize; LANES], unread: usize) {
+        self.window.count_values(counts);
+        self.worker.post(counts, unread);
+    }
+
+    /// See [`Worker::poll`].
+    #[inline]
+    pub fn poll(&mut self, may_sleep: bool, reply: &mut Reply, cancel: &AtomicBool) -> Result<bool, Stop> {
+        let is_answered = self.worker.poll(may_sleep, reply, cancel)?;
+        if is_answered && self.worker.has_lacked_memory() {
+            self.check_memory(reply)?;
+        }
+        Ok(is_answered)
+    }
+
+    pub fn await_reply(&mut self, reply: &mut Reply, cancel: &AtomicBool) -> Result<(), Stop> {
+        while !self.poll(true, reply, cancel)? {}
+        Ok(())
     }
 
     /// A failed allocation needn't end in a crash. C++ throws, and careful C plays on without the memory, although it
@@ -153,7 +149,8 @@ impl Link {
         let mut digest = DefaultHasher::new();
         for passage in script.passages(layout.capacity) {
             passage.write(slot, self.worker.questions_mut());
-            self.exchange(passage.counts, &mut reply, cancel)?;
+            self.post(passage.counts, 0);
+            self.await_reply(&mut reply, cancel)?;
             if let Some(panic) = reply.panics.drain(..).next() {
                 return Err(Stop::Fault(Cause::Panic(panic.text), 0));
             }
@@ -168,71 +165,52 @@ impl Link {
         self.ask(script, 0, cancel)
     }
 
-    /// Counts the values that a batch makes and destroys.
-    fn count_values(&mut self, counts: [usize; LANES]) {
-        self.live = (self.live + counts[0]).min(self.window);
-        self.most_live = self.most_live.max(self.live);
-        self.live = self.live.saturating_sub(counts[LEAVE]);
-    }
-
     /// How many values its workers are known to have room for.
     pub fn safe_width(&self) -> usize {
-        self.most_live.min(self.wear.widest).max(1)
+        self.window.most_live.min(self.wear.widest).max(1)
     }
 
     /// Whether it has no seat in any game.
+    #[inline]
     pub fn is_idle(&self) -> bool {
-        self.free.len() == self.window
+        self.free.len() == self.window.size
     }
 
     /// How many more games it can join, if it takes `seats` seats in each.
+    #[inline]
     pub fn room(&mut self, seats: usize) -> usize {
         self.seats_per_game = seats;
-        if self.window < seats {
+        if self.window.size < seats {
             self.widen_to(seats);
         } else if self.free.len() < seats
-            && self.taken >= 2 * self.window
-            && self.most_live > self.most_live_before
-            && self.window < self.worker.slots().min(self.wear.widest)
+            && self.window.is_tried()
+            && self.window.size < self.worker.slots().min(self.wear.widest)
         {
-            let wider = self.worker.usage().map_or(usize::MAX, |usage| self.affordable_window(usage));
+            let wider =
+                self.worker.usage().map_or(usize::MAX, |usage| self.window.affordable(usage, self.limits));
             self.widen_to(wider.min(self.wear.widest));
         }
         let life = if self.wear.starts_alone() { 1 } else { self.wear.life };
         (self.free.len() / seats).min(life.saturating_sub(self.age).try_into().unwrap_or(usize::MAX))
     }
 
-    fn affordable_window(&mut self, usage: Usage) -> usize {
-        let by_time = BATCH_SECONDS * usage.calls as f64 / usage.seconds;
-        let per_seat = usage.memory.saturating_sub(self.memory_before) as f64
-            / (self.most_live - self.most_live_before) as f64;
-        // Batching takes at most a third of the memory that one game leaves.
-        let alone = *self.memory_alone.get_or_insert(usage.memory) as f64;
-        let room = alone + (self.limits.memory_bytes() as f64 - alone) / 3.0 - usage.memory as f64;
-        let more = if room > 0.0 { (room / per_seat).ceil() } else { 0.0 };
-        let by_memory = self.most_live as f64 + more;
-        // A division by zero gives infinity or NaN, and `min` passes over both.
-        let wider = (4.0 * self.window as f64).min(by_time).min(by_memory) as usize;
-        if wider > self.window {
-            self.most_live_before = self.most_live;
-            self.memory_before = usage.memory;
-        }
-        wider
-    }
-
     fn widen_to(&mut self, window: usize) {
-        let window = window.min(self.worker.slots()).max(self.window);
-        self.free.extend((self.window..window).rev().map(|slot| slot as u16));
-        self.window = window;
-        self.taken = 0;
+        let window = window.min(self.worker.slots()).max(self.window.size);
+        self.free.extend((self.window.size..window).rev().map(|slot| slot as u16));
+        self.window.size = window;
+        self.window.taken = 0;
     }
 
-    /// Moves `count` free slots to `taken`. `room` must have been asked first.
-    pub fn take_slots(&mut self, count: usize, taken: &mut Vec<u16>) {
+    /// Moves `count` free slots to the start of `taken`. `room` must have been asked first.
+    #[inline(always)]
+    pub fn take_slots<const N: usize>(&mut self, count: usize, taken: &mut [u16; N]) {
         let left = self.free.len() - count;
-        self.taken += count;
+        self.window.taken += count;
         self.age += count as u64;
-        taken.extend_from_slice(&self.free[left..]);
+        match self.free[left..].first_chunk() {
+            Some(all) => *taken = *all,
+            None => taken[..count].copy_from_slice(&self.free[left..]),
+        }
         self.free.truncate(left);
     }
 
@@ -240,6 +218,17 @@ impl Link {
     pub fn take_slot(&mut self, has_value: bool) -> u16 {
         self.age += u64::from(has_value);
         self.free.pop().expect("it has room")
+    }
+
+    /// Gives the room for its questions, and its free slots. It can't be used until it has those back.
+    #[inline]
+    pub fn lend(&mut self) -> (&mut [u8], Vec<u16>) {
+        (self.worker.questions_mut(), std::mem::take(&mut self.free))
+    }
+
+    #[inline]
+    pub fn take_back(&mut self, free_slots: Vec<u16>) {
+        self.free = free_slots;
     }
 
     #[inline]

@@ -11,6 +11,7 @@ mod link;
 mod referee;
 mod script;
 mod wear;
+mod window;
 
 pub use chance::{CHANCE_VERSION, Seed};
 pub(crate) use client::{AnyClient, AnyState};
@@ -23,5 +24,6 @@ pub use link::Spare;
 pub(crate) use referee::configure;
 pub use referee::{Client, Referee, add_game};
 pub(crate) use script::Script;
+pub(crate) use window::Window;
 
 pub use crate::compat::engine::*;

@@ -3,7 +3,9 @@
 use plugin_api::Rng;
 
 use super::info::as_numbers;
-use super::{BadOption, Blunder, Format, Info, Options, Purpose, SeatSet};
+use super::{
+    BadOption, Blunder, Columns, Format, Info, Options, Purpose, ROWS, Scratch, SeatRef, SeatSet, Turn,
+};
 use crate::text::listed;
 
 /// A game under chosen options.
@@ -21,8 +23,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     const INFO: &'static Info;
 
     /// Whether the game has [`Game::shorten`] and [`Game::lengthen`]. The referee keeps every answer of a game in
-    /// flight, and short ones cost it almost nothing. Such a game has at most four seats, and its [`Game::take_turns`]
-    /// reports the turns in their order.
+    /// flight, and short ones cost it almost nothing. Such a game has at most four seats.
     const HAS_SHORT_ANSWERS: bool = false;
 
     /// An array with room for the game's most seats.
@@ -70,9 +71,44 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Plays out the answers of a step.
     fn advance(&self, state: &mut Self::State, log: &mut impl FnMut(Self::Event)) -> Step;
 
-    /// Advances the games at the indices `ready`, of which there are at most [`CHUNK`], and drops their events. All
-    /// their steps asked `call`. A game may override it with a faster form.
-    #[inline]
+    /// Advances the games of these seats, of which there are at most [`CHUNK`], and drops their events. All their steps
+    /// asked `call`. `then` gets each game in turn: what holds its state, its number among these, and its next step.
+    /// The truel overrides it with a faster form.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn advance_many<T: AsMut<Self::State>>(
+        &self,
+        states: &mut [T],
+        _call: usize,
+        ready: &[SeatRef],
+        _scratch: &mut Scratch,
+        mut then: impl FnMut(&mut T, usize, Step),
+    ) {
+        for (number, seat) in ready.iter().enumerate() {
+            let holder = &mut states[seat.place()];
+            let step = self.advance(holder.as_mut(), &mut drop);
+            then(holder, number, step);
+        }
+    }
+
+    /// [`answer`](Game::answer) and [`advance_many`](Game::advance_many) in one, for games that take turns.
+    #[doc(hidden)]
+    fn take_many_turns<T: AsMut<Self::State>>(
+        &self,
+        states: &mut [T],
+        turns: &[SeatRef],
+        answers: &[u8],
+        scratch: &mut Scratch,
+        then: impl FnMut(&mut T, usize, Step),
+    ) {
+        for (turn, answer) in turns.iter().zip(answers.chunks_exact(self.answer_size())) {
+            let _ = self.answer(states[turn.place()].as_mut(), 1, turn.seat(), answer);
+        }
+        self.advance_many(states, 1, turns, scratch, then);
+    }
+
+    /// Release 1.0's form of [`Game::advance_many`], for at most 65,536 games in flight. The arena doesn't call it.
+    #[doc(hidden)]
     fn advance_all<T: AsMut<Self::State>>(
         &self,
         states: &mut [T],
@@ -87,22 +123,51 @@ pub trait Game: Sized + Send + Sync + 'static {
         }
     }
 
-    /// Whether every step from here on asks call 1 of one seat, and may go through [`Game::take_turns`].
+    /// Whether every step from here on asks call 1 of one seat, and no answer can break the rules. Such steps are faster.
     #[inline]
     fn takes_turns(&self, _state: &Self::State) -> bool {
         false
     }
 
-    /// [`answer`](Game::answer) and [`advance_all`](Game::advance_all) in one, for games that take turns. No such
-    /// answer can break the rules.
+    /// Release 1.0's form of [`Game::take_many_turns`]. The arena doesn't call it.
+    #[doc(hidden)]
     fn take_turns<T: AsMut<Self::State>>(
         &self,
-        _states: &mut [T],
-        _turns: &[Asker],
-        _answers: &[u8],
-        _then: impl Then<T>,
+        states: &mut [T],
+        turns: &[Asker],
+        answers: &[u8],
+        mut then: impl Then<T>,
     ) {
-        unreachable!("a game that takes turns has this method too")
+        for (turn, answer) in turns.iter().zip(answers.chunks_exact(self.answer_size())) {
+            let _ = self.answer(states[usize::from(turn.table)].as_mut(), 1, turn.seat.into(), answer);
+            self.advance_all(states, 1, &[turn.table], &mut then);
+        }
+    }
+
+    /// How many answers a game can take while it is kept in [`Columns`], which is by far the fastest way. It is zero for a game
+    /// without the three methods below. One with them has at most three seats, and short answers that can't break its rules. It
+    /// has none for call 0, and only call 1 after that. Its seats are asked one at a time, from the lowest of each step.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn answers_in_columns(&self) -> usize {
+        0
+    }
+
+    /// Puts a new game in a row, and returns the seat to ask first.
+    #[doc(hidden)]
+    fn begin_row(&self, _columns: &mut Columns, _row: usize, _state: &Self::State) -> Turn {
+        unreachable!("a game in columns has this method too")
+    }
+
+    #[doc(hidden)]
+    fn view_row(&self, _columns: &Columns, _row: usize, _view: &mut [u8]) {
+        unreachable!("a game in columns has this method too")
+    }
+
+    /// Gives each row the short answer of the seat whose turn it was, and writes its next turn. An empty row may hold anything.
+    #[doc(hidden)]
+    fn play_rows(&self, _columns: &mut Columns, _answers: &[u32; ROWS], _turns: &mut [Turn; ROWS]) {
+        unreachable!("a game in columns has this method too")
     }
 
     /// A number below 4 that says all that the rules take from an answer to one of [`Info::answered`].
@@ -160,12 +225,12 @@ pub trait Game: Sized + Send + Sync + 'static {
 /// How many games are advanced at a time. That many fit in the processor's first-level cache.
 pub const CHUNK: usize = 128;
 
-/// Is called for each game that has advanced, with the value that holds its state, its index, and its next step.
+/// In release 1.0's methods for many games, it is called for each that has advanced, with the value that holds its state, its index, and its next step.
 pub trait Then<T>: FnMut(&mut T, u16, Step) {}
 
 impl<T, F: FnMut(&mut T, u16, Step)> Then<T> for F {}
 
-/// The game and the seat that wait for a question's answer.
+/// In release 1.0's methods for many games, the game and the seat that wait for a question's answer.
 #[derive(Clone, Copy, Default)]
 #[repr(align(4))]
 pub struct Asker {

@@ -4,7 +4,8 @@
 use std::error::Error;
 
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules,
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError,
+    RulesetStatus, path_beneath_rules,
 };
 use rustix::process::{DumpableBehavior, Resource, Rlimit, getrlimit, set_dumpable_behavior, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
@@ -83,6 +84,11 @@ pub fn hide_memory() {
     let _ = set_dumpable_behavior(DumpableBehavior::NotDumpable);
 }
 
+/// Undoes [`hide_memory`], so that a debugger can attach.
+pub(crate) fn show_memory() {
+    let _ = set_dumpable_behavior(DumpableBehavior::Dumpable);
+}
+
 /// Lets this process map `bytes` more than it has now, fixes its stack, and forbids core files.
 pub fn limit_memory(bytes: u64) -> std::io::Result<()> {
     let lower = |resource, value: u64| {
@@ -98,29 +104,47 @@ pub fn limit_memory(bytes: u64) -> std::io::Result<()> {
 
 /// Confines this process for good.
 pub fn apply(layers: Layers) -> Result<(), Box<dyn Error>> {
-    if layers == Layers::default() {
-        return Ok(());
+    Confinement::new(layers)?.apply()
+}
+
+/// As much of a confinement as can be made once for many processes.
+pub(crate) struct Confinement {
+    layers: Layers,
+    files: Option<RulesetCreated>,
+}
+
+impl Confinement {
+    pub fn new(layers: Layers) -> Result<Self, RulesetError> {
+        let files = || {
+            Ruleset::default()
+                .handle_access(AccessFs::from_all(ABI::V5))?
+                .create()?
+                .add_rules(path_beneath_rules(READABLE, AccessFs::ReadFile))?
+                .add_rules(path_beneath_rules(LOCALES, AccessFs::ReadFile | AccessFs::ReadDir))
+        };
+        Ok(Self { layers, files: layers.landlock.then(files).transpose()? })
     }
-    // Root's capabilities would let a plugin get round the other layers.
-    let none = CapabilitySet::empty();
-    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-    if layers.landlock {
-        let status = Ruleset::default()
-            .handle_access(AccessFs::from_all(ABI::V5))?
-            .create()?
-            .add_rules(path_beneath_rules(READABLE, AccessFs::ReadFile))?
-            .add_rules(path_beneath_rules(LOCALES, AccessFs::ReadFile | AccessFs::ReadDir))?
-            .restrict_self()?;
-        if status.ruleset == RulesetStatus::NotEnforced {
-            return Err("the kernel didn't enforce Landlock".into());
+
+    /// Confines this process for good. It closes the list of readable files, so no plugin can add to that.
+    pub fn apply(self) -> Result<(), Box<dyn Error>> {
+        if self.layers == Layers::default() {
+            return Ok(());
         }
-    } else {
-        // Landlock would have kept workers out of each other's memory, so something else must.
-        hide_memory();
+        // Root's capabilities would let a plugin get round the other layers.
+        let none = CapabilitySet::empty();
+        set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+        if let Some(files) = self.files {
+            if files.restrict_self()?.ruleset == RulesetStatus::NotEnforced {
+                return Err("the kernel didn't enforce Landlock".into());
+            }
+        } else {
+            // Landlock would have kept workers out of each other's memory, so something else must.
+            hide_memory();
+        }
+        if self.layers.seccomp {
+            super::denied::install_handler();
+            seccompiler::apply_filter(&super::syscalls::filter()?)?;
+        }
+        Ok(())
     }
-    if layers.seccomp {
-        super::denied::install_handler();
-        seccompiler::apply_filter(&super::syscalls::filter()?)?;
-    }
-    Ok(())
 }

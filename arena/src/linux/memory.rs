@@ -78,7 +78,7 @@ pub fn on_large_pages<T>(count: usize) -> Vec<T> {
 #[inline(always)]
 pub fn prefetch<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
-    for line in 0..size_of::<T>().div_ceil(64).min(2) {
+    for line in 0..size_of::<T>().div_ceil(64).min(4) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 has the instruction, and it never faults.
         unsafe { _mm_prefetch(value.cast::<i8>().wrapping_add(64 * line), _MM_HINT_T0) };

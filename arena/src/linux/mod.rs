@@ -13,6 +13,8 @@ pub mod drain;
 #[allow(unsafe_code)]
 pub(crate) mod file_system;
 #[allow(unsafe_code)]
+pub(crate) mod forker;
+#[allow(unsafe_code)]
 pub mod memory;
 pub mod net;
 #[allow(unsafe_code)]

@@ -4,7 +4,7 @@
 use std::fs::{self, File};
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
@@ -23,7 +23,7 @@ pub use crate::compat::linux::process::*;
 /// The running program, even if its file has since been replaced.
 pub const THIS_PROGRAM: &str = "/proc/self/exe";
 
-const MAX_FILES: usize = 3;
+const MAX_FILES: usize = 4;
 const MAX_MESSAGE_BYTES: usize = 4096;
 /// A start takes about a millisecond, so one that takes this long is looked into.
 const SPAWN_PATIENCE: Duration = Duration::from_millis(200);
@@ -49,14 +49,8 @@ static SPAWNER: LazyLock<io::Result<mpsc::Sender<SpawnRequest>>> = LazyLock::new
 /// Runs `command` with no environment, out of Ctrl-C's reach. It gets `message` and `files` from
 /// [`receive`], and its standard input is empty after that.
 pub fn spawn(mut command: Command, message: &[u8], files: &[BorrowedFd<'_>]) -> io::Result<Child> {
-    if files.len() > MAX_FILES || message.len() > MAX_MESSAGE_BYTES {
-        return Err(io::ErrorKind::InvalidInput.into());
-    }
     let (ours, theirs) = UnixStream::pair()?;
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
-    let mut attachments = SendAncillaryBuffer::new(&mut space);
-    attachments.push(SendAncillaryMessage::ScmRights(files));
-    rustix::net::sendmsg(&ours, &[IoSlice::new(message)], &mut attachments, SendFlags::empty())?;
+    send(ours.as_fd(), message, files)?;
     drop(ours);
 
     command.env_clear().current_dir("/").process_group(0).stdin(OwnedFd::from(theirs));
@@ -71,6 +65,18 @@ pub fn spawn(mut command: Command, message: &[u8], files: &[BorrowedFd<'_>]) -> 
             answer => return answer.map_err(|_| io::ErrorKind::BrokenPipe)?,
         }
     }
+}
+
+/// Sends a message and some files, for [`receive_from`].
+pub(super) fn send(socket: BorrowedFd<'_>, message: &[u8], files: &[BorrowedFd<'_>]) -> io::Result<()> {
+    if files.len() > MAX_FILES || message.len() > MAX_MESSAGE_BYTES {
+        return Err(io::ErrorKind::InvalidInput.into());
+    }
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
+    let mut attachments = SendAncillaryBuffer::new(&mut space);
+    attachments.push(SendAncillaryMessage::ScmRights(files));
+    rustix::net::sendmsg(socket, &[IoSlice::new(message)], &mut attachments, SendFlags::NOSIGNAL)?;
+    Ok(())
 }
 
 /// A child that a signal stops before its `exec` holds the spawner up, and only `/proc` has its id yet.
@@ -109,11 +115,15 @@ pub(crate) unsafe fn drop_inheritance() -> io::Result<()> {
 
 /// Reads the message and the files that [`spawn`] sent to this process. It closes nothing.
 pub fn receive() -> io::Result<(Vec<u8>, Vec<File>)> {
+    receive_from(io::stdin().as_fd())
+}
+
+pub(super) fn receive_from(socket: BorrowedFd<'_>) -> io::Result<(Vec<u8>, Vec<File>)> {
     let mut message = vec![0; MAX_MESSAGE_BYTES];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_FILES))];
     let mut attachments = RecvAncillaryBuffer::new(&mut space);
     let buffers = &mut [IoSliceMut::new(&mut message)];
-    let received = rustix::net::recvmsg(io::stdin(), buffers, &mut attachments, RecvFlags::empty())?;
+    let received = rustix::net::recvmsg(socket, buffers, &mut attachments, RecvFlags::empty())?;
     message.truncate(received.bytes);
     let files = attachments.drain().flat_map(|attachment| match attachment {
         RecvAncillaryMessage::ScmRights(descriptors) => descriptors.map(File::from).collect(),
@@ -141,6 +151,35 @@ pub fn share_cores_with(child: u32) {
         .and_then(|cores| sched_setaffinity(rustix::process::Pid::from_raw(child as i32), &cores));
 }
 
+/// When this process or a copy of it is woken, it waits until the waker sleeps. So the host can wake several workers,
+/// which then follow each other with one switch each and not two. If that fails, only speed is lost.
+pub(crate) fn never_preempt() {
+    // SAFETY: all zeros is a valid `sched_param`, and the call only reads it.
+    unsafe { libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed()) };
+}
+
+/// Gives the system back the heap and the stack that loading a plugin has used for a moment.
+///
+/// # Safety
+/// Nothing on this thread's stack may be in use below the caller's frame, and the stack must reach 256 KiB further down.
+#[inline(never)]
+pub(crate) unsafe fn return_loading_memory() {
+    const BYTES: usize = 112 << 10;
+    return_free_memory();
+    // SAFETY: it has no preconditions. Unlike rustix, glibc knows the answer without a call that confinement denies.
+    let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
+    let here = (&raw const page) as usize;
+    let end = (here - 2048) / page * page;
+    // SAFETY: the range is below this frame and the call's own. The kernel passes over what isn't mapped.
+    unsafe {
+        libc::madvise(
+            (end - BYTES.next_multiple_of(page)) as *mut _,
+            BYTES.next_multiple_of(page),
+            libc::MADV_DONTNEED,
+        )
+    };
+}
+
 /// Has the kernel kill this process when `host`, its parent, ends.
 pub fn die_with(host: u32) -> io::Result<()> {
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
@@ -149,6 +188,13 @@ pub fn die_with(host: u32) -> io::Result<()> {
     } else {
         Err(io::Error::other("the host has gone"))
     }
+}
+
+/// Gives this process a group of its own, and sends all that it prints to `output`.
+pub(crate) fn set_apart(output: File) -> io::Result<()> {
+    rustix::process::setpgid(None, None)?;
+    rustix::stdio::dup2_stdout(&output)?;
+    Ok(rustix::stdio::dup2_stderr(&output)?)
 }
 
 /// Ends this process at once, without running a plugin's exit handlers.

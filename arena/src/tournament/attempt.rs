@@ -4,7 +4,8 @@
 //!
 //! - A *step* ends with every started game counted, and only then do the standings change.
 //! - A *part* is a stretch of the schedule in which all entries play equally often. A step has one or more.
-//! - A *slice* is those of a part's jobs that the referees get at once. A checkpoint can follow each slice.
+//! - A *slice* is those of a part's jobs that the referees get at once. A checkpoint can come before each slice,
+//!   while the last games of earlier ones are still in flight.
 
 use super::checkpoint::{Checkpoint, Keeper, Step};
 use super::intervals::{Estimate, Scores};
@@ -13,11 +14,12 @@ use super::rechecks::Rechecks;
 use super::schedule::{Extent, Schedule};
 use super::shared_look::SHORTEST_SHARED_LOOK;
 use super::slices::JobList;
+use super::unfinished::{Unfinished, UnfinishedJob};
 use super::{
     Ending, Progress, Referees, RunError, RunPlan, Sampling, Shares, SlowEntry, Speed, Stopped, Tally,
     Timekeeper, Watcher, Work,
 };
-use crate::engine::{Contest, Halt, Until};
+use crate::engine::{Contest, Halt, Until, Window};
 use crate::entries::Entry;
 use crate::worker::Usage;
 
@@ -31,6 +33,7 @@ pub(super) struct Attempt<'a> {
     pub keeper: &'a mut dyn Keeper,
     /// By entry.
     pub speeds: &'a [Speed],
+    pub windows: &'a [Window],
     /// The slow entries for which a look has stopped, so as to start again and share its time.
     pub slow: Vec<SlowEntry>,
 }
@@ -50,6 +53,7 @@ impl Attempt<'_> {
         for (entry, counts) in self.checkpoint.results.tallies.entries.iter().enumerate() {
             let in_step = self.checkpoint.step.as_ref().map_or(0, |step| step.tally.entries[entry].crashes);
             contest.carry_over(entry, counts.crashes + in_step);
+            contest.conduct[entry].window.get_or_init(|| self.windows[entry]);
         }
         let mut timekeeper = Timekeeper::new(self.plan, std::slice::from_ref(&contest), self.speeds);
         if matches!(self.plan.shares, Shares::ByTime { .. }) {
@@ -69,7 +73,13 @@ impl Attempt<'_> {
                 Some(step) => step,
                 None if self.finish_or_extend_target() => break Ending::Complete,
                 None => match self.pace.next_part(&mut self.schedule, self.checkpoint.reached) {
-                    Some(end) => Step { part: self.checkpoint.reached..end, jobs: 0, tally: empty.clone() },
+                    Some(end) => Step {
+                        part: self.checkpoint.reached..end,
+                        jobs: 0,
+                        order: referees.best_order(),
+                        tally: empty.clone(),
+                        unfinished: Vec::new(),
+                    },
                     None => break Ending::OutOfTime,
                 },
             };
@@ -131,7 +141,7 @@ impl Attempt<'_> {
         has_met
     }
 
-    /// Plays the rest of a step, and adds parts to it until its time is up. Its counts reach the checkpoint only
+    /// Plays the rest of a step, and adds parts to it until its time is up. Its counts reach the standings only
     /// when it is *settled*: when every game that has started is over. `watch` gets the games that are played and
     /// planned, and may stop it.
     fn play_step(
@@ -146,34 +156,39 @@ impl Attempt<'_> {
         let size = format.match_size() as u64;
         let earlier = self.checkpoint.results.tallies.matches;
         let planned = self.schedule.matches(self.pace.target) * size / shard.map_or(1, |shard| shard.of);
-        let mut is_settled = true;
+        let mut play = |referees: &mut Referees<'_>,
+                        until,
+                        work: &dyn Work<Sum = Tally>,
+                        tally: &mut Tally| {
+            let before = (earlier + tally.matches) * size;
+            let mut go_on = |games| watch(before + games, planned);
+            let sums =
+                if go_on(0) { referees.play_until(until, work, &mut go_on) } else { Err(Halt::Cancelled) };
+            let sums = sums.map_err(|halt| Stopped::new(halt, referees.contest))?;
+            sums.iter().for_each(|sum| tally.add(sum));
+            Ok::<_, Stopped>(())
+        };
+        let mut unfinished = Unfinished { format, empty, jobs: std::mem::take(&mut step.unfinished) };
+        play(referees, Until::Started, &unfinished, &mut step.tally)?;
+        unfinished.jobs.clear();
         loop {
-            while let Some(list) = JobList::new(&mut self.schedule, format, step.part.clone(), step.jobs) {
+            while let Some(list) =
+                JobList::new(&mut self.schedule, format, step.part.clone(), step.order, step.jobs)
+            {
                 while let Some(slice) = list.slice(step.jobs, self.pace.matches_per_slice(), empty, shard) {
-                    let mut play = |until, jobs| {
-                        let before = (earlier + step.tally.matches) * size;
-                        let mut go_on = |games| watch(before + games, planned);
-                        let sums = if go_on(0) {
-                            referees.play_until(until, &slice, jobs, &mut go_on)
-                        } else {
-                            Err(Halt::Cancelled)
-                        };
-                        sums.map(|sums| sums.iter().for_each(|sum| step.tally.add(sum)))
-                    };
-                    let played = play(Until::Started, 0..slice.jobs()).and_then(|()| {
-                        self.pace.started(slice.matches);
-                        is_settled = self.pace.must_settle(slice.ends_its_part().then_some(step.part.end));
-                        if is_settled { self.pace.settle(|| play(Until::Over, 0..0)) } else { Ok(()) }
-                    });
-                    played.map_err(|halt| Stopped::new(halt, referees.contest))?;
-                    step.jobs = slice.numbers.end;
-                    if is_settled && !slice.ends_its_part() {
-                        self.checkpoint.step = Some(step.clone());
+                    if self.pace.is_checkpoint_due() {
+                        let jobs = referees.unfinished_jobs();
+                        let unfinished = jobs.iter().map(|job| UnfinishedJob::of(job, format)).collect();
+                        self.checkpoint.step = Some(Step { unfinished, ..step.clone() });
                         self.keeper.keep(&self.checkpoint, self.entries, false).map_err(RunError::Unsaved)?;
                     }
+                    play(referees, Until::Started, &slice, &mut step.tally)?;
+                    self.pace.started(slice.matches);
+                    step.jobs = slice.numbers.end;
                 }
             }
-            if is_settled {
+            if self.pace.must_settle(&mut self.schedule, step.part.end) {
+                self.pace.settle(|| play(referees, Until::Over, &unfinished, &mut step.tally))?;
                 self.end_step(step);
                 return Ok(self.save()?);
             }

@@ -6,13 +6,14 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::blend::SplitTally;
-use super::schedule::Extent;
+use super::schedule::{Extent, Order};
+use super::unfinished::UnfinishedJob;
 use super::{Candidates, Goal, Results, Tally};
 use crate::engine::AnyGame;
 use crate::entries::{Entry, LeftOut, LeftOutKind};
 use crate::games::Format;
 
-/// The state of a run at a moment when no game is in flight.
+/// The state of a run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
     /// Its set-up, and the counts of its finished steps.
@@ -24,6 +25,8 @@ pub struct Checkpoint {
     pub(super) reached: Extent,
     /// Where its goal is next tested.
     pub(super) target: Extent,
+    /// Release 1.0 calls it `step`, and would pass over its unfinished jobs. Under a new key, it plays the whole step again.
+    #[serde(rename = "open_step", alias = "step")]
     pub(super) step: Option<Step>,
     /// Whether it ended by itself.
     pub is_complete: bool,
@@ -40,9 +43,14 @@ pub struct Checkpoint {
 pub(super) struct Step {
     /// Its latest part.
     pub part: Range<Extent>,
-    /// How many of that part's jobs are played.
+    /// How many of that part's jobs have begun, and in which order they are numbered.
     pub jobs: u64,
+    #[serde(default)]
+    pub order: Order,
     pub tally: Tally,
+    /// The step's jobs that have begun, and that the tally lacks.
+    #[serde(default)]
+    pub unfinished: Vec<UnfinishedJob>,
 }
 
 /// Saves or shows a run's checkpoints: the first before any game, and the last when it stops.
@@ -125,7 +133,9 @@ impl Checkpoint {
         let extents = [self.reached, part.start, part.end, self.target];
         let mut tallies =
             [&self.results.tallies].into_iter().chain(self.step.as_ref().map(|step| &step.tally));
+        let mut unfinished = self.step.iter().flat_map(|step| &step.unfinished);
         let is_sound = extents.is_sorted()
+            && unfinished.all(|job| job.fits(format, fresh.results.entries.len()))
             && extents.iter().all(is_possible)
             && tallies.all(|tally| tally.fits(format, fresh.results.entries.len()));
         let others = [

@@ -26,14 +26,14 @@ pub(super) struct TrialState {
     pub conduct: Arc<Conduct>,
 }
 
-/// A digest of how an entry plays. `None` if it had a fault.
+/// A digest of how an entry plays, and the worker that played. `None` if it had a fault.
 pub(super) fn behaviour(
     game: &dyn AnyGame,
     entry: &Entry,
     worker: Option<Spare>,
     conditions: &Conditions,
     state: &TrialState,
-) -> Option<String> {
+) -> Option<(String, Spare)> {
     let format = game.format();
     let opponents = game.info().builtins.iter().take(OPPONENTS).cycle().take(OPPONENTS.max(format.seats - 1));
     let players = [entry.clone()].into_iter().chain(opponents.map(Entry::builtin));
@@ -58,7 +58,8 @@ pub(super) fn behaviour(
     let mut referee = contest.referee(players.len());
     worker.into_iter().for_each(|worker| referee.adopt(0, worker));
     referee.play(Until::Over, &mut digest).ok()?;
-    (!digest.has_faults).then(|| format!("{:016x}", digest.sum))
+    let worker = referee.release(0).filter(|_| !digest.has_faults)?;
+    Some((format!("{:016x}", digest.sum), worker))
 }
 
 /// The groups of entries that behave like each other, or like a shipped strategy.
@@ -75,7 +76,7 @@ pub(super) fn alike(game: &dyn AnyGame, conditions: &Conditions, entries: &[Entr
     }
     for builtin in game.info().every_builtin() {
         let own = behaviour(game, &Entry::builtin(builtin), None, conditions, &TrialState::default());
-        if let Some(group) = own.and_then(|own| groups.get_mut(own.as_str())) {
+        if let Some(group) = own.and_then(|(own, _)| groups.get_mut(own.as_str())) {
             group.plays.get_or_insert(builtin.name.to_owned());
         }
     }

@@ -27,6 +27,7 @@ mod stopped;
 mod tally;
 mod trial;
 mod trials;
+mod unfinished;
 
 pub use checkpoint::{Checkpoint, Keeper, Struck};
 pub(crate) use fixed_seats::FixedSeats;

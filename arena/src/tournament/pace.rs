@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 use super::schedule::{Extent, Schedule};
 use crate::games::Format;
 
-/// The usual time between two checkpoints, and so the most work that Ctrl-C throws away. Before a checkpoint the run
-/// must *settle*: its longest games are played out, at a few questions a batch. Where that is slow, checkpoints are up
-/// to twice as far apart.
+/// The usual time between two checkpoints, and so the most work that Ctrl-C throws away. No step is planned to be shorter.
 const STEP_SECONDS: f64 = 4.0;
+/// At the end of a step the run must *settle*: its longest games are played out, at a few questions a batch. A step is this
+/// many times as long as that took, up to `LONGEST_STEP` seconds.
+const STEP_PER_SETTLING: f64 = 20.0;
 /// For this long after the start, every part is a step, so that Ctrl-C has something to show.
 const EARLY_SECONDS: f64 = 0.15;
 /// With more entries than this, steps must be longer for batches to be as full, up to `LONGEST_STEP` seconds.
@@ -60,12 +61,12 @@ pub(super) struct Pace {
     /// The matches of the part that is being played. Unlike `latest_matches`, it is zero when a part begins.
     part_matches: u64,
     began: Instant,
-    /// Seconds into the run: when the latest part began, when the last step ended, and when it last settled.
+    /// Seconds into the run: when the latest part began, when the last step ended, and when the last checkpoint came.
     part_began: f64,
     step_ended: f64,
-    last_settled: f64,
-    /// The seconds to leave between two checkpoints.
-    interval: f64,
+    last_saved: f64,
+    /// The seconds that it last took to settle.
+    settling: f64,
 }
 
 impl Pace {
@@ -86,8 +87,8 @@ impl Pace {
             began: Instant::now(),
             part_began: 0.0,
             step_ended: 0.0,
-            last_settled: 0.0,
-            interval: STEP_SECONDS,
+            last_saved: 0.0,
+            settling: 0.0,
         }
     }
 
@@ -110,9 +111,7 @@ impl Pace {
         self.part_began = elapsed;
         self.part_matches = 0;
         let left = self.goal.patience.map_or(f64::INFINITY, |patience| patience.as_secs_f64() - elapsed);
-        let wanted = (STEP_SECONDS * schedule.entries() as f64 / LARGE_FIELD)
-            .clamp(self.interval, LONGEST_STEP)
-            .min(left);
+        let wanted = self.step_seconds(schedule.entries()).min(left);
         let size = matches * (wanted / seconds).min(MOST_GROWTH);
 
         let rest = (schedule.matches(self.target) - played) as f64;
@@ -135,7 +134,7 @@ impl Pace {
 
     /// The most matches to play before progress can be saved again.
     pub fn matches_per_slice(&self) -> u64 {
-        let growth = (1.5 * self.interval / self.latest_seconds.max(1e-6)).min(2.0 * MOST_GROWTH);
+        let growth = (1.5 * STEP_SECONDS / self.latest_seconds.max(1e-6)).min(2.0 * MOST_GROWTH);
         (self.latest_matches as f64 * growth) as u64
     }
 
@@ -146,27 +145,38 @@ impl Pace {
         self.latest_seconds = self.now() - self.part_began;
     }
 
-    /// Whether to play out the games in flight now. At the end of a part, that ends the step.
-    pub fn must_settle(&mut self, end_of_part: Option<Extent>) -> bool {
-        let now = self.now();
-        let Some(end) = end_of_part else { return now - self.last_settled > 0.75 * self.interval };
-        let is_early = self.step_ended == 0.0 || now < EARLY_SECONDS;
-        let must = end == self.target
-            || is_early
-            || self.goal.patience.is_some()
-            || now - self.step_ended > 0.5 * self.interval;
-        self.step_ended = if must { now } else { self.step_ended };
-        must
+    fn step_seconds(&self, entries: usize) -> f64 {
+        let for_batches = STEP_SECONDS * entries as f64 / LARGE_FIELD;
+        for_batches.max(STEP_PER_SETTLING * self.settling).clamp(STEP_SECONDS, LONGEST_STEP)
     }
 
-    /// Calls `play_out`, and sets the time to the next checkpoint by how long it took.
+    /// If it is, the next is due a while after this.
+    pub fn is_checkpoint_due(&mut self) -> bool {
+        let is_due = self.now() - self.last_saved > 0.75 * STEP_SECONDS;
+        self.last_saved = if is_due { self.now() } else { self.last_saved };
+        is_due
+    }
+
+    /// Whether the step ends with this part.
+    pub fn must_settle(&self, schedule: &mut Schedule, end_of_part: Extent) -> bool {
+        let (now, step) = (self.now(), self.step_seconds(schedule.entries()));
+        let is_early = self.step_ended == 0.0 || now < EARLY_SECONDS;
+        let matches_left = schedule.matches(self.target) - schedule.matches(end_of_part);
+        let is_nearly_done = matches_left as f64 * self.latest_seconds < step * self.latest_matches as f64;
+        end_of_part == self.target
+            || is_early
+            || self.goal.patience.is_some()
+            || (now - self.step_ended > 0.5 * step && !is_nearly_done)
+    }
+
+    /// Calls `play_out`, which ends the step.
     pub fn settle<T>(&mut self, play_out: impl FnOnce() -> T) -> T {
         let began = self.now();
         let outcome = play_out();
-        self.last_settled = self.now();
-        self.interval = (4.0 * (self.last_settled - began)).clamp(STEP_SECONDS, 2.0 * STEP_SECONDS);
+        self.step_ended = self.now();
+        (self.last_saved, self.settling) = (self.step_ended, self.step_ended - began);
         if self.goal.patience.is_some() {
-            self.latest_seconds = self.last_settled - self.part_began;
+            self.latest_seconds = self.step_ended - self.part_began;
         }
         outcome
     }

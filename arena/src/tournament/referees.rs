@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, thread};
 
+use super::schedule::Order;
 use crate::engine::{AnyClient, AnyReferee, Contest, Fault, Halt, Job, Script, Until};
 use crate::games::{Format, Outcome, Question};
 use crate::linux::process;
@@ -83,7 +84,8 @@ impl<'a> Referees<'a> {
     pub fn one_of(teams: usize, contest: &'a Contest<'a>, threads: usize) -> Self {
         let budget = worker_budget(contest.entries.len()) / teams;
         let threads = threads.min(most_threads(budget, contest.entries.len(), contest.game.format())).max(1);
-        let referees = (0..threads).map(|_| contest.referee(budget / threads)).collect();
+        let mut referees: Vec<_> = (0..threads).map(|_| contest.referee(budget / threads)).collect();
+        referees.iter_mut().for_each(|referee| referee.share_memory(teams * threads));
         Self { contest, referees, workers_each: budget / threads }
     }
 
@@ -113,27 +115,26 @@ impl<'a> Referees<'a> {
         work: &W,
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Vec<W::Sum>, Halt> {
-        self.play_until(Until::Over, work, 0..work.jobs(), go_on)
+        self.play_until(Until::Over, work, go_on)
     }
 
-    /// The same for some of its jobs. The sums include the games that an earlier call left in flight.
-    pub fn play_until<W: Work>(
+    /// The same, but it may leave games in flight. The sums include the games that an earlier call left in flight.
+    pub fn play_until<W: Work + ?Sized>(
         &mut self,
         until: Until,
         work: &W,
-        jobs: Range<u64>,
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Vec<W::Sum>, Halt> {
-        let games_per_job = if jobs.is_empty() { 1 } else { work.job(jobs.start).games() };
+        let jobs = work.jobs();
+        let games_per_job = if jobs == 0 { 1 } else { work.job(0).games() };
         let least_games = if work.is_slow() { 1 } else { self.contest.game.format().in_flight / 2 };
         let least_share = least_games.div_ceil(games_per_job) as u64;
         let busy = self.referees.iter().rposition(|referee| !referee.is_idle()).map_or(0, |last| last + 1);
-        let threads =
-            self.referees.len().min((jobs.end - jobs.start).div_ceil(least_share) as usize).max(busy);
+        let threads = self.referees.len().min(jobs.div_ceil(least_share) as usize).max(busy);
         let queue = Queue {
             work,
-            next: AtomicU64::new(jobs.start),
-            end: jobs.end,
+            next: AtomicU64::new(0),
+            end: jobs,
             games: AtomicU64::new(0),
             least_share,
             threads: threads as u64,
@@ -173,6 +174,16 @@ impl<'a> Referees<'a> {
             halt = Some(Halt::System(io::ErrorKind::WouldBlock.into()));
         }
         halt.map_or(Ok(sums), Err)
+    }
+
+    /// The order that suits them, once they are warmed up.
+    pub fn best_order(&self) -> Order {
+        if self.referees[0].sweeps_every_worker() { Order::Rounds } else { Order::Tiles }
+    }
+
+    /// The jobs that have games in flight.
+    pub fn unfinished_jobs(&self) -> Vec<Job> {
+        self.referees.iter().flat_map(|referee| referee.unfinished_jobs()).collect()
     }
 
     /// Whether any of an entry's workers gives answers with another digest. No game may be in flight.
@@ -224,7 +235,7 @@ pub(super) fn in_parallel<T: Send>(
     })
 }
 
-struct Queue<'a, W> {
+struct Queue<'a, W: ?Sized> {
     work: &'a W,
     next: AtomicU64,
     end: u64,
@@ -234,13 +245,13 @@ struct Queue<'a, W> {
 }
 
 /// One referee's part of the work. It takes runs of neighbouring jobs, which share their workers.
-struct ThreadShare<'a, W: Work> {
+struct ThreadShare<'a, W: Work + ?Sized> {
     queue: &'a Queue<'a, W>,
     taken: Range<u64>,
     sum: W::Sum,
 }
 
-impl<W: Work> ThreadShare<'_, W> {
+impl<W: Work + ?Sized> ThreadShare<'_, W> {
     fn next_index(&mut self) -> Option<u64> {
         let queue = self.queue;
         let jobs = queue.end;
@@ -259,7 +270,7 @@ impl<W: Work> ThreadShare<'_, W> {
     }
 }
 
-impl<W: Work> AnyClient for ThreadShare<'_, W> {
+impl<W: Work + ?Sized> AnyClient for ThreadShare<'_, W> {
     fn next_job(&mut self) -> Option<Job> {
         let work = self.queue.work;
         std::iter::from_fn(|| self.next_index())

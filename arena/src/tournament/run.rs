@@ -14,6 +14,7 @@ use super::{
 };
 use crate::engine::CHANCE_VERSION;
 use crate::entries::{Entrants, Entry, LeftOutKind, NOT_MEASURED};
+use crate::linux::process;
 use crate::worker::Usage;
 
 /// A finished run: its results, and what may differ the next time.
@@ -82,6 +83,8 @@ pub(crate) fn play(
     }
     loop {
         let entrants = trials.nonempty_entrants(candidates, watcher)?;
+        // Each of the trials' many threads has had a heap of its own.
+        process::return_free_memory();
         let entries = &entrants.entries[..];
         let results = unplayed_results(plan, &entrants, &trials);
         let mut schedule = results.schedule(format.seats).expect("there is an entrant for each seat");
@@ -114,7 +117,9 @@ pub(crate) fn play(
         let impure = entries.iter().filter(|entry| trials.is_impure(entry));
         checkpoint.impure.extend(impure.map(|entry| entry.name.clone()));
         let speeds = &trials.speeds(entries);
-        let attempt = Attempt { plan, entries, schedule, pace, checkpoint, keeper, speeds, slow: Vec::new() };
+        let windows = &trials.windows(entries);
+        let attempt =
+            Attempt { plan, entries, schedule, pace, checkpoint, keeper, speeds, windows, slow: Vec::new() };
         match evenly_or_shared(attempt, patience, &mut Rechecks::new(&trials), watcher) {
             Ok(Finished { checkpoint, usage, ending, sharing }) => {
                 let results = checkpoint.scored(plan.game);

@@ -5,6 +5,8 @@
 //! plays equally often in a round. The rounds come in a shuffled order, and any first few are a
 //! fair sample of the pass.
 
+use std::collections::BTreeSet;
+
 use rand::Rng as _;
 
 use crate::engine::{Lineup, Seed};
@@ -20,12 +22,26 @@ pub(super) enum Extent {
     Passes(u64),
 }
 
+/// The order in which the lineups of some rounds are played. It changes no result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Order {
+    /// In [`ZOrder`], which keeps few workers busy at a time.
+    #[default]
+    Tiles,
+    /// Round by round, which keeps all equally busy. In a large field a sweep needs most workers anyway, and this way none has
+    /// a small batch, or needs the memory for a large one.
+    Rounds,
+}
+
 pub(super) struct Schedule {
     seats: usize,
     /// The entry at each position of the circle.
     circle: Vec<u16>,
     /// Each entry's group. Entries of one group never meet.
     groups: Vec<usize>,
+    /// Whether any group has two entries.
+    has_groups: bool,
     shuffle: Shuffle,
     /// How far `rounds` has got through the shuffle.
     tried: u64,
@@ -41,7 +57,8 @@ impl Schedule {
             (0..groups.len() as u16).filter(|&entry| !absent.contains(&entry.into())).collect();
         plugin_api::Rng::new(luck.next_u64()).shuffle(&mut circle);
         let shuffle = Shuffle { len: choose(circle.len() - 1, seats - 1), key: luck.next_u64() };
-        Self { seats, circle, groups, shuffle, tried: 0, rounds: Vec::new() }
+        let has_groups = groups.iter().collect::<BTreeSet<_>>().len() < groups.len();
+        Self { seats, circle, groups, has_groups, shuffle, tried: 0, rounds: Vec::new() }
     }
 
     /// Burnside's lemma counts the lineups that differ by more than a turn of the circle.
@@ -110,6 +127,7 @@ impl Schedule {
     }
 
     /// One of the lineups that [`Schedule::lineups`] has given.
+    #[inline]
     pub fn lineup(&self, round: u64, turn: usize) -> Lineup {
         self.seated(self.rounds[round as usize].0, turn)
     }
@@ -144,26 +162,52 @@ impl Schedule {
             (2..=self.seats).rev().filter(|parts| entries % parts == 0).map(|parts| entries / parts);
         let period =
             shorter.into_iter().find(|&turn| self.turned(positions, turn) == positions).unwrap_or(entries);
-        (0..period).map(move |turn| (turn, self.seated(positions, turn))).filter(|(_, lineup)| {
-            let group = |seat: usize| self.groups[usize::from(lineup[seat])];
-            (1..self.seats).all(|seat| (0..seat).all(|other| group(seat) != group(other)))
-        })
+        let mut turns = 0..period;
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                loop {
+                    let turn = turns.next()?;
+                    let lineup = self.seated(positions, turn);
+                    if !self.has_groups || self.may_meet(&lineup) {
+                        return Some((turn, lineup));
+                    }
+                }
+            },
+        )
     }
 
+    fn may_meet(&self, lineup: &Lineup) -> bool {
+        let group = |seat: usize| self.groups[usize::from(lineup[seat])];
+        (1..self.seats).all(|seat| (0..seat).all(|other| group(seat) != group(other)))
+    }
+
+    #[inline]
     fn seated(&self, positions: Lineup, turn: usize) -> Lineup {
-        self.sorted(|seat| {
-            let position = usize::from(positions[seat]) + turn;
-            self.circle[position.min(position.wrapping_sub(self.circle.len()))]
-        })
+        self.sorted(
+            #[inline(always)]
+            |seat| {
+                let position = usize::from(positions[seat]) + turn;
+                self.circle[position.min(position.wrapping_sub(self.circle.len()))]
+            },
+        )
     }
 
     fn turned(&self, positions: Lineup, turn: usize) -> Lineup {
         self.sorted(|seat| ((usize::from(positions[seat]) + turn) % self.circle.len()) as u16)
     }
 
+    /// It runs three times for each lineup, and sorts without a branch, which takes a fifth of the time.
+    #[inline(always)]
     fn sorted(&self, member: impl Fn(usize) -> u16) -> Lineup {
-        let mut lineup = std::array::from_fn(|seat| if seat < self.seats { member(seat) } else { 0 });
-        lineup[..self.seats].sort_unstable();
+        let mut lineup = Lineup::default();
+        for seat in 0..self.seats {
+            let mut highest = member(seat);
+            for earlier in &mut lineup[..seat] {
+                (*earlier, highest) = (highest.min(*earlier), highest.max(*earlier));
+            }
+            lineup[seat] = highest;
+        }
         lineup
     }
 
@@ -172,7 +216,12 @@ impl Schedule {
         let mut positions = Lineup::default();
         let mut top = self.circle.len() - 1;
         for seat in (1..self.seats).rev() {
-            top = (0..top).rev().find(|&top| choose(top, seat) <= index).unwrap_or(0);
+            let mut least = 0;
+            while least + 1 < top {
+                let middle = (least + top) / 2;
+                if choose(middle, seat) <= index { least = middle } else { top = middle }
+            }
+            top = least;
             index -= choose(top, seat);
             positions[seat] = top as u16 + 1;
         }
@@ -198,8 +247,13 @@ impl ZOrder {
         Self { seats, spread: (0..entries as u64).map(spread).collect() }
     }
 
+    #[inline]
     pub fn key(&self, lineup: &Lineup) -> u64 {
-        lineup[..self.seats].iter().fold(0, |key, &entry| key << 1 | self.spread[usize::from(entry)])
+        let mut key = 0;
+        for &entry in &lineup[..self.seats] {
+            key = key << 1 | self.spread[usize::from(entry)];
+        }
+        key
     }
 }
 
@@ -235,8 +289,6 @@ fn gcd(a: usize, b: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use proptest::prelude::*;
 
     use super::*;

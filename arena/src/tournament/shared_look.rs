@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::blend::{Blend, SplitTally};
 use super::pace::next_stopping_point;
 use super::rechecks::Rechecks;
-use super::schedule::{Extent, Schedule};
+use super::schedule::{Extent, Order, Schedule};
 use super::slices::JobList;
 use super::slow_games::{SlowLineups, SlowMatches};
 use super::{
@@ -256,7 +256,8 @@ impl<'a> SharedLook<'a> {
             let (end, _) = self.quick_end(matches);
             let mut schedule = self.quick.take().expect("only quick lineups get a quick turn");
             let mut jobs = 0;
-            while let Some(list) = JobList::new(&mut schedule, format, self.reached..end, jobs) {
+            while let Some(list) = JobList::new(&mut schedule, format, self.reached..end, Order::Tiles, jobs)
+            {
                 let slice = list.slice(jobs, u64::MAX, &self.empty, None).expect("a list has jobs");
                 self.play_all(&slice, &mut tally, referees, watcher)?;
                 jobs = slice.numbers.end;

@@ -1,18 +1,17 @@
 //! Lists the jobs of one part of a step, as many at a time as fit in memory. It is pure.
 //!
-//! A checkpoint says how many of a part's jobs are played. So a release that changes their order must play
-//! the unfinished step of an older checkpoint again.
+//! A checkpoint says how many of a part's jobs have begun, and in which [`Order`]. So an order must never change.
 
 use std::ops::Range;
 
 use super::Shard;
 use super::referees::Work;
-use super::schedule::{Extent, Schedule, ZOrder};
+use super::schedule::{Extent, Order, Schedule, ZOrder};
 use super::tally::{FIRST_SCORED, Tally};
 use crate::engine::{Fault, Job};
 use crate::games::{Format, Outcome};
 
-/// A listed lineup is one word: its Z-order key, and below that its round and its turn, in this many bits.
+/// For sorting, a lineup is one word: its Z-order key, and below that its round and its turn, in this many bits.
 const PLACE_BITS: u32 = u64::BITS - ZOrder::BITS;
 const MOST_LINEUPS: u64 = 1 << PLACE_BITS;
 /// In the first pass, one round in this many is played twice, to measure luck.
@@ -26,8 +25,8 @@ struct Span {
     jobs: Range<u64>,
     /// Its jobs' numbers in the part.
     numbers: Range<u64>,
-    /// In Z-order.
-    lineups: Vec<u64>,
+    /// In their order: each one's round and turn.
+    lineups: Vec<u32>,
 }
 
 /// Some of a part's spans.
@@ -39,8 +38,6 @@ pub(super) struct JobList<'a> {
     depth: u64,
     /// The first round that the first pass plays twice.
     first_repeated: u64,
-    /// Whether the part has no more spans.
-    is_last: bool,
 }
 
 impl<'a> JobList<'a> {
@@ -49,6 +46,7 @@ impl<'a> JobList<'a> {
         schedule: &'a mut Schedule,
         format: &'a Format,
         part: Range<Extent>,
+        order: Order,
         from: u64,
     ) -> Option<Self> {
         let depth = (format.in_flight / 4 / format.match_size()).max(1).next_multiple_of(2) as u64;
@@ -67,20 +65,16 @@ impl<'a> JobList<'a> {
                 if listed > MOST_LINEUPS {
                     break;
                 }
-                let lineups = in_z_order(schedule, rounds.clone());
+                let lineups = match order {
+                    Order::Tiles => in_z_order(schedule, rounds.clone()),
+                    Order::Rounds => round_by_round(schedule, rounds.clone()),
+                };
                 spans.push(Span { rounds, passes, jobs, numbers, lineups });
             }
         }
         // While few lineups have been played, the spread across them says all that is needed.
         let first_repeated = schedule.rounds_per_pass() / (2 * REPEAT_EVERY);
-        (!spans.is_empty()).then_some(Self {
-            format,
-            schedule,
-            spans,
-            depth,
-            first_repeated,
-            is_last: listed <= MOST_LINEUPS,
-        })
+        (!spans.is_empty()).then_some(Self { format, schedule, spans, depth, first_repeated })
     }
 
     /// Its jobs from `from` on, with about `matches` at most. `None` if it has no more.
@@ -132,16 +126,28 @@ fn cut(schedule: &Schedule, part: Range<Extent>) -> impl Iterator<Item = (Range<
     })
 }
 
-fn in_z_order(schedule: &mut Schedule, rounds: Range<u64>) -> Vec<u64> {
+fn round_by_round(schedule: &mut Schedule, rounds: Range<u64>) -> Vec<u32> {
+    let entries = schedule.entries();
+    let mut lineups = Vec::with_capacity((rounds.end - rounds.start) as usize * entries);
+    for (index, round) in rounds.enumerate() {
+        for (turn, _) in schedule.lineups(round) {
+            lineups.push((index * entries + turn) as u32);
+        }
+    }
+    lineups
+}
+
+fn in_z_order(schedule: &mut Schedule, rounds: Range<u64>) -> Vec<u32> {
     let entries = schedule.entries();
     let order = schedule.z_order();
     let mut lineups = Vec::with_capacity((rounds.end - rounds.start) as usize * entries);
     for (index, round) in rounds.enumerate() {
-        let listed = |(turn, lineup)| order.key(&lineup) << PLACE_BITS | (index * entries + turn) as u64;
-        lineups.extend(schedule.lineups(round).map(listed));
+        for (turn, lineup) in schedule.lineups(round) {
+            lineups.push(order.key(&lineup) << PLACE_BITS | (index * entries + turn) as u64);
+        }
     }
     lineups.sort_unstable();
-    lineups
+    lineups.iter().map(|listed| (listed % MOST_LINEUPS) as u32).collect()
 }
 
 /// The jobs between two chances to save a checkpoint, which take a few seconds.
@@ -156,18 +162,15 @@ pub(super) struct Slice<'a> {
 }
 
 impl Slice<'_> {
-    pub fn ends_its_part(&self) -> bool {
-        self.list.is_last && self.list.spans.last().is_some_and(|span| span.numbers.end == self.numbers.end)
-    }
-
     /// A job's span, its lineup's round and turn, and which of that lineup's jobs it is.
+    #[inline]
     fn locate(&self, index: u64) -> (&Span, u64, u64, u64) {
         let number = self.numbers.start + index;
         let entries = self.list.schedule.entries() as u64;
         let span = self.list.spans.iter().find(|span| number < span.numbers.end).expect("it is listed");
         let index = number - span.numbers.start;
         let each = span.jobs.end - span.jobs.start;
-        let place = span.lineups[(index / each) as usize] % MOST_LINEUPS;
+        let place = u64::from(span.lineups[(index / each) as usize]);
         (span, span.rounds.start + place / entries, place % entries, span.jobs.start + index % each)
     }
 }
@@ -206,9 +209,6 @@ impl Work for Slice<'_> {
     }
 
     fn add(&self, tally: &mut Tally, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {
-        let format = self.list.format;
-        let before = tally.matches;
-        tally.record(format, job, outcomes, faults);
-        (tally.matches - before) * format.match_size() as u64
+        tally.record(self.list.format, job, outcomes, faults)
     }
 }

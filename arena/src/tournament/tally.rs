@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Fault, GameRef, Job};
-use crate::games::{Format, MAX_SEATS, Outcome};
+use crate::games::{Format, MAX_SEATS, Outcome, side_by_side};
 
 /// The first pass's repetition. The one before is its unscored repeat, so that no worker meets any dice twice.
 pub const FIRST_SCORED: u64 = 1;
@@ -147,9 +147,17 @@ impl Tally {
     }
 
     /// Counts a job of whole matches. Its first two repetitions are a pair of repeats, as are the next two, and
-    /// so on. A repetition before [`FIRST_SCORED`] counts only as a repeat.
-    pub(super) fn record(&mut self, format: &Format, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
+    /// so on. A repetition before [`FIRST_SCORED`] counts only as a repeat. Returns how many games are scored.
+    pub(super) fn record(
+        &mut self,
+        format: &Format,
+        job: &Job,
+        outcomes: &[Outcome],
+        faults: &[Fault],
+    ) -> u64 {
+        let before = self.matches;
         self.record_as(job.repetitions.start <= FIRST_SCORED, format, job, outcomes, faults);
+        (self.matches - before) * format.match_size() as u64
     }
 
     pub(super) fn record_effort(&mut self, entry: usize, effort: [u64; 2]) {
@@ -165,58 +173,14 @@ impl Tally {
         outcomes: &[Outcome],
         faults: &[Fault],
     ) {
-        let seats = format.seats;
-        let unscored = FIRST_SCORED.saturating_sub(job.repetitions.start) as usize;
-        let members = job.lineup.map(usize::from);
-        let mut wins = [0; MAX_SEATS];
-        let mut gap_products = [[0; MAX_SEATS]; MAX_SEATS];
-        for (variant, blocks) in outcomes.chunks_exact(job.depth() * format.seatings.len()).enumerate() {
-            let mut by_seat = [[0; MAX_SEATS]; MAX_SEATS];
-            let mut gaps = [0; MAX_SEATS];
-            for (depth, block) in blocks.chunks_exact(format.seatings.len()).enumerate() {
-                let weight = u64::from(depth >= unscored);
-                let sign = if depth % 2 == 0 { 1 } else { -1 };
-                for (outcome, seating) in block.iter().zip(&format.seatings) {
-                    self.endings[usize::from(outcome.ending)] += weight;
-                    for (seat, &member) in seating[..seats].iter().enumerate() {
-                        let won = outcome.winners.has(seat);
-                        by_seat[usize::from(member)][seat] += weight * u64::from(won);
-                        gaps[usize::from(member)] += sign * i64::from(won);
-                    }
-                }
-                if depth % 2 == 1 {
-                    (0..seats).for_each(|b| (0..=b).for_each(|a| gap_products[b][a] += gaps[a] * gaps[b]));
-                    gaps = [0; MAX_SEATS];
-                }
-            }
-            for member in 0..seats {
-                let totals = &mut self.entries[members[member]].wins[variant * seats..][..seats];
-                totals.iter_mut().zip(by_seat[member]).for_each(|(total, more)| *total += more);
-                wins[member] += by_seat[member].iter().sum::<u64>();
-            }
-        }
-
-        let matches = (job.depth() - unscored) as u64;
-        let repeats = (job.depth() / 2 * format.variants.len()) as u64;
-        let product = |a: usize, b: usize| u64::from(is_first_pass) * wins[a] * wins[b];
-        self.matches += matches;
-        for b in 0..seats {
-            self.entries[members[b]].add(&EntryTally {
-                matches,
-                squares: product(b, b),
-                twins: repeats,
-                twin_squares: gap_products[b][b] as u64,
-                ..Default::default()
-            });
-            for a in 0..b {
-                self.pairs[members[b]][members[a]].add(PairTally {
-                    matches,
-                    wins: [wins[a], wins[b]],
-                    products: product(a, b),
-                    twins: repeats,
-                    twin_products: gap_products[b][a],
-                });
-            }
+        // A large field has a job for every few games, and loops of a known length are several times as quick.
+        match format.seats {
+            1 => self.count::<1>(is_first_pass, format, job, outcomes),
+            2 => self.count::<2>(is_first_pass, format, job, outcomes),
+            3 => self.count::<3>(is_first_pass, format, job, outcomes),
+            4 => self.count::<4>(is_first_pass, format, job, outcomes),
+            5 => self.count::<5>(is_first_pass, format, job, outcomes),
+            _ => self.count::<MAX_SEATS>(is_first_pass, format, job, outcomes),
         }
         for fault in faults {
             let game = job.game(fault.game);
@@ -225,6 +189,80 @@ impl Tally {
             if game.repetition >= FIRST_SCORED {
                 entry.faults += 1;
                 entry.note_fault(game, || fault.describe());
+            }
+        }
+    }
+
+    fn count<const SEATS: usize>(
+        &mut self,
+        is_first_pass: bool,
+        format: &Format,
+        job: &Job,
+        outcomes: &[Outcome],
+    ) {
+        let unscored = FIRST_SCORED.saturating_sub(job.repetitions.start) as usize;
+        let mut outcomes = outcomes.iter();
+        let mut wins = [0; SEATS];
+        let mut gap_products = [[0; SEATS]; SEATS];
+        for variant in 0..job.variants.len() {
+            // A job has fewer than 65,536 games, so each member's wins by seat can share two words, 16 bits to a seat.
+            let mut by_seat = [[0u64; 2]; SEATS];
+            let mut gaps = [0; SEATS];
+            for depth in 0..job.depth() {
+                let is_scored = depth >= unscored;
+                let mut block = [[0u64; 2]; SEATS];
+                for (seating, outcome) in side_by_side(format.seatings.iter(), &mut outcomes) {
+                    self.endings[usize::from(outcome.ending)] += u64::from(is_scored);
+                    for seat in 0..SEATS {
+                        block[usize::from(seating[seat])][seat / 4] +=
+                            u64::from(outcome.winners.has(seat)) << (seat % 4 * 16);
+                    }
+                }
+                for member in 0..SEATS {
+                    let mut won = 0;
+                    for seat in 0..SEATS {
+                        won += i64::from((block[member][seat / 4] >> (seat % 4 * 16)) as u16);
+                    }
+                    gaps[member] = if depth % 2 == 0 { won } else { gaps[member] - won };
+                    for word in 0..SEATS.div_ceil(4) {
+                        by_seat[member][word] += u64::from(is_scored) * block[member][word];
+                    }
+                }
+                for b in 0..SEATS * (depth % 2) {
+                    for a in 0..b + 1 {
+                        gap_products[b][a] += gaps[a] * gaps[b];
+                    }
+                }
+            }
+            for member in 0..SEATS {
+                let totals =
+                    &mut self.entries[usize::from(job.lineup[member])].wins[variant * SEATS..][..SEATS];
+                for seat in 0..SEATS {
+                    let won = u64::from((by_seat[member][seat / 4] >> (seat % 4 * 16)) as u16);
+                    totals[seat] += won;
+                    wins[member] += won;
+                }
+            }
+        }
+
+        let matches = (job.depth() - unscored) as u64;
+        let repeats = (job.depth() / 2 * format.variants.len()) as u64;
+        let weight = u64::from(is_first_pass);
+        self.matches += matches;
+        for b in 0..SEATS {
+            let entry = &mut self.entries[usize::from(job.lineup[b])];
+            entry.matches += matches;
+            entry.squares += weight * wins[b] * wins[b];
+            entry.twins += repeats;
+            entry.twin_squares += gap_products[b][b] as u64;
+            for a in 0..b {
+                self.pairs[usize::from(job.lineup[b])][usize::from(job.lineup[a])].add(PairTally {
+                    matches,
+                    wins: [wins[a], wins[b]],
+                    products: weight * wins[a] * wins[b],
+                    twins: repeats,
+                    twin_products: gap_products[b][a],
+                });
             }
         }
     }
@@ -240,6 +278,7 @@ impl Tally {
 }
 
 impl PairTally {
+    #[inline]
     fn add(&mut self, other: Self) {
         self.matches += other.matches;
         self.wins = [self.wins[0] + other.wins[0], self.wins[1] + other.wins[1]];

@@ -8,7 +8,7 @@ use super::likeness::{TrialState, behaviour};
 use super::slowness::Speed;
 use crate::engine::{
     AnyClient, AnyGame, AnyReferee, AnyState, Conditions, Contest, Fault, GameRef, Halt, Job, Script, Until,
-    lineup_of,
+    Window, lineup_of,
 };
 use crate::entries::{Entry, insert_by_name};
 use crate::games::Outcome;
@@ -40,6 +40,8 @@ pub(crate) struct Findings {
     /// A digest of how it played a fixed set of games.
     pub behaviour: Option<String>,
     pub speed: Speed,
+    /// How many games its worker could take at a time.
+    pub window: Window,
     /// Some questions, and a digest of its answers. A worker that answers otherwise shows that the entry changes.
     pub sample: Option<(Script, u64)>,
 }
@@ -79,7 +81,9 @@ impl Trial {
         if self == Self::Probe && entry.shipped().is_none() {
             // An entry that remembers its trial would play the fixed games differently in each run, so it gets a new worker.
             let worker = games.referee.release(place).filter(|_| !findings.is_impure);
-            findings.behaviour = behaviour(game, entry, worker, conditions, state);
+            if let Some((digest, worker)) = behaviour(game, entry, worker, conditions, state) {
+                (findings.behaviour, findings.window) = (Some(digest), worker.window());
+            }
         }
         Ok(findings)
     }
@@ -107,6 +111,7 @@ impl TrialGames<'_> {
         Ok(Findings {
             is_impure: second.digests() != first.digests(),
             behaviour: None,
+            window: Window::default(),
             speed: Speed::new(cold, warm),
             sample: answers.map(|answers| (script, answers)),
         })

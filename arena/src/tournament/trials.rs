@@ -12,7 +12,7 @@ use super::trial::Findings;
 use super::{
     Candidates, Culprit, Notice, Progress, RunError, RunPlan, Shares, SlowEntry, Stopped, Trial, Watcher,
 };
-use crate::engine::{AnyGame, Conditions};
+use crate::engine::{AnyGame, Conditions, Window};
 use crate::entries::{Entrants, Entry, LeftOutKind, NOT_MEASURED};
 use crate::linux::ulimit;
 
@@ -126,6 +126,13 @@ impl<'a> Trials<'a> {
         entries
             .iter()
             .map(|entry| self.findings(entry).map(|found| found.speed).unwrap_or_default())
+            .collect()
+    }
+
+    pub(super) fn windows(&self, entries: &[Entry]) -> Vec<Window> {
+        entries
+            .iter()
+            .map(|entry| self.findings(entry).map(|found| found.window).unwrap_or_default())
             .collect()
     }
 

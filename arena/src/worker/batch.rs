@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// A batch has a lane of questions for each of a game's calls, and then [`TURNS`] and [`LEAVE`].
 pub const LANES: usize = 6;
 /// The lane, and the call, that makes a strategy's value for a seat.
-pub(super) const ENTER: usize = 0;
+pub(crate) const ENTER: usize = 0;
 /// A second lane for call 1, which keeps apart the games that the host plays out in a faster way.
 pub const TURNS: usize = LANES - 2;
 /// The lane that destroys values.

@@ -4,15 +4,15 @@
 use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command};
+use std::process::ExitStatus;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::batch::{ENTER, LANES, Layout, Reply};
-use super::child::{ARGUMENT, CONFINED, LOADED, WorkerConfig};
+use super::child::{CONFINED, LOADED, WorkerConfig};
 use super::mailbox::Mailbox;
+use super::source::Source;
 use super::strategy::Strategy;
 use super::watchdog::{TICK, Watchdog};
 use super::{Cause, Guest, Limits, Meter, Pace, Prints};
@@ -20,6 +20,7 @@ use crate::games::{Builtin, Info, MAX_SEATS};
 use crate::linux::confine::Layers;
 use crate::linux::denied::Denied;
 use crate::linux::drain::Drain;
+use crate::linux::forker::{Forked, NoCopy};
 use crate::linux::{memory, process, ulimit};
 use crate::runtimes;
 use crate::text::printable;
@@ -119,12 +120,13 @@ enum Backend {
 }
 
 struct Process {
-    child: Child,
+    child: Forked,
     /// The number of the latest batch that was posted.
     batch: u32,
     watchdog: Watchdog,
     memory_limit: u64,
     _output: Drain,
+    _source: Arc<Source>,
 }
 
 impl Worker {
@@ -156,14 +158,12 @@ impl Worker {
             }
             (Code::Plugin(file, prints), Isolation::Workers { program, layers }) => {
                 let config = WorkerConfig {
-                    host_pid: std::process::id(),
                     game: game.name.into(),
                     layout,
                     memory_bytes: limits.memory_bytes(),
-                    layers: *layers,
                     clock_shift,
                 };
-                return Self::spawn(Command::new(program), &config, file, prints.clone(), launch);
+                return Self::spawn(Source::of(program, *layers), &config, file, prints.clone(), launch);
             }
         };
         let strategy = calls.and_then(|calls| Strategy::new(calls, layout.capacity));
@@ -178,7 +178,7 @@ impl Worker {
     }
 
     fn spawn(
-        mut command: Command,
+        source: Arc<Source>,
         config: &WorkerConfig,
         plugin: &File,
         prints: Prints,
@@ -187,18 +187,31 @@ impl Worker {
         let (mailbox, [questions, replies]) = Mailbox::shared(config.layout)?;
         mailbox.question_head().batch.store(CONFINED, Ordering::Release);
         let (output, writer) = Drain::open(move |bytes| prints.add(bytes))?;
-        command.arg0("arena").arg(ARGUMENT).stdout(writer.try_clone()?).stderr(writer);
-        let message = serde_json::to_vec(config).map_err(io::Error::other)?;
-        let child = process::spawn(command, &message, &[questions.as_fd(), replies.as_fd(), plugin.as_fd()])?;
-        drop((questions, replies));
+        let child = source.worker(
+            config,
+            &[questions.as_fd(), replies.as_fd(), plugin.as_fd(), writer.as_fd()],
+            cancel,
+        );
+        let child = child.map_err(|failure| match failure {
+            NoCopy::Ended(status) => ended_early(status, limits.memory_limit),
+            NoCopy::Cancelled => Stop::Cancelled,
+            NoCopy::System(error) => Stop::System(error),
+        })?;
+        drop((questions, replies, writer));
 
         let watchdog = Watchdog::new(child.id(), limits);
         let memory_limit = limits.memory_limit;
-        let mut process =
-            Box::new(Process { child, batch: CONFINED, watchdog, memory_limit, _output: output });
+        let mut process = Box::new(Process {
+            child,
+            batch: CONFINED,
+            watchdog,
+            memory_limit,
+            _output: output,
+            _source: source,
+        });
         process.await_confinement(&mailbox, cancel)?;
         process.post(&mailbox, 0);
-        process.await_reply(&mailbox, 1, cancel).map_err(|stop| match (stop, denials(&mailbox).next()) {
+        process.await_loading(&mailbox, cancel).map_err(|stop| match (stop, denials(&mailbox).next()) {
             (Stop::Fault(cause, _), denied) => Stop::Fault(cause.after(denied, "while loading"), 0),
             (other, _) => other,
         })?;
@@ -238,7 +251,33 @@ impl Worker {
         reply: &mut Reply,
         cancel: &AtomicBool,
     ) -> Result<(), Stop> {
-        let count = self.mailbox.post(counts);
+        self.post(counts, 0);
+        while !self.poll(true, reply, cancel)? {}
+        Ok(())
+    }
+
+    /// The first half of an exchange. A process starts on the batch, and any other worker does it in [`Worker::poll`].
+    /// The reply lacks the first `unread` answers.
+    pub(crate) fn post(&mut self, counts: [usize; LANES], unread: usize) {
+        self.mailbox.post(counts, unread);
+        if let Backend::Child(process) = &mut self.backend {
+            if process.batch == LOADED {
+                process::share_cores_with(process.child.id());
+            }
+            process.post(&self.mailbox, counts[ENTER]);
+        }
+    }
+
+    /// Returns whether the posted batch is answered, and then it is in `reply`. If it `may_sleep`, it waits for up to a tick.
+    /// Until then it must be called at least once a tick, since it also holds the worker to its limits.
+    pub(crate) fn poll(
+        &mut self,
+        may_sleep: bool,
+        reply: &mut Reply,
+        cancel: &AtomicBool,
+    ) -> Result<bool, Stop> {
+        let counts = self.mailbox.counts();
+        let count = counts.iter().sum();
         match &mut self.backend {
             Backend::InProcess { strategy, scratch, is_builtin } => {
                 let _turn = (!*is_builtin).then(|| IN_PROCESS.lock().unwrap_or_else(PoisonError::into_inner));
@@ -246,19 +285,17 @@ impl Worker {
             }
             Backend::Remote(guest) => {
                 guest.answer(&mut self.mailbox, counts, reply);
-                return Ok(());
+                return Ok(true);
             }
             Backend::Child(process) => {
-                if process.batch == LOADED {
-                    process::share_cores_with(process.child.id());
+                if !process.poll(may_sleep, &self.mailbox, count, cancel)? {
+                    return Ok(false);
                 }
-                process.post(&self.mailbox, counts[ENTER]);
-                process.await_reply(&self.mailbox, count, cancel)?;
                 process.watchdog.batch_ends(count).map_err(|cause| Stop::Fault(cause, 0))?;
             }
         }
         let garbled = |_| Stop::Fault(Cause::Scribbled, blamed_question(&self.mailbox, count));
-        self.mailbox.collect(count, reply).map_err(garbled)
+        self.mailbox.collect(count, reply).map(|()| true).map_err(garbled)
     }
 
     /// What it has used, if it is a process.
@@ -295,7 +332,7 @@ impl Worker {
 
     /// Kills it. It can't be used again.
     pub(crate) fn end(&mut self) {
-        self.process().into_iter().for_each(Process::kill);
+        self.process().into_iter().for_each(|process| process.child.kill());
     }
 
     pub(crate) fn pace(&mut self) -> Pace {
@@ -307,18 +344,25 @@ fn denials(mailbox: &Mailbox) -> impl Iterator<Item = Denied> + use<> {
     Denied::among(mailbox.reply_head().denied.load(Ordering::Relaxed))
 }
 
+/// A worker or the forker has ended before any plugin ran. If it was killed, another try may go well.
+fn ended_early(status: ExitStatus, memory_limit: u64) -> Stop {
+    match Cause::of_death(status, 0, None, memory_limit) {
+        cause if cause.is_from_outside() => Stop::Fault(cause, 0),
+        cause => io::Error::other(cause.describe("at its start")).into(),
+    }
+}
+
 impl Process {
     /// No plugin has run yet, so whatever goes wrong is the machine's doing.
     fn await_confinement(&mut self, mailbox: &Mailbox, cancel: &AtomicBool) -> Result<(), Stop> {
         let head = mailbox.reply_head();
         while head.batch.load(Ordering::Acquire) != CONFINED {
-            memory::wait(&head.batch, 0, Some(TICK));
+            head.await_batch(0, TICK);
             if cancel.load(Ordering::Relaxed) {
                 return Err(Stop::Cancelled);
             }
-            match self.child.try_wait()?.map(|status| Cause::of_death(status, 0, None, self.memory_limit)) {
-                Some(cause) if cause.is_from_outside() => return Err(Stop::Fault(cause, 0)),
-                Some(cause) => return Err(io::Error::other(cause.describe("at its start")).into()),
+            match self.child.try_wait()? {
+                Some(status) => return Err(ended_early(status, self.memory_limit)),
                 None if head.batch.load(Ordering::Relaxed) == 0 => {
                     process::continue_if_stopped(self.child.id())
                 }
@@ -333,12 +377,6 @@ impl Process {
         }
     }
 
-    fn kill(&mut self) {
-        // Both fail only if it has already been reaped.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-
     /// Wakes the worker for the next batch, which seats it in `games` more games.
     #[inline]
     fn post(&mut self, mailbox: &Mailbox, games: usize) {
@@ -350,33 +388,44 @@ impl Process {
         memory::wake(wake_ups);
     }
 
-    fn await_reply(&mut self, mailbox: &Mailbox, count: usize, cancel: &AtomicBool) -> Result<(), Stop> {
-        let head = mailbox.reply_head();
-        let answered = |batch| head.batch.load(Ordering::Acquire) == batch;
-        let mut timeout = self.watchdog.first_wait();
-        loop {
-            let seen = head.batch.load(Ordering::Acquire);
-            if seen == self.batch {
-                return Ok(());
+    fn await_loading(&mut self, mailbox: &Mailbox, cancel: &AtomicBool) -> Result<(), Stop> {
+        while !self.poll(true, mailbox, 1, cancel)? {}
+        Ok(())
+    }
+
+    /// See [`Worker::poll`].
+    #[inline]
+    fn poll(
+        &mut self,
+        may_sleep: bool,
+        mailbox: &Mailbox,
+        count: usize,
+        cancel: &AtomicBool,
+    ) -> Result<bool, Stop> {
+        let (head, batch) = (mailbox.reply_head(), self.batch);
+        let is_answered = || head.batch.load(Ordering::Acquire) == batch;
+        let seen = head.batch.load(Ordering::Acquire);
+        if seen != batch && may_sleep {
+            head.await_batch(seen, self.watchdog.next_wait());
+        }
+        if seen == batch || is_answered() {
+            return Ok(true);
+        } else if !self.watchdog.is_due() {
+            return Ok(false);
+        } else if cancel.load(Ordering::Relaxed) {
+            return Err(Stop::Cancelled);
+        }
+        let verdict = match self.child.try_wait()? {
+            Some(status) => {
+                let note = head.crash_note.load(Ordering::Relaxed);
+                Err(Cause::of_death(status, note, mailbox.failure_text(), self.memory_limit))
             }
-            memory::wait(&head.batch, seen, Some(std::mem::replace(&mut timeout, TICK)));
-            if answered(self.batch) || !self.watchdog.is_due() {
-                continue;
-            }
-            if cancel.load(Ordering::Relaxed) {
-                return Err(Stop::Cancelled);
-            }
-            let verdict = match self.child.try_wait()? {
-                Some(status) => {
-                    let note = head.crash_note.load(Ordering::Relaxed);
-                    Err(Cause::of_death(status, note, mailbox.failure_text(), self.memory_limit))
-                }
-                None => self.watchdog.look(mailbox.position(), count),
-            };
-            // The reply may have come during the look.
-            if let Some(cause) = verdict.err().filter(|_| !answered(self.batch)) {
-                return Err(Stop::Fault(cause, blamed_question(mailbox, count)));
-            }
+            None => self.watchdog.look(mailbox.position(), count),
+        };
+        // The reply may have come during the look.
+        match verdict {
+            Err(cause) if !is_answered() => Err(Stop::Fault(cause, blamed_question(mailbox, count))),
+            _ => Ok(false),
         }
     }
 }
@@ -384,10 +433,4 @@ impl Process {
 /// The question that the worker was on. If it lies, it still pays with one of its own games.
 fn blamed_question(mailbox: &Mailbox, count: usize) -> usize {
     Some(mailbox.position()).filter(|&position| position < count).unwrap_or(0)
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.kill();
-    }
 }

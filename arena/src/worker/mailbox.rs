@@ -9,6 +9,7 @@ use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
 
 use bytemuck::{Pod, Zeroable};
 use memmap2::{MmapOptions, MmapRaw};
@@ -44,6 +45,8 @@ pub(super) struct QuestionHead {
     /// The number of the latest batch.
     pub batch: AtomicU32,
     counts: [AtomicU32; LANES],
+    /// Nobody reads the answers to so many of the first questions, so they aren't copied.
+    unread: AtomicU32,
 }
 
 #[repr(C)]
@@ -53,6 +56,8 @@ pub(super) struct ReplyHead {
     /// The host adds one for each batch. The worker sleeps on this word and not on [`QuestionHead::batch`], because
     /// a futex in a read-only page is slow.
     pub wake_ups: AtomicU32,
+    /// Whether the host must be woken. Often the worker has taken the core from it, and it never fell asleep.
+    pub is_host_asleep: AtomicU32,
     /// The worker is on question `first + progress`, counted over all lanes.
     first: AtomicU32,
     progress: AtomicU32,
@@ -78,6 +83,14 @@ impl ReplyHead {
         self.denied.fetch_or(denied.bit(), Ordering::Relaxed);
         self.latest_denied.store(denied.bit(), Ordering::Relaxed);
         self.latest_denied_at.store(self.position() as u32, Ordering::Relaxed);
+    }
+
+    /// The host sleeps while the latest answered batch is `seen`, but it may wake early.
+    #[inline]
+    pub fn await_batch(&self, seen: u32, timeout: Duration) {
+        self.is_host_asleep.store(1, Ordering::SeqCst);
+        memory::wait(&self.batch, seen, Some(timeout));
+        self.is_host_asleep.store(0, Ordering::Relaxed);
     }
 
     fn position(&self) -> usize {
@@ -159,15 +172,21 @@ impl Mailbox {
         unsafe { std::slice::from_raw_parts_mut(questions, self.layout.questions_len() - QUESTIONS_START) }
     }
 
-    /// The host says how many questions each lane holds. Returns their sum.
-    pub fn post(&self, counts: [usize; LANES]) -> usize {
-        let total = self.total(counts);
+    /// The host says how many questions each lane holds, and how many of the first have answers that it won't read.
+    pub fn post(&self, counts: [usize; LANES], unread: usize) {
+        self.question_head().unread.store(unread as u32, Ordering::Relaxed);
+        self.total(counts);
         for (posted, count) in self.question_head().counts.iter().zip(counts) {
             posted.store(count as u32, Ordering::Relaxed);
         }
         self.reply_head().first.store(0, Ordering::Relaxed);
         self.reply_head().progress.store(0, Ordering::Relaxed);
-        total
+    }
+
+    /// The questions in each lane of the latest batch.
+    #[inline]
+    pub fn counts(&self) -> [usize; LANES] {
+        self.question_head().counts.each_ref().map(|count| count.load(Ordering::Relaxed) as usize)
     }
 
     fn total(&self, counts: [usize; LANES]) -> usize {
@@ -184,7 +203,8 @@ impl Mailbox {
     /// The host copies out the answers to `count` questions.
     pub fn collect(&self, count: usize, reply: &mut Reply) -> Result<(), Garbled> {
         reply.answers.resize(reply.answers.len().max(count * self.layout.answer_size), 0);
-        self.read(ANSWERS_START, &mut reply.answers[..count * self.layout.answer_size]);
+        let bytes = self.answer_bytes(count);
+        self.read(ANSWERS_START + bytes.start, &mut reply.answers[bytes]);
         reply.panics.clear();
         let panics = self.reply_head().panics.load(Ordering::Relaxed) as usize;
         if panics > count {
@@ -204,6 +224,12 @@ impl Mailbox {
         Ok(())
     }
 
+    /// The part of `count` answers that is to be read.
+    fn answer_bytes(&self, count: usize) -> Range<usize> {
+        let unread = self.question_head().unread.load(Ordering::Relaxed) as usize;
+        unread.min(count) * self.layout.answer_size..count * self.layout.answer_size
+    }
+
     /// The message of the latest panic, or the reason why the plugin didn't load.
     pub fn failure_text(&self) -> Option<String> {
         text_of(&self.failure())
@@ -217,8 +243,7 @@ impl Mailbox {
     pub fn answer(&self, strategy: &mut Strategy, answers: &mut Vec<u64>) {
         let Layout { question_size, answer_size, .. } = self.layout;
         let head = self.reply_head();
-        let counts =
-            self.question_head().counts.each_ref().map(|count| count.load(Ordering::Relaxed) as usize);
+        let counts = self.counts();
         let total = self.total(counts);
         answers.resize(answers.len().max(total * answer_size / 8), 0);
         let answers: &mut [u8] = bytemuck::cast_slice_mut(answers);
@@ -253,7 +278,8 @@ impl Mailbox {
                 }
             }
         }
-        self.write(ANSWERS_START, &answers[..total * answer_size]);
+        let bytes = self.answer_bytes(total);
+        self.write(ANSWERS_START + bytes.start, &answers[bytes]);
         self.write(self.layout.panics_start(), bytemuck::cast_slice(&panics));
         head.panics.store(panics.len() as u32, Ordering::Relaxed);
         head.lacked_memory.store(lacked_memory.into(), Ordering::Relaxed);

@@ -15,12 +15,14 @@ mod limits;
 mod mailbox;
 mod meter;
 mod prints;
+mod source;
 #[allow(unsafe_code)]
 mod strategy;
 #[cfg(test)]
 mod tests;
 mod watchdog;
 
+pub(crate) use batch::ENTER;
 pub use batch::{LANES, LEAVE, Layout, Panic, Reply, TURNS, call_of};
 
 pub use cause::Cause;

@@ -122,9 +122,9 @@ impl Watchdog {
         self.last_look = self.batch_began - self.carried;
     }
 
-    /// How long the host may wait before its first look at a batch.
-    pub fn first_wait(&self) -> Duration {
-        TICK - self.carried
+    /// How long the host may wait before it looks at the batch.
+    pub fn next_wait(&self) -> Duration {
+        if self.overdue.is_none() { TICK - self.carried } else { TICK }
     }
 
     pub fn is_due(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Tests of the real `arena` program, with compiled plugins. One binary keeps the build quick.
 
 mod abi;
+mod batching;
 mod changing;
 mod check;
 #[cfg(feature = "spoilers")]

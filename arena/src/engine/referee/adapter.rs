@@ -3,6 +3,7 @@
 
 use plugin_api::abi::Ticket;
 
+use super::load::{LARGE_FIELD, Load};
 use super::{Client, Referee};
 use crate::engine::{
     AnyClient, AnyGame, AnyReferee, AnyState, Contest, Fault, GameRef, Halt, Job, Script, Spare, Until,
@@ -22,8 +23,10 @@ impl<G: Game> AnyGame for G {
     }
 
     fn layout(&self) -> Layout {
+        // A sweep asks less than half of a worker's seats, so it needs more of them for a batch as large.
+        let factor = if self.answers_in_columns() > 0 { 2 } else { 1 };
         Layout {
-            capacity: Game::format(self).in_flight.max(MAX_SEATS),
+            capacity: (factor * Game::format(self).in_flight).max(MAX_SEATS),
             question_size: size_of::<Ticket>() + self.view_size(),
             answer_size: self.answer_size(),
         }
@@ -70,6 +73,21 @@ impl<G: Game> AnyReferee for Referee<'_, G> {
 
     fn is_idle(&self) -> bool {
         Referee::is_idle(self)
+    }
+
+    fn unfinished_jobs(&self) -> Vec<Job> {
+        self.jobs.iter().filter(|open| open.unfinished > 0).map(|open| open.job.clone()).collect()
+    }
+
+    fn share_memory(&mut self, referees: usize) {
+        self.load = Load::new(Game::format(self.game), self.links.len(), referees);
+    }
+
+    fn sweeps_every_worker(&self) -> bool {
+        let plain = self.links.iter().flatten().filter(|link| !link.worker.needs_drop()).count();
+        self.game.answers_in_columns() > 0
+            && self.links.len() > LARGE_FIELD
+            && 8 * plain >= 7 * self.links.len()
     }
 
     fn read_meters(&mut self) {

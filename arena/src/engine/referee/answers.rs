@@ -1,6 +1,6 @@
 //! Keeps the answers of each game in flight, in as little time as it can. It touches nothing.
 
-use crate::games::{Asker, Game};
+use crate::games::{Game, SeatRef};
 use crate::linux::memory;
 
 /// A game's latest [short answers](Game::shorten) share a word. Its first digit in base 16 is one more than the number of
@@ -23,7 +23,7 @@ pub(super) struct OlderAnswers {
 impl OlderAnswers {
     /// What an earlier game left in this place is cleared only now, which spares the many games that end sooner.
     #[inline]
-    fn bytes_of(&mut self, index: u16, is_first: bool) -> &mut Vec<u8> {
+    fn bytes_of(&mut self, index: usize, is_first: bool) -> &mut Vec<u8> {
         let kept = place_in(&mut self.bytes, index);
         if is_first {
             kept.clear();
@@ -33,24 +33,24 @@ impl OlderAnswers {
 
     /// Fetches the place of a game's next whole answer into the cache.
     #[inline(always)]
-    pub fn prefetch(&self, index: u16) {
-        if let Some(kept) = self.bytes.get(usize::from(index)) {
+    pub fn prefetch(&self, index: usize) {
+        if let Some(kept) = self.bytes.get(index) {
             memory::prefetch(kept.as_ptr_range().end);
         }
     }
 }
 
 #[inline]
-fn place_in<T: Default>(places: &mut Vec<T>, index: u16) -> &mut T {
-    if places.len() <= index.into() {
-        places.resize_with(usize::from(index) + 1, T::default);
+fn place_in<T: Default>(places: &mut Vec<T>, index: usize) -> &mut T {
+    if places.len() <= index {
+        places.resize_with(index + 1, T::default);
     }
-    &mut places[usize::from(index)]
+    &mut places[index]
 }
 
 #[inline(always)]
-pub(super) fn digit_of<G: Game>(game: &G, asker: Asker, answer: &[u8]) -> u8 {
-    (asker.seat as u8) << 2 | game.shorten(answer)
+pub(super) fn digit_of<G: Game>(game: &G, asker: SeatRef, answer: &[u8]) -> u8 {
+    (asker.seat() as u8) << 2 | game.shorten(answer)
 }
 
 /// The part of a game's answers that is in the game itself.
@@ -65,22 +65,22 @@ impl RecentAnswers {
         &mut self,
         game: &G,
         older: &mut OlderAnswers,
-        asker: Asker,
+        asker: SeatRef,
         call: usize,
         answer: &[u8],
     ) {
         if !G::HAS_SHORT_ANSWERS {
-            let kept = older.bytes_of(asker.table, self.0 == NO_ANSWERS);
-            kept.push(asker.seat as u8);
+            let kept = older.bytes_of(asker.place(), self.0 == NO_ANSWERS);
+            kept.push(asker.seat() as u8);
             kept.extend_from_slice(answer);
             self.0 += 1;
         } else if G::INFO.is_answered(call) {
-            self.keep_digit(older, asker.table, digit_of(game, asker, answer));
+            self.keep_digit(older, asker.place(), digit_of(game, asker, answer));
         }
     }
 
     #[inline(always)]
-    pub fn keep_digit(&mut self, older: &mut OlderAnswers, index: u16, digit: u8) {
+    pub fn keep_digit(&mut self, older: &mut OlderAnswers, index: usize, digit: u8) {
         self.0 = self.0 << 4 | u64::from(digit);
         if self.0 >= FULL {
             self.keep_full_word(older, index);
@@ -89,7 +89,7 @@ impl RecentAnswers {
 
     #[cold]
     #[inline(never)]
-    fn keep_full_word(&mut self, older: &mut OlderAnswers, index: u16) {
+    fn keep_full_word(&mut self, older: &mut OlderAnswers, index: usize) {
         let word = self.0;
         let before = (word / FULL - NO_ANSWERS) as usize;
         if before < EARLY_WORDS {
@@ -148,7 +148,7 @@ mod tests {
             for answers in games {
                 let mut recent = RecentAnswers::NONE;
                 for &(seat, target) in &answers {
-                    recent.keep(&truel, &mut older, Asker { table: 5, seat }, 1, &target.to_le_bytes());
+                    recent.keep(&truel, &mut older, SeatRef::new(5, seat.into()), 1, &target.to_le_bytes());
                 }
                 for seat in 0..3 {
                     let own = answers.iter().filter(|answer| answer.0 == seat);

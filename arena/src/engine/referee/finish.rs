@@ -1,25 +1,50 @@
 //! Ends games: frees their slots, and gives a job's results to the client once its last game is over.
 
 use super::Client;
-use super::serve::{Referee, SlowPathReason, link_of};
-use crate::games::{Game, Outcome};
+use super::in_flight::SlowPathReason;
+use super::state::{Referee, link_of};
+use crate::games::{Game, Outcome, SeatRef, side_by_side};
+use crate::linux::memory;
 use crate::worker::LEAVE;
 
 impl<G: Game> Referee<'_, G> {
     #[inline(never)]
-    pub(super) fn end_all<T>(
-        &mut self,
-        over: &[T],
-        index_of: impl Fn(&T) -> u16,
-        client: &mut dyn Client<G>,
-    ) {
+    pub(super) fn end_all(&mut self, over: &[SeatRef], client: &mut dyn Client<G>) {
+        // In a large field, neither a job nor its outcomes are in the cache.
         for game in over {
-            let index = usize::from(index_of(game));
+            memory::prefetch(self.jobs.as_ptr().wrapping_add(self.in_flight[game.place()].job.get()));
+        }
+        for game in over {
+            let current = &self.in_flight[game.place()];
+            memory::prefetch(
+                self.jobs[current.job.get()].outcomes.as_ptr().wrapping_add(current.game.into()),
+            );
+        }
+        for game in over {
+            let index = game.place();
             self.in_flight[index].waiting = 0;
             if !(self.any_needs_drop && self.ask_to_drop(index)) {
                 self.finish(index, client);
             }
         }
+    }
+
+    /// Counts the young games that the latest sweep has seen end.
+    #[inline(never)]
+    pub(super) fn end_young_games(&mut self, client: &mut dyn Client<G>) {
+        let mut ended = std::mem::take(&mut self.young.ended);
+        self.playing -= ended.len();
+        for (number, game) in side_by_side(0..ended.len(), ended.iter()) {
+            if let Some([soon, .., later]) = ended[number..].get(8..24) {
+                memory::prefetch(self.jobs.as_ptr().wrapping_add(later.job as usize));
+                memory::prefetch(
+                    self.jobs[soon.job as usize].outcomes.as_ptr().wrapping_add(soon.game.into()),
+                );
+            }
+            self.count(game.job as usize, game.game, game.outcome, client);
+        }
+        ended.clear();
+        self.young.ended = ended;
     }
 
     /// Asks the workers to destroy the game's values. Returns whether any has one to destroy.
@@ -37,31 +62,45 @@ impl<G: Game> Referee<'_, G> {
     #[inline(always)]
     pub(super) fn finish(&mut self, index: usize, client: &mut dyn Client<G>) {
         let current = &self.in_flight[index];
-        for (seat, player) in current.seats.as_ref().iter().enumerate().take(self.game.seats()) {
+        let open = &mut self.jobs[current.job.get()];
+        for (seat, player) in side_by_side(0..self.game.seats(), current.seats.as_ref().iter()) {
             link_of(&mut self.links, player.entry.into()).release(player.slot);
             if G::INFO.effort.is_some() {
-                client.spent(player.entry.into(), self.game.effort(&current.state, seat));
+                open.efforts.push((player.entry.into(), self.game.effort(&current.state, seat)));
             }
         }
-        self.free_places.push(index as u16);
-        let open = &mut self.jobs[usize::from(current.job)];
-        open.outcomes[current.game as usize] = current.outcome;
+        self.free_places.push(index as u32);
+        self.playing -= 1;
+        self.count(current.job.get(), current.game, current.outcome, client);
+    }
+
+    #[inline(always)]
+    fn count(&mut self, job: usize, game: u16, outcome: Outcome, client: &mut dyn Client<G>) {
+        let open = &mut self.jobs[job];
+        open.outcomes[usize::from(game)] = outcome;
         open.unfinished -= 1;
         if open.unfinished == 0 {
-            self.close(current.job, client);
+            self.close(job as u32, client);
         }
     }
 
     #[inline(never)]
-    fn close(&mut self, job: u16, client: &mut dyn Client<G>) {
-        let open = &mut self.jobs[usize::from(job)];
-        open.faults.sort_by_key(|fault| (fault.game, fault.seat, fault.step));
-        open.faults.dedup_by_key(|fault| (fault.game, fault.seat));
+    fn close(&mut self, job: u32, client: &mut dyn Client<G>) {
+        let open = &mut self.jobs[job as usize];
+        if !open.faults.is_empty() {
+            open.faults.sort_by_key(|fault| (fault.game, fault.seat, fault.step));
+            open.faults.dedup_by_key(|fault| (fault.game, fault.seat));
+        }
         for fault in &open.faults {
             let Outcome { winners, .. } = &mut open.outcomes[fault.game];
             *winners = winners.without(fault.seat);
         }
-        client.job_done(&open.job, &open.outcomes, &std::mem::take(&mut open.faults));
+        // The client hears nothing of a job until now, so one that is played again after a checkpoint counts once.
+        while let Some((entry, effort)) = open.efforts.pop() {
+            client.spent(entry, effort);
+        }
+        client.job_done(&open.job, &open.outcomes, &open.faults);
+        open.faults.clear();
         self.free_jobs.push(job);
     }
 }

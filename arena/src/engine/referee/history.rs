@@ -4,16 +4,23 @@
 use plugin_api::Rng;
 use plugin_api::abi::Ticket;
 
-use super::questions::generator_at;
-use super::serve::Referee;
-use crate::engine::Script;
-use crate::engine::chance::Block;
+use super::state::Referee;
+use crate::engine::chance::{Block, Keys};
+use crate::engine::{GameRef, Script};
 use crate::games::{Game, SeatSet};
 use crate::worker::LEAVE;
 
 /// A sample has the first questions of some games, and stays within this many bytes.
 const SAMPLED_QUESTIONS: usize = 12;
 const SAMPLE_BYTES: usize = 64 << 10;
+
+/// Sets a game up again. It moves `block` to the game's own.
+#[inline]
+pub(super) fn first_state<G: Game>(game: &G, keys: &Keys, id: GameRef, block: &mut Block) -> G::State {
+    block.seek(keys, &id.lineup[..game.seats()], id.variant, id.repetition);
+    let deal = game.deal(id.variant, Rng::new(block.public()));
+    game.start(&deal, Rng::new(block.hidden(game.seats(), id.seating)))
+}
 
 impl<G: Game> Referee<'_, G> {
     /// Plays a game again up to where it is, with `unanswered` still to answer its step. `on_question` hears of each
@@ -26,13 +33,10 @@ impl<G: Game> Referee<'_, G> {
     ) -> G::State {
         let game = self.game;
         let current = &self.in_flight[index];
-        let id = self.game_of(current);
-        let mut block = Block::new(game.format());
-        block.seek(&self.contest.keys, &id.lineup[..game.seats()], id.variant, id.repetition);
-        let deal = game.deal(id.variant, Rng::new(block.public()));
-        let mut state = game.start(&deal, Rng::new(block.hidden(game.seats(), id.seating)));
+        let mut state =
+            first_state(game, &self.contest.keys, self.game_of(current), &mut Block::new(game.format()));
 
-        let faults = self.jobs[usize::from(current.job)].faults.iter();
+        let faults = self.jobs[current.job.get()].faults.iter();
         let faults: Vec<_> = faults.filter(|fault| fault.game == usize::from(current.game)).collect();
         let answers: Vec<_> = (0..game.seats())
             .map(|seat| current.recent_answers.of_seat(game, &self.older_answers, index, seat))
@@ -63,10 +67,10 @@ impl<G: Game> Referee<'_, G> {
     /// The first questions that a seat has answered, and `most` at the most.
     pub(super) fn script_of(&self, index: usize, seat: usize, unanswered: SeatSet, most: usize) -> Script {
         let mut script = Script::default();
-        let generator = self.in_flight[index].seats.as_ref()[seat].rng;
+        let player = self.in_flight[index].seats.as_ref()[seat];
         self.retrace(index, unanswered, |state, step, call, asked| {
             if asked == seat && script.len() < most {
-                let ticket = Ticket { slot: 0, seat: seat as u32, rng: generator_at(generator, step) };
+                let ticket = Ticket { slot: 0, ..player.ticket(seat, step) };
                 let view = script.push(call, G::INFO.is_answered(call), ticket, self.game.view_size());
                 self.game.view(state, call, seat, view);
             }
@@ -97,7 +101,7 @@ impl<G: Game> Referee<'_, G> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::serve::GameInFlight;
+    use super::super::in_flight::GameInFlight;
     use crate::games::truel::Truel;
 
     #[test]

@@ -6,14 +6,15 @@
 use std::collections::BTreeMap;
 
 use super::Client;
-use super::serve::{Paused, Referee, SlowPathReason, link_of};
+use super::in_flight::SlowPathReason;
+use super::state::{Paused, Referee, link_of};
 use crate::engine::Halt;
-use crate::games::{Asker, Game};
+use crate::games::{Game, SeatRef};
 
 impl<G: Game> Referee<'_, G> {
     /// Pauses every game that `entry` is in. `taken` are those of its questions, with their lanes, that have left their
     /// queue unanswered. The game at `first` will be taken up first.
-    pub(super) fn pause_games_of(&mut self, entry: usize, taken: &[(usize, Asker)], first: usize) {
+    pub(super) fn pause_games_of(&mut self, entry: usize, taken: &[(usize, SeatRef)], first: usize) {
         let mut paused: BTreeMap<_, _> = self.paused.drain(..).map(|game| (game.index, game)).collect();
         for index in (0..self.in_flight.len()).filter(|&index| self.in_flight[index].waiting > 0) {
             for seat in self.seats_of(index, entry) {
@@ -21,18 +22,17 @@ impl<G: Game> Referee<'_, G> {
                 game.unseated = game.unseated.with(seat);
             }
         }
-        let mut hold_back = |lane, asker: &Asker| {
-            let Some(game) = paused.get_mut(&asker.table.into()) else { return false };
-            (game.lane, game.unanswered) = (lane, game.unanswered.with(asker.seat.into()));
+        let mut hold_back = |lane, asker: &SeatRef| {
+            let Some(game) = paused.get_mut(&asker.place()) else { return false };
+            (game.lane, game.unanswered) = (lane, game.unanswered.with(asker.seat()));
             true
         };
         taken.iter().for_each(|(lane, asker)| _ = hold_back(*lane, asker));
         for &other in &self.linked {
-            for (lane, askers) in self.queues[other].iter_mut().enumerate() {
+            for (lane, askers) in self.queues.waiting[other].lanes.iter_mut().enumerate() {
                 askers.retain(|asker| !hold_back(lane, asker));
             }
-            self.queued[other] = self.queues[other].iter().map(Vec::len).sum::<usize>() as u32;
-            self.waited[other] *= u64::from(self.queued[other] > 0);
+            self.queues.count_again(other);
         }
         let first = paused.remove(&first);
         self.paused = paused.into_values().chain(first).collect();
@@ -46,7 +46,7 @@ impl<G: Game> Referee<'_, G> {
     pub(super) fn resume_games(&mut self, client: &mut dyn Client<G>) -> Result<(), Halt> {
         loop {
             // Looking past the next game takes long, and is needed only if nothing else can go on.
-            let is_stuck = self.queued.iter().all(|&queued| queued == 0);
+            let is_stuck = self.queues.is_empty();
             let mut found = None;
             for place in (0..self.paused.len()).rev().take(if is_stuck { usize::MAX } else { 1 }) {
                 if self.has_room_for(self.paused[place])? {
@@ -89,7 +89,7 @@ impl<G: Game> Referee<'_, G> {
                 let asked = link_of(&mut self.links, entry).ask(&script, slot, self.contest.cancel_flag());
                 if let Err(stop) = asked {
                     self.paused.push(game);
-                    let asker = Asker { table: index as u16, seat: seat as u16 };
+                    let asker = SeatRef::new(index, seat);
                     return self.recover(entry, &[], (game.lane, asker), Halt::unless_fault(stop)?.0);
                 }
             }

@@ -5,12 +5,14 @@
 //! that saw it is gone, so the entry learns nothing by it.
 
 use super::Client;
-use super::serve::{Foul, GameInFlight, OpenJob, Referee, SlowPathReason, link_of};
+use super::batch::Batch;
+use super::in_flight::{GameInFlight, SlowPathReason};
+use super::state::{Foul, OpenJob, Referee, link_of};
 use crate::engine::contest::MOST_KILLS;
 use crate::engine::{Fault, Halt, Verdict};
 use crate::entries::LeftOutKind;
-use crate::games::{Asker, Game, SeatSet};
-use crate::worker::{Cause, LANES, LEAVE, Reply, call_of};
+use crate::games::{Game, SeatRef, SeatSet};
+use crate::worker::{Cause, LEAVE, Reply, call_of};
 
 impl<G: Game> Referee<'_, G> {
     /// The first of a reply's panics that needs a second try, with its question.
@@ -30,36 +32,38 @@ impl<G: Game> Referee<'_, G> {
             let taken: Vec<_> = fouls.iter().map(|foul| (foul.call, foul.asker)).collect();
             self.recover(entry, &taken, taken[doubted], Cause::Foul(fouls.swap_remove(doubted).text))?;
             for (_, asker) in taken {
-                let index = usize::from(asker.table);
+                let index = asker.place();
                 let unanswered =
                     self.paused.iter().find(|game| game.index == index).expect("it was paused").unanswered;
                 // The rules may have taken a part of the answer before they refused it.
                 self.in_flight[index].state = self.retrace(index, unanswered, |_, _, _, _| {});
-                self.in_flight[index].asked_again = self.in_flight[index].asked_again.with(asker.seat.into());
+                if self.is_watched && !self.asked_again.contains(&asker) {
+                    self.asked_again.push(asker);
+                }
             }
             return Ok(());
         }
         for Foul { call, asker, text } in fouls {
-            let current = &mut self.in_flight[usize::from(asker.table)];
-            current.note_fault(&mut self.jobs, asker.seat.into(), call, Cause::Foul(text));
-            current.forfeit(self.game, asker.seat.into(), call, true);
+            let current = &mut self.in_flight[asker.place()];
+            current.note_fault(&mut self.jobs, asker.seat(), call, Cause::Foul(text));
+            current.forfeit(self.game, asker.seat(), call, true);
             current.waiting -= 1;
             if current.waiting == 0 {
-                self.advance_slowly(asker.table.into(), client);
+                self.advance_slowly(asker.place(), client);
             }
         }
         Ok(())
     }
 
-    /// `entry`'s worker failed on `question` of the batch that `askers` wait for.
+    /// `entry`'s worker failed on `question` of this batch.
     #[cold]
     pub(super) fn drop_batch(
         &mut self,
         entry: usize,
-        askers: &[Vec<Asker>; LANES],
+        batch: &Batch,
         (cause, question): (Cause, usize),
     ) -> Result<(), Halt> {
-        let lanes = askers.iter().enumerate();
+        let lanes = batch.lanes.iter().enumerate();
         let taken: Vec<_> =
             lanes.flat_map(|(lane, askers)| askers.iter().map(move |&asker| (lane, asker))).collect();
         self.recover(entry, &taken, taken[question], cause)
@@ -70,17 +74,14 @@ impl<G: Game> Referee<'_, G> {
     pub(super) fn recover(
         &mut self,
         entry: usize,
-        taken: &[(usize, Asker)],
-        (lane, blamed): (usize, Asker),
+        taken: &[(usize, SeatRef)],
+        (lane, blamed): (usize, SeatRef),
         cause: Cause,
     ) -> Result<(), Halt> {
-        self.pause_games_of(entry, taken, blamed.table.into());
+        self.pause_games_of(entry, taken, blamed.place());
         let link = link_of(&mut self.links, entry);
         if let Cause::TooSlow(limit) = cause {
-            if !link.worker.pace().was_quick {
-                return Err(too_slow(entry, limit, ""));
-            }
-            link.wear_out();
+            self.judge_pace(entry, limit)?;
         } else if !link.is_alone() {
             link.doubt(cause);
         } else if cause.is_from_outside() && link.wear.kills < MOST_KILLS {
@@ -90,9 +91,37 @@ impl<G: Game> Referee<'_, G> {
             self.contest.rule_out_the_machine(&cause)?;
             link.wear.convict();
             let cause = cause.after(link.worker.denials().next(), &place_of::<G>(call_of(lane)));
-            self.convict(entry, blamed.seat.into(), cause)?;
+            self.convict(entry, blamed.seat(), cause)?;
         }
         self.renew(entry)
+    }
+
+    /// Replaces a worker that has failed in company, without judging it. All its questions must be in their queues, or be
+    /// those of young games.
+    #[cold]
+    pub(super) fn set_apart(
+        &mut self,
+        entry: usize,
+        cause: &Cause,
+        client: &mut dyn Client<G>,
+    ) -> Result<(), Halt> {
+        self.is_apart[entry] = true;
+        self.take_over_all(client);
+        self.pause_games_of(entry, &[], 0);
+        if let Cause::TooSlow(limit) = *cause {
+            self.judge_pace(entry, limit)?;
+        }
+        self.renew(entry)
+    }
+
+    /// A worker that has slowed down with age is only replaced.
+    fn judge_pace(&mut self, entry: usize, limit: f64) -> Result<(), Halt> {
+        let link = link_of(&mut self.links, entry);
+        if !link.worker.pace().was_quick {
+            return Err(too_slow(entry, limit, ""));
+        }
+        link.wear_out();
+        Ok(())
     }
 
     /// Takes a seat out of the game that was paused to be taken up first.
@@ -166,7 +195,7 @@ impl<G: Game> GameInFlight<G> {
         call: usize,
         cause: Cause,
     ) -> &'a mut Fault {
-        let faults = &mut jobs[usize::from(self.job)].faults;
+        let faults = &mut jobs[self.job.get()].faults;
         faults.push(Fault {
             game: self.game as usize,
             seat,

@@ -1,12 +1,15 @@
 //! Starts games, and the workers that they need.
 
+use std::ops::Range;
+
 use plugin_api::Rng;
 
 use super::Client;
-use super::answers::RecentAnswers;
-use super::serve::{GameInFlight, OpenJob, Referee, Seat, SlowPathReason, Unstarted, link_of};
+use super::in_flight::GameInFlight;
+use super::opening::{OPENING_GAMES, Opening};
+use super::state::{OpenJob, Referee, Unstarted, link_of, store};
 use crate::engine::{Halt, Job, Lineup, Spare};
-use crate::games::{Asker, Game, Outcome, SeatSet};
+use crate::games::{Game, MAX_SEATS, Outcome, SeatRef, side_by_side};
 
 impl<G: Game> Referee<'_, G> {
     /// Starts an entry's worker, unless it has one.
@@ -34,19 +37,24 @@ impl<G: Game> Referee<'_, G> {
     /// whether all have started.
     pub(super) fn start_waiting_games(&mut self, client: &mut dyn Client<G>) -> Result<bool, Halt> {
         loop {
-            let free_places = self.free_places.len() + self.most_in_flight - self.in_flight.len();
-            if free_places == 0 {
+            let (young_places, ordinary_places) = (self.young_places(), self.ordinary_places());
+            if young_places == 0 || ordinary_places == 0 {
                 return Ok(false);
             }
             let Some(Unstarted { job, games }) =
-                self.unstarted.pop().or_else(|| Some(self.open(client.next_job()?)))
+                self.unstarted.take().or_else(|| Some(self.open(client.next_job()?)))
             else {
                 return Ok(true);
             };
-            let room = self.room_for(self.jobs[usize::from(job)].job.lineup)?.min(free_places);
+            let mut room = self.room_for(self.jobs[job as usize].job.lineup)?;
+            room = room.min(if self.is_young(job) { young_places } else { ordinary_places });
+            // Whole openings are quicker than their parts.
+            if room > OPENING_GAMES && room < games.len() {
+                room -= (games.start + room) % OPENING_GAMES;
+            }
             let end = games.end.min(games.start + room);
             if end < games.end {
-                self.unstarted.push(Unstarted { job, games: end..games.end });
+                self.unstarted = Some(Unstarted { job, games: end..games.end });
             }
             if room == 0 {
                 return Ok(false);
@@ -55,26 +63,61 @@ impl<G: Game> Referee<'_, G> {
         }
     }
 
+    /// How many more young games may start now. It is zero unless a whole opening fits.
+    #[inline]
+    pub(super) fn young_places(&self) -> usize {
+        let in_all = self.load.young.saturating_sub(self.young.games);
+        let at_once = self.load.young_at_once().saturating_sub(self.young.waiting.len() * OPENING_GAMES);
+        Some(in_all.min(at_once)).filter(|&places| places >= OPENING_GAMES).unwrap_or(0)
+    }
+
+    #[inline]
+    pub(super) fn ordinary_places(&self) -> usize {
+        self.load.ordinary.saturating_sub(self.playing - self.young.games)
+    }
+
+    /// Whether a job's games start as young ones. A sweep destroys no values.
+    #[inline]
+    fn is_young(&self, job: u32) -> bool {
+        if !self.may_sweep {
+            return false;
+        }
+        let mut is_young = true;
+        for &entry in &self.jobs[job as usize].job.lineup[..self.game.seats()] {
+            is_young &= !self.is_apart[usize::from(entry)]
+                && self.links[usize::from(entry)].as_ref().is_some_and(|link| !link.worker.needs_drop());
+        }
+        is_young
+    }
+
+    #[inline]
     fn open(&mut self, job: Job) -> Unstarted {
         let games = job.games();
         assert!(games <= u16::MAX.into(), "a job has at most a few thousand games");
-        let vacant = self.free_jobs.pop().map(usize::from);
-        let mut outcomes =
-            vacant.map_or(Vec::new(), |vacant| std::mem::take(&mut self.jobs[vacant].outcomes));
-        outcomes.resize(games, Outcome::default());
-        let job =
-            store(&mut self.jobs, vacant, OpenJob { job, outcomes, unfinished: games, faults: Vec::new() })
-                as u16;
-        Unstarted { job, games: 0..games }
+        let index = self.free_jobs.pop().unwrap_or_else(|| {
+            let (outcomes, faults, efforts) = Default::default();
+            self.jobs.push(OpenJob { job: job.clone(), outcomes, unfinished: 0, faults, efforts });
+            self.jobs.len() as u32 - 1
+        });
+        let open = &mut self.jobs[index as usize];
+        (open.job, open.unfinished) = (job, games);
+        if open.outcomes.len() != games {
+            open.outcomes.resize(games, Outcome::default());
+        }
+        Unstarted { job: index, games: 0..games }
     }
 
     /// How many games of this lineup its workers can join now.
+    #[inline]
     fn room_for(&mut self, lineup: Lineup) -> Result<usize, Halt> {
         let lineup = &lineup[..self.game.format().seats];
         let mut room = usize::MAX;
         for &member in lineup {
             let entry = usize::from(member);
-            let seats = lineup.iter().filter(|&&other| other == member).count();
+            let mut seats = 0;
+            for &other in lineup {
+                seats += usize::from(other == member);
+            }
             if self.links[entry].is_none() {
                 if self.linked.len() >= self.max_workers && !self.retire_an_idle_worker(lineup) {
                     return Ok(0);
@@ -109,89 +152,97 @@ impl<G: Game> Referee<'_, G> {
     }
 
     #[inline(never)]
-    fn start_games(&mut self, job_index: u16, games: std::ops::Range<usize>, client: &mut dyn Client<G>) {
-        let game = self.game;
-        let keys = &self.contest.keys;
-        let format = game.format();
-        let job = self.jobs[usize::from(job_index)].job.clone();
+    fn start_games(&mut self, job_index: u32, games: Range<usize>, client: &mut dyn Client<G>) {
+        let (game, contest) = (self.game, self.contest);
+        let job = self.jobs[job_index as usize].job.clone();
         let lineup = &job.lineup[..game.seats()];
-        let count = games.len();
-        let everyone = SeatSet::first(game.seats());
-        self.slots.clear();
-        for &entry in lineup {
-            link_of(&mut self.links, entry.into()).take_slots(count, &mut self.slots);
-        }
-        self.entering.resize(self.entering.len().max(self.slots.len()), Asker::default());
-        let slots = &self.slots[..];
-        let entering = &mut self.entering[..slots.len()];
-
+        self.playing += games.len();
+        let is_young = self.is_young(job_index);
         let mut next = job.game(games.start);
-        let mut started = 0;
-        self.block.seek(keys, lineup, next.variant, next.repetition);
+        let mut first = games.start;
+        self.block.seek(&contest.keys, lineup, next.variant, next.repetition);
         loop {
-            let deal = game.deal(next.variant, Rng::new(self.block.public()));
-            let seatings = next.seating..job.seatings.end.min(next.seating + count - started);
-            for number in seatings {
-                let members = &format.seatings[number];
-                let vacant = self.free_places.pop().map(usize::from);
-                // An `Asker` calls a game's place in `in_flight` its table.
-                let table = vacant.unwrap_or(self.in_flight.len()) as u16;
-                let mut seats = G::PerSeat::<Seat>::default();
-                for (seat, occupant) in seats.as_mut().iter_mut().enumerate().take(game.seats()) {
-                    let member = usize::from(members[seat]);
-                    let rng = self.block.generator(member, number);
-                    let index = member * count + started;
-                    *occupant = Seat { rng, entry: lineup[member], slot: slots[index] };
-                    entering[index] = Asker { table, seat: seat as u16 };
-                }
-                let current = GameInFlight {
-                    state: game.start(&deal, Rng::new(self.block.hidden(game.seats(), number))),
-                    seats,
-                    job: job_index,
-                    game: (games.start + started) as u16,
-                    step: 0,
-                    waiting: game.seats() as u8,
-                    holding: everyone,
-                    recent_answers: RecentAnswers::NONE,
-                    asked_again: SeatSet::default(),
-                    slow_path: SlowPathReason::None,
-                    outcome: Outcome::default(),
-                };
-                store(&mut self.in_flight, vacant, current);
-                started += 1;
+            let count = OPENING_GAMES.min(job.seatings.end - next.seating).min(games.end - first);
+            let mut opening = Opening::<G> {
+                deal: game.deal(next.variant, Rng::new(self.block.public())),
+                members: self.no_members,
+                hidden: [0; OPENING_GAMES],
+                job: job_index,
+                game: first as u16,
+                seating: next.seating as u16,
+                games: count as u8,
+            };
+            for number in 0..count {
+                opening.hidden[number] = self.block.hidden(game.seats(), next.seating + number);
             }
-            if started == count {
-                break;
+            for (number, member) in side_by_side(0..game.seats(), opening.members.as_mut().iter_mut()) {
+                (member.rng, member.entry) = (self.block.generator(number), lineup[number]);
+                link_of(&mut self.links, member.entry.into()).take_slots(count, &mut member.slots);
+            }
+            if is_young {
+                self.young.games += count;
+                self.young.waiting.push(opening);
+            } else {
+                self.start_one_by_one(&opening, client);
+            }
+
+            first += count;
+            next.seating += count;
+            if first == games.end {
+                return;
+            } else if next.seating < job.seatings.end {
+                continue;
             }
             next.seating = job.seatings.start;
             next.repetition += 1;
             if next.repetition == job.repetitions.end {
                 next.repetition = job.repetitions.start;
                 next.variant += 1;
-                self.block.seek(keys, lineup, next.variant, next.repetition);
+                self.block.seek(&contest.keys, lineup, next.variant, next.repetition);
             } else {
                 self.block.next_repetition();
             }
         }
+    }
 
-        if self.is_watched {
-            for (asker, number) in entering.iter().zip(games) {
-                client.game_begins(job.game(number), &self.in_flight[usize::from(asker.table)].state);
+    /// Starts an opening's games in the ordinary way.
+    #[inline(never)]
+    pub(super) fn start_one_by_one(&mut self, opening: &Opening<G>, client: &mut dyn Client<G>) {
+        let game = self.game;
+        let mut askers = [[SeatRef::default(); OPENING_GAMES]; MAX_SEATS];
+        for number in 0..opening.len() {
+            let place = self.put_in_flight(opening, number);
+            self.in_flight[place].waiting = game.seats() as u8;
+            let members = &game.format().seatings[usize::from(opening.seating) + number];
+            for seat in 0..game.seats() {
+                askers[usize::from(members[seat])][number] = SeatRef::new(place, seat);
+            }
+            if self.is_watched {
+                let current = &self.in_flight[place];
+                client.game_begins(self.game_of(current), &current.state);
             }
         }
-        for (&entry, askers) in lineup.iter().zip(entering.chunks_exact(count)) {
-            self.queues[usize::from(entry)][0].extend_from_slice(askers);
-            self.queued[usize::from(entry)] += count as u32;
+        for member in 0..game.seats() {
+            self.queues.push_enters(
+                opening.members.as_ref()[member].entry.into(),
+                &askers[member],
+                opening.len(),
+            );
         }
     }
-}
 
-/// Puts `value` in the vacant place if there is one, or else at the end.
-#[inline]
-fn store<T>(values: &mut Vec<T>, vacant: Option<usize>, value: T) -> usize {
-    match vacant {
-        Some(index) => values[index] = value,
-        None => values.push(value),
+    /// Returns the game's place.
+    #[inline(always)]
+    pub(super) fn put_in_flight(&mut self, opening: &Opening<G>, number: usize) -> usize {
+        let (game, mut seats) = (self.game, Default::default());
+        opening.fill_seats(game, number, &mut seats);
+        let current = GameInFlight::new(
+            game,
+            opening.state(game, number),
+            seats,
+            opening.job,
+            opening.game + number as u16,
+        );
+        store(&mut self.in_flight, self.free_places.pop(), current)
     }
-    vacant.unwrap_or(values.len() - 1)
 }

@@ -5,13 +5,16 @@
 
 use super::Client;
 use super::answers::{OlderAnswers, digit_of};
-use super::serve::{Foul, GameInFlight, Referee, SlowPathReason};
+use super::batch::Batch;
+use super::in_flight::{GameInFlight, SlowPathReason};
+use super::queues::Queues;
+use super::state::{Foul, Referee};
 use crate::engine::GameRef;
-use crate::games::{Asker, CHUNK, Game, SeatSet, Step, side_by_side};
+use crate::games::{CHUNK, Game, Scratch, SeatRef, SeatSet, Step, side_by_side};
 use crate::linux::memory;
-use crate::worker::{Cause, LANES, LEAVE, Reply, TURNS, call_of};
+use crate::worker::{Cause, LEAVE, Reply, TURNS, call_of};
 
-/// For a set of at most one seat: that seat, and a mask of ones unless the set is empty. It is a lookup table, because
+/// For a set of seats: the first, and a mask of ones unless the set is empty. It is a lookup table, because
 /// the equivalent `if` compiles to a branch that can't be predicted.
 const ONLY_SEAT: &[[u16; 2]; 256] = &{
     let mut all = [[0; 2]; 256];
@@ -47,17 +50,22 @@ impl<T: Copy + Default> BranchlessList<T> {
 }
 
 impl<G: Game> Referee<'_, G> {
+    /// The reply begins with the answers to so many questions of `young` games. Then it has no panics.
     pub(super) fn take_answers(
         &mut self,
-        askers: &[Vec<Asker>; LANES],
+        young: usize,
+        batch: &Batch,
         reply: &mut Reply,
         client: &mut dyn Client<G>,
     ) {
         let size = self.game.answer_size();
         let mut panics = reply.panics.drain(..).peekable();
-        let mut first = 0;
-        for (lane, askers) in askers.iter().enumerate() {
+        let mut first = young;
+        for (lane, askers) in batch.lanes.iter().enumerate() {
             for askers in askers.chunks(CHUNK) {
+                for asker in askers {
+                    memory::prefetch(self.in_flight.as_ptr().wrapping_add(asker.place()));
+                }
                 let answers = &reply.answers[first * size..];
                 if self.is_watched
                     || lane == LEAVE
@@ -81,32 +89,37 @@ impl<G: Game> Referee<'_, G> {
 
     /// Plays out answers that are each a whole step.
     #[inline(never)]
-    fn take_turns(&mut self, askers: &[Asker], answers: &[u8], client: &mut dyn Client<G>) {
+    fn take_turns(&mut self, askers: &[SeatRef], answers: &[u8], client: &mut dyn Client<G>) {
         let over = self.links.len();
-        let queues = &mut self.queues[..];
-        let queued = &mut self.queued[..queues.len()];
-        let older = &mut self.older_answers;
-        GameInFlight::take_turns(&mut self.in_flight, self.game, askers, answers, older, queues, queued);
-        queued[over] = 0;
-        let mut ended = std::mem::take(&mut self.queues[over][TURNS]);
-        self.end_all(&ended, |asker| asker.table, client);
+        GameInFlight::take_turns(
+            &mut self.in_flight,
+            self.game,
+            askers,
+            answers,
+            &mut self.older_answers,
+            &mut self.queues,
+            &mut self.scratch,
+        );
+        self.queues.sizes[over] = 0;
+        let mut ended = std::mem::take(&mut self.queues.waiting[over].lanes[TURNS]);
+        self.end_all(&ended, client);
         ended.clear();
-        self.queues[over][TURNS] = ended;
+        self.queues.waiting[over].lanes[TURNS] = ended;
     }
 
     /// Gives each answer to its game, and advances the games whose step has all its answers.
     #[inline(never)]
-    fn give_answers(&mut self, call: usize, askers: &[Asker], answers: &[u8], client: &mut dyn Client<G>) {
+    fn give_answers(&mut self, call: usize, askers: &[SeatRef], answers: &[u8], client: &mut dyn Client<G>) {
         let game = self.game;
         let in_flight = &mut self.in_flight[..];
         let mut ready = BranchlessList::new();
         if !G::HAS_SHORT_ANSWERS {
-            askers.iter().for_each(|asker| self.older_answers.prefetch(asker.table));
+            askers.iter().for_each(|asker| self.older_answers.prefetch(asker.place()));
         }
         for (asker, answer) in side_by_side(askers.iter(), answers.chunks_exact(game.answer_size())) {
-            let current = &mut in_flight[usize::from(asker.table)];
+            let current = &mut in_flight[asker.place()];
             current.take_answer(game, &mut self.older_answers, &mut self.fouls, *asker, call, answer);
-            ready.push_if(asker.table, current.waiting == 0);
+            ready.push_if(*asker, current.waiting == 0);
         }
         self.advance_all(call, ready.items(), client);
     }
@@ -117,19 +130,19 @@ impl<G: Game> Referee<'_, G> {
     fn give_answers_slowly(
         &mut self,
         call: usize,
-        askers: &[Asker],
+        askers: &[SeatRef],
         answers: &[u8],
         mut panic_at: impl FnMut(usize) -> Option<String>,
         client: &mut dyn Client<G>,
-    ) -> BranchlessList<u16> {
+    ) -> BranchlessList<SeatRef> {
         let game = self.game;
         let mut ready = BranchlessList::new();
         for (index, (asker, answer)) in
             side_by_side(askers.iter(), answers.chunks_exact(game.answer_size())).enumerate()
         {
-            let watched = self.is_watched.then(|| self.game_of(&self.in_flight[usize::from(asker.table)]));
-            let current = &mut self.in_flight[usize::from(asker.table)];
-            let seat = usize::from(asker.seat);
+            let watched = self.is_watched.then(|| self.game_of(&self.in_flight[asker.place()]));
+            let current = &mut self.in_flight[asker.place()];
+            let seat = asker.seat();
             if let Some(text) = panic_at(index) {
                 current.note_fault(&mut self.jobs, seat, call, Cause::Panic(text));
                 current.forfeit(game, seat, call, call != 0);
@@ -137,46 +150,61 @@ impl<G: Game> Referee<'_, G> {
             } else if call == LEAVE {
                 current.waiting -= 1;
             } else {
-                if let Some(game) = watched.filter(|_| !current.asked_again.has(seat)) {
+                let again = self.asked_again.iter().position(|again| again == asker);
+                if let Some(place) = again {
+                    self.asked_again.swap_remove(place);
+                } else if let Some(game) = watched {
                     client.answered(game, &current.state, call, seat, answer);
                 }
-                current.asked_again = current.asked_again.without(seat);
                 current.take_answer(game, &mut self.older_answers, &mut self.fouls, *asker, call, answer);
             }
-            ready.push_if(asker.table, current.waiting == 0);
+            ready.push_if(*asker, current.waiting == 0);
         }
         ready
     }
 
+    /// Advances the games of these seats, whose step asked `call`.
     #[inline(never)]
-    fn advance_all(&mut self, call: usize, ready: &[u16], client: &mut dyn Client<G>) {
+    fn advance_all(&mut self, call: usize, ready: &[SeatRef], client: &mut dyn Client<G>) {
         let game = self.game;
-        let mut over = BranchlessList::new();
-        let (queues, queued) = (&mut self.queues[..], &mut self.queued[..]);
-        game.advance_all(
+        let (mut over, mut turns, mut others) =
+            (BranchlessList::new(), BranchlessList::new(), BranchlessList::new());
+        game.advance_many(
             &mut self.in_flight,
             call,
             ready,
+            &mut self.scratch,
             #[inline(always)]
-            |current: &mut GameInFlight<G>, index, step: Step| {
+            |current: &mut GameInFlight<G>, number, step: Step| {
                 current.step += 1;
                 current.outcome = step.outcome;
-                let lane = if game.takes_turns(&current.state) { TURNS } else { step.call.into() };
-                current.ask(index, lane, step.seats, queues, queued);
-                over.push_if(index, step.seats.is_empty());
+                let [seat, goes_on] = ONLY_SEAT[usize::from(step.seats.0)];
+                let (goes_on, takes_turns) = (goes_on != 0, game.takes_turns(&current.state));
+                let asker = SeatRef::new(ready[number].place(), seat.into());
+                current.waiting = takes_turns.into();
+                turns.push_if(
+                    (current.seats.as_ref()[usize::from(seat)].entry.into(), asker),
+                    goes_on & takes_turns,
+                );
+                others.push_if((asker, step.call, step.seats), goes_on & !takes_turns);
+                over.push_if(asker, !goes_on);
             },
         );
-        self.end_all(over.items(), |&index| index, client);
+        self.queues.push_turns(turns.items());
+        for &(asker, call, seats) in others.items() {
+            self.in_flight[asker.place()].ask(asker.place(), call.into(), seats, &mut self.queues);
+        }
+        self.end_all(over.items(), client);
     }
 
     /// Advances the games that need the slow path one by one, and the others together.
-    fn advance_slow_and_fast(&mut self, call: usize, ready: &[u16], client: &mut dyn Client<G>) {
+    fn advance_slow_and_fast(&mut self, call: usize, ready: &[SeatRef], client: &mut dyn Client<G>) {
         let mut plain = BranchlessList::new();
-        for &index in ready {
-            if self.is_watched || self.in_flight[usize::from(index)].slow_path != SlowPathReason::None {
-                self.advance_slowly(index.into(), client);
+        for &asker in ready {
+            if self.is_watched || self.in_flight[asker.place()].slow_path != SlowPathReason::None {
+                self.advance_slowly(asker.place(), client);
             } else {
-                plain.push_if(index, true);
+                plain.push_if(asker, true);
             }
         }
         if !plain.items().is_empty() {
@@ -205,6 +233,7 @@ impl<G: Game> Referee<'_, G> {
                 return;
             }
         }
+        self.asked_again.retain(|again| again.place() != index);
         self.add_to_sample(index);
         self.finish(index, client);
     }
@@ -216,12 +245,12 @@ impl<G: Game> Referee<'_, G> {
         } else {
             seats
         };
-        self.in_flight[index].ask(index as u16, lane, seats, &mut self.queues, &mut self.queued);
+        self.in_flight[index].ask(index, lane, seats, &mut self.queues);
         !seats.is_empty()
     }
 
     pub(super) fn game_of(&self, current: &GameInFlight<G>) -> GameRef {
-        self.jobs[usize::from(current.job)].job.game(current.game as usize)
+        self.jobs[current.job.get()].job.game(current.game as usize)
     }
 }
 
@@ -231,68 +260,53 @@ impl<G: Game> GameInFlight<G> {
     fn take_turns(
         in_flight: &mut [Self],
         game: &G,
-        askers: &[Asker],
+        askers: &[SeatRef],
         answers: &[u8],
         older: &mut OlderAnswers,
-        queues: &mut [[Vec<Asker>; LANES]],
-        queued: &mut [u32],
+        queues: &mut Queues,
+        scratch: &mut Scratch,
     ) {
-        // Short answers are kept below, where their games are written anyway.
-        let mut digits = [0; CHUNK];
         let (askers, size) = (&askers[..askers.len().min(CHUNK)], game.answer_size());
         let answers = &answers[..askers.len() * size];
+        // Short answers are kept below, where their games are written anyway.
+        let mut digits = [0; CHUNK];
         for (turn, &asker) in side_by_side(0..askers.len(), askers.iter()) {
-            let (index, answer) = (usize::from(asker.table), &answers[turn * size..][..size]);
+            let answer = &answers[turn * size..][..size];
             if G::HAS_SHORT_ANSWERS {
-                memory::prefetch(in_flight.as_ptr().wrapping_add(index));
                 digits[turn] = digit_of(game, asker, answer);
             } else {
-                in_flight[index].recent_answers.keep(game, older, asker, call_of(TURNS), answer);
+                in_flight[asker.place()].recent_answers.keep(game, older, asker, call_of(TURNS), answer);
             }
         }
-        let over = queues.len() as u16 - 1;
-        let mut next = BranchlessList::new();
-        game.take_turns(
+        let over = queues.waiting.len() as u16 - 1;
+        let mut next = [(0, SeatRef::default()); CHUNK];
+        game.take_many_turns(
             in_flight,
             askers,
             answers,
+            scratch,
             #[inline(always)]
-            |current: &mut Self, index, step: Step| {
-                if G::HAS_SHORT_ANSWERS {
-                    debug_assert_eq!(askers[next.len].table, index);
-                    current.recent_answers.keep_digit(older, index, digits[next.len % CHUNK]);
-                }
+            |current: &mut Self, turn, step: Step| {
+                let place = askers[turn].place();
                 current.step += 1;
                 current.outcome = step.outcome;
                 let [seat, goes_on] = ONLY_SEAT[usize::from(step.seats.0)];
                 // This is the next seat's entry if the game goes on, and `over` if it doesn't.
                 let queue = over ^ (current.seats.as_ref()[usize::from(seat)].entry ^ over) & goes_on;
-                next.push_if((u32::from(queue), Asker { table: index, seat }), true);
+                next[turn] = (u32::from(queue), SeatRef::new(place, seat.into()));
+                if G::HAS_SHORT_ANSWERS {
+                    current.recent_answers.keep_digit(older, place, digits[turn]);
+                }
             },
         );
-        // In a loop of its own, a push needn't wait to learn its queue, and holds up nothing after it.
-        let queued = &mut queued[..queues.len()];
-        for &(queue, asker) in next.items() {
-            queues[queue as usize][TURNS].push(asker);
-            queued[queue as usize] += 1;
-        }
+        queues.push_turns(&next[..askers.len()]);
     }
 
-    /// `index` is this game's place among those in flight.
     #[inline(always)]
-    fn ask(
-        &mut self,
-        index: u16,
-        lane: usize,
-        seats: SeatSet,
-        queues: &mut [[Vec<Asker>; LANES]],
-        queued: &mut [u32],
-    ) {
+    pub(super) fn ask(&mut self, place: usize, lane: usize, seats: SeatSet, queues: &mut Queues) {
         for seat in seats {
-            let entry = usize::from(self.seats.as_ref()[seat].entry);
             self.waiting += 1;
-            queues[entry][lane].push(Asker { table: index, seat: seat as u16 });
-            queued[entry] += 1;
+            queues.push(self.seats.as_ref()[seat].entry.into(), lane, SeatRef::new(place, seat));
         }
     }
 
@@ -302,11 +316,11 @@ impl<G: Game> GameInFlight<G> {
         game: &G,
         older: &mut OlderAnswers,
         fouls: &mut Vec<Foul>,
-        asker: Asker,
+        asker: SeatRef,
         call: usize,
         answer: &[u8],
     ) {
-        match game.answer(&mut self.state, call, asker.seat.into(), answer) {
+        match game.answer(&mut self.state, call, asker.seat(), answer) {
             Ok(()) => {
                 self.recent_answers.keep(game, older, asker, call, answer);
                 self.waiting -= 1;

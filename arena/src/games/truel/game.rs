@@ -9,10 +9,11 @@ use strategies::truel::{Bully, Crazy, Gardner, Hero, Pacifist, Retaliator};
 use super::aim::Aim;
 use super::options::{self, Truel};
 use super::rules::{self, ENTER_GAME, Event, SHOOT, Shootout};
+use super::young::{self, YoungTruels};
 use super::{advice, keyboard, story, vectorised};
 use crate::games::{
-    Asker, Audience, BadOption, Blunder, Format, Game, Info, Keyboard, Options, Purpose, Step, Then, builtin,
-    starter, write_value,
+    Audience, BadOption, Blunder, Columns, Format, Game, Info, Keyboard, Options, Purpose, ROWS, Scratch,
+    SeatRef, Step, Turn, builtin, starter, write_value,
 };
 
 impl Game for Truel {
@@ -122,17 +123,18 @@ impl Game for Truel {
     }
 
     #[inline(always)]
-    fn advance_all<T: AsMut<Shootout>>(
+    fn advance_many<T: AsMut<Shootout>>(
         &self,
         states: &mut [T],
         call: usize,
-        ready: &[u16],
-        then: impl Then<T>,
+        ready: &[SeatRef],
+        scratch: &mut Scratch,
+        then: impl FnMut(&mut T, usize, Step),
     ) {
         if call == usize::from(ENTER_GAME) {
             vectorised::pick_first_shooters(self, states, ready, then)
         } else {
-            vectorised::land_shots(self, states, ready, then)
+            vectorised::land_shots(self, states, ready, scratch, then)
         }
     }
 
@@ -142,14 +144,36 @@ impl Game for Truel {
     }
 
     #[inline(always)]
-    fn take_turns<T: AsMut<Shootout>>(
+    fn take_many_turns<T: AsMut<Shootout>>(
         &self,
         states: &mut [T],
-        turns: &[Asker],
+        turns: &[SeatRef],
         answers: &[u8],
-        then: impl Then<T>,
+        scratch: &mut Scratch,
+        then: impl FnMut(&mut T, usize, Step),
     ) {
-        vectorised::take_turns(self, states, turns, answers, then);
+        vectorised::take_turns(self, states, turns, answers, scratch, then);
+    }
+
+    /// The columns keep no count of harmless shots, so a game must leave them before it could end in a stand-off.
+    #[inline(always)]
+    fn answers_in_columns(&self) -> usize {
+        2 * usize::from(self.stand_off) - 1
+    }
+
+    #[inline(always)]
+    fn begin_row(&self, columns: &mut Columns, row: usize, state: &Shootout) -> Turn {
+        bytemuck::cast_mut::<_, YoungTruels>(columns).begin(row, state)
+    }
+
+    #[inline(always)]
+    fn view_row(&self, columns: &Columns, row: usize, view: &mut [u8]) {
+        write_value(view, &bytemuck::cast_ref::<_, YoungTruels>(columns).status(row));
+    }
+
+    #[inline(always)]
+    fn play_rows(&self, columns: &mut Columns, answers: &[u32; ROWS], turns: &mut [Turn; ROWS]) {
+        young::fire(bytemuck::cast_mut(columns), answers, turns);
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ mod story;
 #[cfg(test)]
 mod tests;
 mod vectorised;
+mod young;
 
 pub use aim::Aim;
 pub use marksmanship::{Chance, Marksmanship};

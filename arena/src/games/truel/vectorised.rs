@@ -1,15 +1,16 @@
-//! A faster form of [`Shootout::advance`], for many games that nobody watches. Their fields are copied into columns,
+//! A faster form of [`Shootout::advance`], for ordinary games that nobody watches. Their fields are copied into columns,
 //! and one loop without a branch plays them all with vector instructions. A test checks it against the plain rules.
 
 use std::mem::offset_of;
 
+use bytemuck::{Pod, Zeroable};
 use multiversion::multiversion;
 use plugin_api::Rng;
 use plugin_api::abi::truel::{FIXED, RANDOM, SIMULTANEOUS, TruelAnswer, TruelFields, UNLIMITED};
 
 use super::options::Truel;
 use super::rules::{Ending, MAX_SHOTS, Roll, SHOOT, Shootout, aim_at};
-use crate::games::{Asker, CHUNK, Game, Outcome, SeatSet, Step, Then, side_by_side};
+use crate::games::{CHUNK, Game, Outcome, Scratch, SeatRef, SeatSet, Step, side_by_side};
 
 type Column<T> = [T; CHUNK];
 
@@ -17,33 +18,43 @@ type Words = [u32; size_of::<TruelFields>() / 4];
 const STATUS_WORD: usize = offset_of!(TruelFields, alive) / 4;
 const _: () = assert!(cfg!(target_endian = "little"), "fields are read as parts of words");
 
-/// Lands the only shot of each game's step. See [`Game::take_turns`].
+/// Lands the only shot of each game's step. See [`Game::take_many_turns`].
 #[inline(always)]
 pub(super) fn take_turns<T: AsMut<Shootout>>(
     truel: &Truel,
     games: &mut [T],
-    turns: &[Asker],
+    turns: &[SeatRef],
     answers: &[u8],
-    mut then: impl Then<T>,
+    scratch: &mut Scratch,
+    mut then: impl FnMut(&mut T, usize, Step),
 ) {
-    let mut columns = Columns::<1>::new();
+    let columns = Columns::within(scratch);
     let turns = &turns[..turns.len().min(CHUNK)];
-    let answers = answers[..turns.len() * size_of::<TruelAnswer>()].chunks_exact(size_of::<TruelAnswer>());
-    for (row, (turn, answer)) in side_by_side(0..turns.len(), side_by_side(turns.iter(), answers)) {
-        let aim = aim_at(bytemuck::pod_read_unaligned::<TruelAnswer>(answer).target);
-        columns.copy_in(row, games[usize::from(turn.table)].as_mut(), [(turn.seat.into(), aim)]);
-    }
-    advance(&mut columns, turns.len(), truel.stand_off);
     for (row, turn) in side_by_side(0..turns.len(), turns.iter()) {
-        let holder = &mut games[usize::from(turn.table)];
-        let shooter = usize::from(turn.seat);
-        if columns.needs_plain_rules(row) {
-            holder.as_mut().aims[shooter] = columns.shots[0].aim[row] as u8;
-            advance_plainly(truel, holder, turn.table, &mut then);
+        columns.copy_in(row, games[turn.place()].as_mut(), [turn.seat()]);
+    }
+    read_aims(&mut columns.shots[0], turns, answers);
+    advance::<1>(columns, turns.len(), truel.stand_off);
+    for (row, turn) in side_by_side(0..turns.len(), turns.iter()) {
+        let holder = &mut games[turn.place()];
+        let step = if columns.needs_plain_rules(row) {
+            holder.as_mut().aims[turn.seat()] = columns.shots[0].aim[row] as u8;
+            advance_plainly(truel, holder.as_mut())
         } else {
-            let step = columns.copy_out(row, holder.as_mut(), [shooter]);
-            then(holder, turn.table, step);
-        }
+            columns.copy_out(row, holder.as_mut(), [turn.seat()])
+        };
+        then(holder, row, step);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn read_aims(shots: &mut Shots, turns: &[SeatRef], answers: &[u8]) {
+    let turns = &turns[..turns.len().min(CHUNK)];
+    let answers: &[[u8; size_of::<TruelAnswer>()]] =
+        bytemuck::cast_slice(&answers[..turns.len() * size_of::<TruelAnswer>()]);
+    for row in 0..turns.len().min(answers.len()) {
+        shots.shooter[row] = turns[row].seat() as u32;
+        shots.aim[row] = aim_at(bytemuck::cast::<_, TruelAnswer>(answers[row]).target).into();
     }
 }
 
@@ -51,8 +62,8 @@ pub(super) fn take_turns<T: AsMut<Shootout>>(
 pub(super) fn pick_first_shooters<T: AsMut<Shootout>>(
     truel: &Truel,
     games: &mut [T],
-    ready: &[u16],
-    mut then: impl Then<T>,
+    ready: &[SeatRef],
+    mut then: impl FnMut(&mut T, usize, Step),
 ) {
     /// The seats that fire first, indexed by the firing rule and then by the lot.
     const FIRST: [[u8; Roll::LOTS as usize]; 3] = {
@@ -61,17 +72,17 @@ pub(super) fn pick_first_shooters<T: AsMut<Shootout>>(
         first[RANDOM as usize] = [1, 1, 2, 2, 4, 4];
         first
     };
-    for &index in ready {
-        let holder = &mut games[usize::from(index)];
+    for (row, seat) in side_by_side(0..ready.len(), ready.iter()) {
+        let holder = &mut games[seat.place()];
         let game = holder.as_mut();
-        if game.forfeiting.is_empty() {
-            let firing =
+        let step = if game.forfeiting.is_empty() {
+            game.firing =
                 SeatSet(FIRST[usize::from(game.status.rule)][Roll::opening(&game.dice).lot() as usize]);
-            game.firing = firing;
-            then(holder, index, Step::ask(SHOOT.into(), firing));
+            Step::ask(SHOOT.into(), game.firing)
         } else {
-            advance_plainly(truel, holder, index, &mut then);
-        }
+            advance_plainly(truel, game)
+        };
+        then(holder, row, step);
     }
 }
 
@@ -80,91 +91,81 @@ pub(super) fn pick_first_shooters<T: AsMut<Shootout>>(
 pub(super) fn land_shots<T: AsMut<Shootout>>(
     truel: &Truel,
     games: &mut [T],
-    ready: &[u16],
-    mut then: impl Then<T>,
+    ready: &[SeatRef],
+    scratch: &mut Scratch,
+    mut then: impl FnMut(&mut T, usize, Step),
 ) {
     let ready = &ready[..ready.len().min(CHUNK)];
-    let mut columns = Columns::<3>::new();
-    for (row, &index) in side_by_side(0..ready.len(), ready.iter()) {
-        let game = games[usize::from(index)].as_mut();
-        columns.copy_in(row, game, [(0, game.aims[0]), (1, game.aims[1]), (2, game.aims[2])]);
-    }
-    advance(&mut columns, ready.len(), truel.stand_off);
-    for (row, &index) in side_by_side(0..ready.len(), ready.iter()) {
-        let holder = &mut games[usize::from(index)];
-        let game = holder.as_mut();
-        if columns.needs_plain_rules(row) || game.status.rule != SIMULTANEOUS || !game.forfeiting.is_empty() {
-            advance_plainly(truel, holder, index, &mut then);
-        } else {
-            let step = columns.copy_out(row, game, [0, 1, 2]);
-            then(holder, index, step);
+    let columns = Columns::within(scratch);
+    for (row, seat) in side_by_side(0..ready.len(), ready.iter()) {
+        let game = games[seat.place()].as_mut();
+        columns.copy_in(row, game, [0, 1, 2]);
+        for shooter in 0..3 {
+            columns.shots[shooter].aim[row] = game.aims[shooter].into();
         }
     }
-}
-
-#[inline(always)]
-fn advance_plainly<T: AsMut<Shootout>>(truel: &Truel, holder: &mut T, index: u16, then: &mut impl Then<T>) {
-    #[cold]
-    #[inline(never)]
-    fn out_of_line(truel: &Truel, game: &mut Shootout) -> Step {
-        truel.advance(game, &mut drop)
+    advance::<3>(columns, ready.len(), truel.stand_off);
+    for (row, seat) in side_by_side(0..ready.len(), ready.iter()) {
+        let holder = &mut games[seat.place()];
+        let game = holder.as_mut();
+        let is_plain =
+            columns.needs_plain_rules(row) || game.status.rule != SIMULTANEOUS || !game.forfeiting.is_empty();
+        let step =
+            if is_plain { advance_plainly(truel, game) } else { columns.copy_out(row, game, [0, 1, 2]) };
+        then(holder, row, step);
     }
-    let step = out_of_line(truel, holder.as_mut());
-    then(holder, index, step);
 }
 
-/// Games whose step has `SHOTS` shots: one where players take turns, and three where they fire at once. All start
-/// with the same number of bullets, so in the second case exactly the living fire.
-struct Columns<const SHOTS: usize> {
+#[cold]
+#[inline(never)]
+fn advance_plainly(truel: &Truel, game: &mut Shootout) -> Step {
+    truel.advance(game, &mut drop)
+}
+
+/// Games whose step has one shot, where players take turns, or three, where they fire at once. All start with the same
+/// number of bullets, so in the second case exactly the living fire.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Columns {
     dice: Column<u64>,
     counts: Column<u64>,
     /// From the lowest byte: who is alive, the rule, and in two bytes who has shot at whom.
     status: Column<u32>,
     loaded: Column<u8>,
-    shots: [Shots; SHOTS],
     /// From the lowest byte: the call or else [`NEEDS_PLAIN_RULES`], who fires next, the winners and the ending.
     steps: Column<u32>,
+    shots: [Shots; 3],
 }
 
 /// Marks a step that may end in a stand-off or at the shot limit, and is left to the plain rules.
 const NEEDS_PLAIN_RULES: u8 = u8::MAX;
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Shots {
+    /// It is used only where players take turns.
     shooter: Column<u32>,
     aim: Column<u32>,
     marksmanship: Column<f64>,
     bullets: Column<u32>,
 }
 
-impl<const SHOTS: usize> Columns<SHOTS> {
+impl Columns {
     #[inline(always)]
-    fn new() -> Self {
-        const NONE: Shots =
-            Shots { shooter: [0; CHUNK], aim: [0; CHUNK], marksmanship: [0.0; CHUNK], bullets: [0; CHUNK] };
-        Self {
-            dice: [0; CHUNK],
-            counts: [0; CHUNK],
-            status: [0; CHUNK],
-            loaded: [0; CHUNK],
-            shots: [NONE; SHOTS],
-            steps: [0; CHUNK],
-        }
+    fn within(scratch: &mut Scratch) -> &mut Self {
+        bytemuck::cast_mut::<[u64; size_of::<Self>() / 8], _>(scratch.first_chunk_mut().expect("they fit"))
     }
 
-    /// Copies a game into a row, with each shot's shooter and aim.
     #[inline(always)]
-    fn copy_in(&mut self, row: usize, game: &Shootout, shots: [(usize, u8); SHOTS]) {
+    fn copy_in<const SHOTS: usize>(&mut self, row: usize, game: &Shootout, shooters: [usize; SHOTS]) {
         let status = &game.status;
         self.dice[row] = game.dice.state();
         self.counts[row] = word(game.counts);
         self.status[row] = bytemuck::cast_ref::<_, Words>(status)[STATUS_WORD];
         self.loaded[row] = game.loaded.0;
-        for (index, column) in self.shots.iter_mut().enumerate() {
-            let (shooter, aim) = shots[index];
-            column.shooter[row] = shooter as u32;
-            column.aim[row] = aim.into();
-            column.marksmanship[row] = status.marksmanship[shooter];
-            column.bullets[row] = status.bullets[shooter];
+        for (column, shooter) in side_by_side(self.shots.iter_mut(), shooters.iter()) {
+            column.marksmanship[row] = status.marksmanship[*shooter];
+            column.bullets[row] = status.bullets[*shooter];
         }
     }
 
@@ -174,12 +175,17 @@ impl<const SHOTS: usize> Columns<SHOTS> {
     }
 
     #[inline(always)]
-    fn copy_out(&self, row: usize, game: &mut Shootout, shooters: [usize; SHOTS]) -> Step {
+    fn copy_out<const SHOTS: usize>(
+        &self,
+        row: usize,
+        game: &mut Shootout,
+        shooters: [usize; SHOTS],
+    ) -> Step {
         let [call, firing, winners, ending] = self.steps[row].to_le_bytes();
         let status = &mut game.status;
         bytemuck::cast_mut::<_, Words>(status)[STATUS_WORD] = self.status[row];
-        for (index, column) in self.shots.iter().enumerate() {
-            status.bullets[shooters[index]] = column.bullets[row];
+        for (column, shooter) in side_by_side(self.shots.iter(), shooters.iter()) {
+            status.bullets[*shooter] = column.bullets[row];
         }
         game.dice = Rng::new(self.dice[row]);
         game.counts = bytemuck::cast(self.counts[row]);
@@ -197,7 +203,7 @@ fn word(counts: [u16; 4]) -> u64 {
 
 /// Plays a step in the first `rows`.
 #[multiversion(targets("x86_64+avx2"))]
-fn advance<const SHOTS: usize>(games: &mut Columns<SHOTS>, rows: usize, stand_off: u16) {
+fn advance<const SHOTS: usize>(games: &mut Columns, rows: usize, stand_off: u16) {
     // Adding `to_limits` sets the top bit of each count that is near its limit, so one test covers all four.
     let to_stand_off = 0x8000 - (stand_off - 1);
     let to_limits = word([to_stand_off, to_stand_off, to_stand_off, 0x8000 - (MAX_SHOTS - 3)]);
@@ -206,14 +212,15 @@ fn advance<const SHOTS: usize>(games: &mut Columns<SHOTS>, rows: usize, stand_of
         let before = games.status[row];
         let mut counts = games.counts[row];
         let mut loaded = u32::from(games.loaded[row]);
-        let is_near_limit = (counts + to_limits) & word([0x8000; 4]) != 0;
+        let is_near_limit = counts.wrapping_add(to_limits) & word([0x8000; 4]) != 0;
         let mut dice = Rng::new(games.dice[row]);
         let mut status = before;
         let mut could_kill = 0;
         let mut lot = 0;
         let mut later_seats = 0;
-        for shots in &mut games.shots {
-            let shooter = shots.shooter[row] & 3;
+        for number in 0..SHOTS {
+            let shots = &mut games.shots[number];
+            let shooter = if SHOTS == 1 { shots.shooter[row] & 3 } else { number as u32 };
             let aim = shots.aim[row] & 3;
             let skill = shots.marksmanship[row];
             let fires = if SHOTS == 1 { 1 } else { before >> shooter & 1 };
@@ -224,7 +231,7 @@ fn advance<const SHOTS: usize>(games: &mut Columns<SHOTS>, rows: usize, stand_of
             status &= !((at_living & u32::from(at_itself | roll.hits(skill))) << aim);
             status |= at_living << (16 + 4 * shooter + aim);
             could_kill |= at_living & u32::from(at_itself | (skill > 0.0));
-            counts += u64::from(fires) << (16 * shooter) | u64::from(fires) << 48;
+            counts = counts.wrapping_add(u64::from(fires) << (16 * shooter) | u64::from(fires) << 48);
             let bullets = shots.bullets[row];
             loaded ^= (fires & u32::from(bullets == 1)) << shooter;
             shots.bullets[row] = bullets.wrapping_sub(fires & u32::from(bullets != UNLIMITED));
@@ -254,7 +261,7 @@ fn advance<const SHOTS: usize>(games: &mut Columns<SHOTS>, rows: usize, stand_of
 
 /// Seats are bits here. `later_seats` are those after the one that fired last.
 #[inline(always)]
-fn next_to_fire(rule: u8, armed: u32, later_seats: u32, lot: u32) -> u32 {
+pub(super) fn next_to_fire(rule: u8, armed: u32, later_seats: u32, lot: u32) -> u32 {
     let in_order = if armed & later_seats == 0 { armed } else { armed & later_seats };
     let drawn = lot * ((armed & 1) + (armed >> 1 & 1) + (armed >> 2));
     let by_lot = if drawn >= Roll::LOTS { without_first(armed) } else { armed };
@@ -264,7 +271,7 @@ fn next_to_fire(rule: u8, armed: u32, later_seats: u32, lot: u32) -> u32 {
 }
 
 #[inline(always)]
-fn without_first(seats: u32) -> u32 {
+pub(super) fn without_first(seats: u32) -> u32 {
     seats & seats.wrapping_sub(1)
 }
 
@@ -305,13 +312,14 @@ mod tests {
             let mut fast: Vec<Holder> = plain.iter().cloned().map(Holder).collect();
             let styles: Vec<_> = plain.iter().map(|_| (rng.unit(), rng.unit().powi(9))).collect();
             let mut steps = Vec::new();
-            pick_first_shooters(&truel, &mut fast, &Vec::from_iter(0..CHUNK as u16), |_: &mut Holder, game, step| steps.push((game, step)));
+            let scratch = &mut Scratch::zeroed();
+            let all: Vec<_> = (0..CHUNK).map(|game| SeatRef::new(game, 0)).collect();
+            pick_first_shooters(&truel, &mut fast, &all, |_, game, step| steps.push((game, step)));
             while !steps.is_empty() {
                 let mut turns = Vec::new();
                 let mut answers = Vec::new();
                 let mut others = Vec::new();
-                for (game, step) in steps.drain(..) {
-                    let index = usize::from(game);
+                for (index, step) in steps.drain(..) {
                     let plain = &mut plain[index];
                     let fast = fast[index].as_mut();
                     let (peacefulness, rashness) = styles[index];
@@ -328,19 +336,19 @@ mod tests {
                             [&mut *plain, &mut *fast].into_iter().for_each(|game| game.forfeit(seat));
                         } else if truel.takes_turns(fast) {
                             plain.aim(seat, target);
-                            turns.push(Asker { table: game, seat: seat as u16 });
+                            turns.push(SeatRef::new(index, seat));
                             answers.push(TruelAnswer { target, drew: 0 });
                             continue;
                         } else {
                             [&mut *plain, &mut *fast].into_iter().for_each(|game| game.aim(seat, target));
                         }
-                        others.push(game);
+                        others.push(SeatRef::new(index, 0));
                     }
                 }
                 others.dedup();
-                let mut note = |_: &mut Holder, game, step| steps.push((game, step));
-                take_turns(&truel, &mut fast, &turns, bytemuck::cast_slice(&answers), &mut note);
-                land_shots(&truel, &mut fast, &others, &mut note);
+                let answers = bytemuck::cast_slice(&answers);
+                take_turns(&truel, &mut fast, &turns, answers, scratch, |_, row, step| steps.push((turns[row].place(), step)));
+                land_shots(&truel, &mut fast, &others, scratch, |_, row, step| steps.push((others[row].place(), step)));
             }
         }
     }
