@@ -109,6 +109,7 @@ pub(super) fn fire(games: &mut YoungTruels, aims: &[u32; ROWS], turns: &mut [Tur
 
 #[cfg(test)]
 mod tests {
+    use plugin_api::Rng;
     use proptest::prelude::*;
 
     use super::super::options::Truel;
