@@ -27,6 +27,7 @@ pub(super) fn age(
     let format = contest.game.format();
     let matches = (LENGTH * format.in_flight / format.match_size()).max(3) as u64;
     let mut referee = contest.referee(format.seats);
+    referee.keep_apart(subject);
     let mut played = 0;
     let mut warm_up = 0.0;
     let mut stages = Vec::new();

@@ -69,6 +69,9 @@ pub(crate) trait AnyReferee: Send {
     /// entry has a worker that can play young games.
     fn sweeps_every_worker(&self) -> bool;
 
+    /// Serves an entry by itself, so that even its first failure gets a second try. No game may be in flight.
+    fn keep_apart(&mut self, entry: usize);
+
     /// Brings the contest's meters up to date.
     fn read_meters(&mut self);
 

@@ -133,6 +133,7 @@ impl Drop for Forked {
 /// # Safety
 /// No other thread of this process may hold a lock that `in_copy` needs, such as the allocator's.
 pub(crate) unsafe fn serve(socket: File, mut in_copy: impl FnMut(Vec<u8>, Vec<File>)) -> io::Result<()> {
+    use_up_freed_memory();
     let mut socket = Some(UnixStream::from(OwnedFd::from(socket)));
     while let Some(open) = &socket {
         let (message, files) = process::receive_from(open.as_fd())?;
@@ -151,6 +152,13 @@ pub(crate) unsafe fn serve(socket: File, mut in_copy: impl FnMut(Vec<u8>, Vec<Fi
         socket.iter().try_for_each(|mut socket| socket.write_all(&pid.to_ne_bytes()))?;
     }
     Ok(())
+}
+
+/// glibc keeps up to seven freed blocks of each small size, and every copy would get those at the same addresses.
+fn use_up_freed_memory() {
+    for size in (24..=1032).step_by(16).flat_map(|size| [size; 8]) {
+        std::hint::black_box(Vec::<u8>::with_capacity(size).leak());
+    }
 }
 
 /// Runs `work` in a copy of this process that has the same parent. Returns its id, or else minus the error's number.
@@ -191,7 +199,8 @@ unsafe fn fork_sibling(work: &mut dyn FnMut()) -> i32 {
     let mut thread_id = std::ptr::null_mut::<libc::pid_t>();
     // SAFETY: it writes one pointer.
     unsafe { libc::prctl(libc::PR_GET_TID_ADDRESS, &raw mut thread_id) };
-    let stack = (&raw mut thread_id).cast::<u8>().wrapping_sub(8192 + 16 * stack_gap);
+    // Older versions of glibc leave it to the caller to align the stack.
+    let stack = (&raw mut thread_id).cast::<u8>().map_addr(|at| at / 16 * 16 - 8192 - 16 * stack_gap);
     let flags = libc::CLONE_PARENT | libc::CLONE_CHILD_SETTID | libc::SIGCHLD;
     let nothing = std::ptr::null_mut::<c_void>();
     // SAFETY: the copy shares no memory with this process. Its stack is this thread's, from well below this frame, and `start`

@@ -325,6 +325,12 @@ impl Worker {
         self.is_process() && self.mailbox.reply_head().lacked_memory.load(Ordering::Relaxed) != 0
     }
 
+    /// Whether it has been charged for being blocked in a call.
+    #[inline]
+    pub(crate) fn has_slept(&self) -> bool {
+        matches!(&self.backend, Backend::Child(process) if process.watchdog.has_slept())
+    }
+
     /// What its plugin has tried, and wasn't allowed to do.
     pub(crate) fn denials(&self) -> impl Iterator<Item = Denied> + use<> {
         denials(&self.mailbox)

@@ -201,8 +201,7 @@ impl Watchdog {
         let cost = self.update_meter();
         let Some(limit) = self.limits.average_limit else { return Ok(()) };
         // A busy host misses some of a sleeper's time, so for that it takes all the time that it waited.
-        let has_slept = self.used.blocked > self.loaded.blocked;
-        let at_most = if has_slept { self.waited.as_secs_f64() } else { cost.seconds };
+        let at_most = if self.has_slept() { self.waited.as_secs_f64() } else { cost.seconds };
         if !self.was_quick && cost.calls >= QUICK_START_CALLS && at_most <= limit * cost.calls as f64 {
             self.was_quick = true;
             self.meter.iter().for_each(|meter| meter.was_quick.store(true, Ordering::Relaxed));
@@ -218,6 +217,12 @@ impl Watchdog {
             && self.entry_was_quick()
             && cost.seconds - limit * (cost.calls as f64) < MOST_OVERDRAFT_SECONDS;
         if is_too_slow && !may_be_unlucky { Err(Cause::TooSlow(limit)) } else { Ok(()) }
+    }
+
+    /// Whether it has been charged for being blocked in a call.
+    #[inline]
+    pub fn has_slept(&self) -> bool {
+        self.used.blocked > self.loaded.blocked
     }
 
     fn entry_was_quick(&self) -> bool {

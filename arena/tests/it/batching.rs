@@ -59,20 +59,19 @@ fn a_crash_in_a_sweep_is_charged_only_if_it_is_the_games_own() {
     assert!(faults(&crashing) > 10.0 && faults(&giving_up) == 0.0);
 }
 
-/// The sleeper makes a pass take over 3 s on any machine, so the last two passes have a checkpoint in their middle.
+/// The sleepers make a pass take 5 s on any machine, and are spread evenly over it. So the last two passes have a checkpoint in
+/// their middle.
 #[test]
 fn a_checkpoint_lists_the_jobs_in_flight_and_a_resumed_run_plays_them() {
     let class = |sleeps_below| {
         let lab = Lab::with(&["pacifist", "crazy"]);
-        (0..27).for_each(|number| lab.add(&shooter("Tester", "best"), format!("s{number}.so")));
-        lab.add(
-            &untidy(&[&format!("ENTER=if (truel_marksmanship(game, number) < {sleeps_below}) usleep(4000)")]),
-            "slow.so",
-        );
+        let habit = format!("ENTER=if (truel_marksmanship(game, number) < {sleeps_below}) usleep(4000)");
+        let plugins = [untidy(&[&habit]), shooter("Tester", "best"), shooter("Tester", "worst")];
+        (0..28).for_each(|number| lab.add(&plugins[number % 3], format!("s{number:02}.so")));
         lab
     };
     let run = "tournament class --games 584640 --seed 9 --jobs 1";
-    let lab = class(0.08);
+    let lab = class(0.009);
     let mut host =
         lab.command(&format!("{run} --out out")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let unfinished = || {
@@ -91,7 +90,7 @@ fn a_checkpoint_lists_the_jobs_in_flight_and_a_resumed_run_plays_them() {
 
 #[test]
 fn workers_that_are_copies_of_one_process_have_their_own_addresses_and_no_other_file() {
-    let habit = r#"ENTER=int fcntl(int, int, ...), open = 0; for (int file = 3; file < 100; file++) open += fcntl(file, 1) >= 0; printf("%p %p %p %d", (void *)&games, malloc(3000), (void *)&open, open)"#;
+    let habit = r#"ENTER=int fcntl(int, int, ...), open = 0; for (int file = 3; file < 100; file++) open += fcntl(file, 1) >= 0; printf("%d %p %p %p", open, (void *)&games, (void *)&open, malloc(3000)); for (int size = 8; size < 1000; size += 16) printf(" %x", (unsigned)(long)malloc(size) >> 4 & 0xffff)"#;
     let plugin = arena::linux::memory::sealed_copy(&std::fs::read(untidy(&[habit])).unwrap()).unwrap();
     let isolation =
         Isolation::Workers { program: env!("CARGO_BIN_EXE_arena").into(), layers: Layers::available() };
@@ -107,8 +106,9 @@ fn workers_that_are_copies_of_one_process_have_their_own_addresses_and_no_other_
     drop(workers);
     let printed = prints.map(|prints| prints.lines().concat());
     let column = |index| printed.iter().map(move |line| line.split(' ').nth(index).unwrap().trim());
-    for (index, place) in ["a static", "the heap", "the stack"].into_iter().enumerate() {
-        assert!(column(index).any(|address| Some(address) != column(index).next()), "{place}: {printed:?}");
+    // These are a static, the stack, and the heap for a large size and for each small one.
+    for index in 1..=65 {
+        assert!(column(index).any(|address| Some(address) != column(index).next()), "{index}: {printed:?}");
     }
-    assert!(column(3).all(|open| open == "0"), "{printed:?}");
+    assert!(column(0).all(|open| open == "0"), "{printed:?}");
 }

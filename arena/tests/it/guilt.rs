@@ -67,10 +67,11 @@ fn a_failure_that_needs_earlier_games_is_no_fault() {
         assert_clean(&results);
         assert_eq!(results["standings"], tidy, "{habit}");
     }
-    assert_has(
-        &lab.arena("check class/x.so").succeeds().out,
-        "fails when its process has played other games",
-    );
+    // Only the long life of `check` gets as far as the second, and only once.
+    lab.add(&untidy(&["ENTER=if (games == 40000) abort()"]), "y.so");
+    for check in ["check class/x.so", "check class/y.so"] {
+        assert_has(&lab.arena(check).succeeds().out, "fails when its process has played other games");
+    }
 }
 
 #[test]

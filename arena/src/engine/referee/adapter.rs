@@ -86,8 +86,13 @@ impl<G: Game> AnyReferee for Referee<'_, G> {
     fn sweeps_every_worker(&self) -> bool {
         let plain = self.links.iter().flatten().filter(|link| !link.worker.needs_drop()).count();
         self.game.answers_in_columns() > 0
-            && self.links.len() > LARGE_FIELD
+            && (LARGE_FIELD + 1..=self.max_workers).contains(&self.links.len())
             && 8 * plain >= 7 * self.links.len()
+    }
+
+    fn keep_apart(&mut self, entry: usize) {
+        assert!(Referee::is_idle(self), "it has no young games");
+        self.is_apart[entry] = true;
     }
 
     fn read_meters(&mut self) {

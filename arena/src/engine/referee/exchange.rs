@@ -2,7 +2,7 @@
 //!
 //! Workers that are woken together follow each other on the core, which halves the cost of an exchange. But their batches
 //! are all out of their queues at once, and a failure can be judged only while every other question is in its queue. So an
-//! entry that has trouble in company only gets a new worker, and is served by itself from then on, where it will fail again.
+//! entry that crashes, panics or hangs in company only gets a new worker, and is served by itself from then on, where it will fail again.
 
 use std::mem;
 
@@ -81,6 +81,10 @@ impl<G: Game> Referee<'_, G> {
         for Exchange { entry, state, .. } in exchanges {
             if let State::Failed(cause) = state {
                 self.set_apart(*entry, cause, client)?;
+            } else if link_of(&mut self.links, *entry).worker.has_slept() {
+                // Blocked time is taken by the clock, so in company a sleeper would pay for its neighbours too.
+                self.is_apart[*entry] = true;
+                self.take_over_all(client);
             }
         }
         self.exchanges = all;

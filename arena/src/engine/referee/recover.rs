@@ -96,8 +96,8 @@ impl<G: Game> Referee<'_, G> {
         self.renew(entry)
     }
 
-    /// Replaces a worker that has failed in company, without judging it. All its questions must be in their queues, or be
-    /// those of young games.
+    /// Replaces a worker that has failed in company. Only its pace is judged, which blames no game. All its questions must be
+    /// in their queues, or be those of young games.
     #[cold]
     pub(super) fn set_apart(
         &mut self,

@@ -33,7 +33,7 @@ pub struct Referee<'a, G: Game> {
     pub(super) young: YoungGames<G>,
     /// Whether games may start as young ones, and workers be woken together.
     pub(super) may_sweep: bool,
-    /// By entry: whether a worker of its has failed in company, so that it gets neither.
+    /// By entry: whether a worker of its has failed or slept in company, so that it gets neither.
     pub(super) is_apart: Vec<bool>,
     /// Room for one answer.
     pub(super) one_answer: Vec<u8>,
