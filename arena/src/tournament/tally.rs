@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{Fault, GameRef, Job};
 use crate::games::{Format, MAX_SEATS, Outcome, side_by_side};
+use crate::linux::memory;
 
 /// The first pass's repetition. The one before is its unscored repeat, so that no worker meets any dice twice.
 pub const FIRST_SCORED: u64 = 1;
@@ -200,6 +201,13 @@ impl Tally {
         job: &Job,
         outcomes: &[Outcome],
     ) {
+        // In a large field the pairs aren't in the cache, and can come while the games are counted.
+        for b in 1..SEATS {
+            let pairs = self.pairs[usize::from(job.lineup[b])].as_ptr();
+            for a in 0..b {
+                memory::prefetch(pairs.wrapping_add(job.lineup[a].into()));
+            }
+        }
         let unscored = FIRST_SCORED.saturating_sub(job.repetitions.start) as usize;
         let mut outcomes = outcomes.iter();
         let mut wins = [0; SEATS];

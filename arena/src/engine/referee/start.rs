@@ -10,6 +10,7 @@ use super::opening::{OPENING_GAMES, Opening};
 use super::state::{OpenJob, Referee, Unstarted, link_of, store};
 use crate::engine::{Halt, Job, Lineup, Spare};
 use crate::games::{Game, MAX_SEATS, Outcome, SeatRef, side_by_side};
+use crate::linux::memory;
 
 impl<G: Game> Referee<'_, G> {
     /// Starts an entry's worker, unless it has one.
@@ -99,6 +100,10 @@ impl<G: Game> Referee<'_, G> {
             self.jobs.push(OpenJob { job: job.clone(), outcomes, unfinished: 0, faults, efforts });
             self.jobs.len() as u32 - 1
         });
+        // In a large field a free job has left the cache.
+        if let Some(&[soon, ..]) = self.free_jobs.last_chunk::<3>() {
+            memory::prefetch(self.jobs.as_ptr().wrapping_add(soon as usize));
+        }
         let open = &mut self.jobs[index as usize];
         (open.job, open.unfinished) = (job, games);
         if open.outcomes.len() != games {
