@@ -121,7 +121,7 @@ fn watch(
         seen: vec![Seen::default(); count],
         handicaps: HashMap::new(),
     };
-    contest.referee(worker_budget(count)).play(Until::Over, &mut spectator)?;
+    contest.referee(worker_budget(contest.entries)).play(Until::Over, &mut spectator)?;
     for (entry, seen) in contest.entries.iter().zip(&spectator.seen) {
         let own = details.entries.entry(entry.name.clone()).or_default();
         let ids = |games: &[GameRef]| games.iter().map(|game| game.id(format).to_string()).collect();

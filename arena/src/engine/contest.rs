@@ -72,6 +72,9 @@ pub(crate) trait AnyReferee: Send {
     /// Serves an entry by itself, so that even its first failure gets a second try. No game may be in flight.
     fn keep_apart(&mut self, entry: usize);
 
+    /// The memory of its own that an entry's worker holds now, if that is a process.
+    fn worker_bytes(&mut self, entry: usize) -> u64;
+
     /// Brings the contest's meters up to date.
     fn read_meters(&mut self);
 

@@ -16,6 +16,7 @@ pub(crate) mod file_system;
 pub(crate) mod forker;
 #[allow(unsafe_code)]
 pub mod memory;
+pub(crate) mod memory_allowance;
 pub mod net;
 #[allow(unsafe_code)]
 pub mod process;

@@ -271,6 +271,14 @@ pub fn memory_of(pid: u32) -> io::Result<Memory> {
     })
 }
 
+/// The memory that a process has in use, without the files that it shares with others.
+pub(crate) fn own_bytes(pid: u32) -> Option<u64> {
+    let sizes = fs::read_to_string(format!("/proc/{pid}/statm")).ok()?;
+    let pages = |field| sizes.split(' ').nth(field)?.parse::<u64>().ok();
+    let (resident, shared) = (pages(1)?, pages(2)?);
+    Some(resident.saturating_sub(shared) * rustix::param::page_size() as u64)
+}
+
 /// Stops glibc from raising, up to 64 MiB, how much freed memory it keeps at the end of each thread's heap.
 /// Call it before starting threads.
 pub fn keep_heaps_short() {

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod blend;
+mod budget;
 mod checkpoint;
 mod collusion;
 mod fixed_seats;
@@ -29,6 +30,7 @@ mod trial;
 mod trials;
 mod unfinished;
 
+pub(crate) use budget::worker_budget;
 pub use checkpoint::{Checkpoint, Keeper, Struck};
 pub(crate) use fixed_seats::FixedSeats;
 pub use fixed_seats::{Exhibition, SeatFault, SeatScore};
@@ -38,7 +40,7 @@ pub use merge::{Merger, Unmergeable};
 pub use pace::Goal;
 pub(crate) use plan::{Candidates, Notice, RunPlan, SlowEntry};
 pub use plan::{Ending, Progress, Watcher};
-pub(crate) use referees::{Referees, Work, worker_budget};
+pub(crate) use referees::{Referees, Work};
 pub use results::{
     Alike, Collusion, EntryRecord, Faults, RESULTS_FORMAT, Results, Sampling, Settings, Standing,
 };

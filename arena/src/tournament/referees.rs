@@ -6,9 +6,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, thread};
 
+use super::budget::{most_threads, worker_budget};
 use super::schedule::Order;
 use crate::engine::{AnyClient, AnyReferee, Contest, Fault, Halt, Job, Script, Until};
-use crate::games::{Format, Outcome, Question};
+use crate::games::{Outcome, Question};
 use crate::linux::process;
 use crate::worker::Usage;
 
@@ -52,27 +53,10 @@ pub(crate) trait Work: Sync {
     fn add_effort(&self, _sum: &mut Self::Sum, _entry: usize, _effort: [u64; 2]) {}
 }
 
-/// The most workers over all threads, unless there are more entries than that.
-const MOST_WORKERS: usize = 1024;
-/// A game that keeps this many in flight has calls that cost far less than starting a worker.
-const QUICK_GAME: usize = 512;
-
 pub(crate) struct Referees<'a> {
     pub contest: &'a Contest<'a>,
     referees: Vec<Box<dyn AnyReferee + 'a>>,
     workers_each: usize,
-}
-
-/// The most worker processes at a time, over all threads.
-pub(crate) fn worker_budget(entries: usize) -> usize {
-    // Each entry holds a descriptor, and so does each worker.
-    let descriptors = process::raise_file_limit().saturating_sub(entries + 64) * 9 / 10;
-    MOST_WORKERS.max(entries).min(descriptors).min(process::process_limit() / 2)
-}
-
-/// A referee that lacks a worker for each entry spends its time replacing them, unless calls are slow.
-fn most_threads(budget: usize, entries: usize, format: &Format) -> usize {
-    budget / if format.in_flight >= QUICK_GAME { entries } else { entries.min(4 * format.seats) }
 }
 
 impl<'a> Referees<'a> {
@@ -82,7 +66,7 @@ impl<'a> Referees<'a> {
 
     /// One of several teams of referees, which share the machine's budget of workers.
     pub fn one_of(teams: usize, contest: &'a Contest<'a>, threads: usize) -> Self {
-        let budget = worker_budget(contest.entries.len()) / teams;
+        let budget = worker_budget(contest.entries) / teams;
         let threads = threads.min(most_threads(budget, contest.entries.len(), contest.game.format())).max(1);
         let mut referees: Vec<_> = (0..threads).map(|_| contest.referee(budget / threads)).collect();
         referees.iter_mut().for_each(|referee| referee.share_memory(teams * threads));
@@ -293,19 +277,5 @@ impl<W: Work + ?Sized> AnyClient for ThreadShare<'_, W> {
     fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
         let games = self.queue.work.add(&mut self.sum, job, outcomes, faults);
         self.queue.games.fetch_add(games, Ordering::Relaxed);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::games::{Game, Options, Purpose, maze::Maze, truel::Truel};
-
-    #[test]
-    fn a_large_field_of_a_quick_game_gets_fewer_threads_and_keeps_its_workers() {
-        let truel = Truel::configure(&Options::new(), Purpose::Tournament).unwrap();
-        let maze = Maze::configure(&Options::new(), Purpose::Tournament).unwrap();
-        assert_eq!([60, 300, 1000].map(|entries| most_threads(1024, entries, truel.format())), [17, 3, 1]);
-        assert_eq!(most_threads(1024, 1000, maze.format()), 64);
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Stopped;
+use super::budget::note_worker_bytes;
 use super::likeness::{TrialState, behaviour};
 use super::slowness::Speed;
 use crate::engine::{
@@ -73,10 +74,9 @@ impl Trial {
         let stopped = |halt| Stopped::new(halt, &contest);
         let mut games = TrialGames { contest: &contest, referee: contest.referee(seats), place };
         (0..seats).try_for_each(|player| games.referee.load(player)).map_err(stopped)?;
-        if self == Self::Load {
-            return Ok(Findings::default());
-        }
-        let mut findings = games.play().map_err(stopped)?;
+        let mut findings =
+            if self == Self::Load { Findings::default() } else { games.play().map_err(stopped)? };
+        note_worker_bytes(entry, games.referee.worker_bytes(place));
         findings.is_impure |= games.differs_in_new_workers(&findings);
         if self == Self::Probe && entry.shipped().is_none() {
             // An entry that remembers its trial would play the fixed games differently in each run, so it gets a new worker.

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use super::budget::process_budget;
 use super::likeness::TrialState;
-use super::referees::{in_parallel, worker_budget};
+use super::referees::in_parallel;
 use super::slowness::{LONGEST_TRIAL, Speed, seconds_left};
 use super::trial::Findings;
 use super::{
@@ -158,7 +159,7 @@ impl<'a> Trials<'a> {
             trials.collect::<Vec<_>>()
         };
         let plugins = entries.iter().filter_map(|entry| entry.file()).count();
-        let threads = THREADS.min(plugins).min(worker_budget(entries.len()) / 8).max(1);
+        let threads = THREADS.min(plugins).min(process_budget(entries.len()) / 8).max(1);
         let verdicts = in_parallel(std::iter::repeat_n(take_trials, threads), &mut || {
             let open =
                 || entries.iter().zip(&all).filter(|(_, trial)| !trial.is_over.load(Ordering::Relaxed));

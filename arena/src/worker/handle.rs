@@ -336,6 +336,11 @@ impl Worker {
         denials(&self.mailbox)
     }
 
+    /// See [`process::own_bytes`].
+    pub(crate) fn own_bytes(&mut self) -> Option<u64> {
+        process::own_bytes(self.process()?.child.id())
+    }
+
     /// Kills it. It can't be used again.
     pub(crate) fn end(&mut self) {
         self.process().into_iter().for_each(|process| process.child.kill());

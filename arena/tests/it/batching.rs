@@ -2,6 +2,8 @@
 
 use std::process::Stdio;
 use std::sync::atomic::AtomicBool;
+use std::thread::sleep;
+use std::time::Duration;
 
 use arena::games::Game;
 use arena::games::truel::Truel;
@@ -10,7 +12,7 @@ use arena::worker::{Code, Isolation, Layout, Limits, Prints, Reply, Worker};
 use serde_json::Value;
 
 use crate::support::compile::{misfit, shooter, untidy};
-use crate::support::{Lab, eventually, items, number};
+use crate::support::{Lab, children, eventually, items, number};
 
 /// Each entry's wins, and how the games ended.
 fn counts(results: &Value) -> (Vec<&Value>, &Value) {
@@ -111,4 +113,35 @@ fn workers_that_are_copies_of_one_process_have_their_own_addresses_and_no_other_
         assert!(column(index).any(|address| Some(address) != column(index).next()), "{index}: {printed:?}");
     }
     assert!(column(0).all(|open| open == "0"), "{printed:?}");
+}
+
+/// The run has mounts of its own, in which a file stands for its control group's limit. Its 12 entries take 20 MiB each.
+#[test]
+#[ignore = "needs root"]
+fn heavy_workers_get_fewer_threads_and_are_retired_if_that_is_not_enough() {
+    let lab = Lab::with_accounts(&[]);
+    let heavy = untidy(&["ENTER=if (games == 1) leak(20 << 20)"]);
+    (0..12).for_each(|number| lab.add(&heavy, format!("s{number}.so")));
+    for (mebibytes, workers) in [(1200, 24), (600, 12), (200, 8)] {
+        let script = format!(
+            "mount -t tmpfs none /sys/fs/cgroup && cd /sys/fs/cgroup && mkdir memory \
+             && echo $(({mebibytes} << 20)) | tee memory.max >memory/memory.limit_in_bytes && cd - \
+             && exec arena --tournament class --games 1e11 --jobs 4 --out out{mebibytes}"
+        );
+        let mut unshare = lab.program("unshare");
+        unshare.args(["--mount", "bash", "-c", &script]).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut host = unshare.spawn().unwrap();
+        eventually(|| lab.path(format!("out{mebibytes}/checkpoint.json")).exists().then_some(()));
+        // One child is the forker.
+        let live = || children(host.id()).len().saturating_sub(1);
+        eventually(|| (live() >= workers).then_some(()));
+        let steady = || {
+            sleep(Duration::from_millis(20));
+            // A worker that ends while they are counted may be counted beside its successor.
+            live().min(live()).min(live())
+        };
+        let most = std::iter::repeat_with(steady).take(50).max();
+        host.kill().and_then(|()| host.wait()).unwrap();
+        assert_eq!(most, Some(workers), "in {mebibytes} MiB");
+    }
 }

@@ -95,6 +95,10 @@ impl<G: Game> AnyReferee for Referee<'_, G> {
         self.is_apart[entry] = true;
     }
 
+    fn worker_bytes(&mut self, entry: usize) -> u64 {
+        self.links[entry].as_mut().and_then(|link| link.worker.own_bytes()).unwrap_or(0)
+    }
+
     fn read_meters(&mut self) {
         self.links.iter_mut().flatten().for_each(|link| _ = link.worker.pace());
     }
