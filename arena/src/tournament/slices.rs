@@ -50,10 +50,12 @@ impl<'a> JobList<'a> {
         from: u64,
     ) -> Option<Self> {
         let depth = (format.in_flight / 4 / format.match_size()).max(1).next_multiple_of(2) as u64;
+        // Sorting gains from a long list, and playing round by round doesn't.
+        let most_lineups = if order == Order::Tiles { MOST_LINEUPS } else { MOST_LINEUPS / 8 };
         let mut spans = Vec::new();
         let mut first = 0;
         let mut listed = 0;
-        for (rounds, passes) in cut(schedule, part) {
+        for (rounds, passes) in cut(schedule, part, most_lineups) {
             let [start, end] =
                 [rounds.start, rounds.end].map(|rounds| schedule.matches(Extent::Rounds(rounds)));
             // Jobs are cut at the same passes however the run is stepped, so that each has one shard.
@@ -62,7 +64,7 @@ impl<'a> JobList<'a> {
             first = numbers.end;
             if numbers.end > from && !numbers.is_empty() {
                 listed += end - start;
-                if listed > MOST_LINEUPS {
+                if listed > most_lineups {
                     break;
                 }
                 let lineups = match order {
@@ -104,9 +106,13 @@ impl<'a> JobList<'a> {
 
 /// The rounds and the passes of each of a part's spans. The first two passes each stand alone, so that the
 /// pairs of repeats line up.
-fn cut(schedule: &Schedule, part: Range<Extent>) -> impl Iterator<Item = (Range<u64>, Range<u64>)> + use<> {
+fn cut(
+    schedule: &Schedule,
+    part: Range<Extent>,
+    most_lineups: u64,
+) -> impl Iterator<Item = (Range<u64>, Range<u64>)> + use<> {
     let all = schedule.rounds_per_pass();
-    let most = MOST_LINEUPS / schedule.entries() as u64;
+    let most = most_lineups / schedule.entries() as u64;
     let split = |extent| match extent {
         Extent::Rounds(rounds) => (rounds, 1),
         Extent::Passes(passes) => (all, passes),
