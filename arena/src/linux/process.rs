@@ -151,11 +151,11 @@ pub fn share_cores_with(child: u32) {
         .and_then(|cores| sched_setaffinity(rustix::process::Pid::from_raw(child as i32), &cores));
 }
 
-/// When this process or a copy of it is woken, it waits until the waker sleeps. So the host can wake several workers,
+/// From now on, when this child is woken, it waits until the waker sleeps. So the host can wake several workers,
 /// which then follow each other with one switch each and not two. If that fails, only speed is lost.
-pub(crate) fn never_preempt() {
+pub(crate) fn never_preempt(child: u32) {
     // SAFETY: all zeros is a valid `sched_param`, and the call only reads it.
-    unsafe { libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed()) };
+    unsafe { libc::sched_setscheduler(child as i32, libc::SCHED_BATCH, &std::mem::zeroed()) };
 }
 
 /// Gives the system back the heap and the stack that loading a plugin has used for a moment.

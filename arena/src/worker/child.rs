@@ -60,7 +60,6 @@ fn make_workers() -> Result<(), Box<dyn Error>> {
     confine::hide_memory();
     crash::unbuffer_c_output();
     ulimit::lift_soft_limits();
-    process::never_preempt();
     let mut confinement = Some(Confinement::new(layers));
     let become_worker = |config: Vec<u8>, files| {
         let Err(error) = serve(host_pid, confinement.take().expect("each copy has its own"), &config, files);

@@ -124,6 +124,7 @@ struct Process {
     /// The number of the latest batch that was posted.
     batch: u32,
     watchdog: Watchdog,
+    is_in_company: bool,
     memory_limit: u64,
     _output: Drain,
     _source: Arc<Source>,
@@ -205,6 +206,7 @@ impl Worker {
             child,
             batch: CONFINED,
             watchdog,
+            is_in_company: false,
             memory_limit,
             _output: output,
             _source: source,
@@ -309,6 +311,7 @@ impl Worker {
 
 /// Facts about a worker that is a process. Any other has nothing to tell.
 impl Worker {
+    #[inline]
     fn process(&mut self) -> Option<&mut Process> {
         if let Backend::Child(process) = &mut self.backend { Some(process) } else { None }
     }
@@ -334,6 +337,15 @@ impl Worker {
     /// What its plugin has tried, and wasn't allowed to do.
     pub(crate) fn denials(&self) -> impl Iterator<Item = Denied> + use<> {
         denials(&self.mailbox)
+    }
+
+    /// Readies it to be woken along with others. One that is woken by itself is quicker without this.
+    #[inline]
+    pub(crate) fn join_company(&mut self) {
+        if let Some(process) = self.process().filter(|process| !process.is_in_company) {
+            process.is_in_company = true;
+            process::never_preempt(process.child.id());
+        }
     }
 
     /// See [`process::own_bytes`].

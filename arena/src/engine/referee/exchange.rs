@@ -65,6 +65,7 @@ impl<G: Game> Referee<'_, G> {
         all.resize_with(all.len().max(entries.len()), Default::default);
         let exchanges = &mut all[..entries.len()];
         for (&entry, exchange) in entries.iter().zip(exchanges.iter_mut()) {
+            link_of(&mut self.links, entry).worker.join_company();
             self.post(entry, exchange);
         }
         while !self.poll_all(exchanges)? {}

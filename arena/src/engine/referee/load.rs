@@ -1,7 +1,6 @@
 //! How many games a referee keeps in flight. It is pure.
 //!
-//! More games give fuller batches, and fewer stay in the cache. The numbers here are the best of those that
-//! `docs/speed.md` lists.
+//! More games give fuller batches, and fewer stay in the cache. `docs/speed.md` says what other numbers gave.
 
 use super::opening::OPENING_GAMES;
 use crate::games::Format;
