@@ -107,8 +107,7 @@ pub trait Game: Sized + Send + Sync + 'static {
         self.advance_many(states, 1, turns, scratch, then);
     }
 
-    /// Release 1.0's form of [`Game::advance_many`], for at most 65,536 games in flight. The arena doesn't call it.
-    #[doc(hidden)]
+    /// Release 1.0's way to advance many games, of at most 65,536 in flight. The arena doesn't call it.
     fn advance_all<T: AsMut<Self::State>>(
         &self,
         states: &mut [T],
@@ -129,8 +128,7 @@ pub trait Game: Sized + Send + Sync + 'static {
         false
     }
 
-    /// Release 1.0's form of [`Game::take_many_turns`]. The arena doesn't call it.
-    #[doc(hidden)]
+    /// Release 1.0's way to take many turns. The arena doesn't call it.
     fn take_turns<T: AsMut<Self::State>>(
         &self,
         states: &mut [T],

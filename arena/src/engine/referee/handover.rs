@@ -62,7 +62,7 @@ impl<G: Game> Referee<'_, G> {
     }
 
     fn take_over_entering(&mut self, opening: &Opening<G>, number: usize, client: &mut dyn Client<G>) {
-        let place = self.put_in_flight(opening, number);
+        let place = self.put_in_flight(opening, &opening.deal(self.game), number);
         let current = &mut self.in_flight[place];
         self.one_answer.fill(0);
         for seat in 0..self.game.seats() {

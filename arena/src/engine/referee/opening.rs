@@ -11,7 +11,9 @@ pub(super) const OPENING_GAMES: usize = 6;
 
 /// Games of one block, in neighbouring seatings.
 pub(super) struct Opening<G: Game> {
-    pub deal: G::Deal,
+    /// What the deal comes from.
+    pub variant: usize,
+    pub public: u64,
     pub members: G::PerSeat<Member>,
     /// The seed of each game's hidden draws.
     pub hidden: [u64; OPENING_GAMES],
@@ -38,8 +40,13 @@ impl<G: Game> Opening<G> {
     }
 
     #[inline(always)]
-    pub fn state(&self, game: &G, number: usize) -> G::State {
-        game.start(&self.deal, Rng::new(self.hidden[number]))
+    pub fn deal(&self, game: &G) -> G::Deal {
+        game.deal(self.variant, Rng::new(self.public))
+    }
+
+    #[inline(always)]
+    pub fn state(&self, game: &G, deal: &G::Deal, number: usize) -> G::State {
+        game.start(deal, Rng::new(self.hidden[number]))
     }
 
     /// A member's part in one of the games.

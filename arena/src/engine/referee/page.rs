@@ -141,12 +141,13 @@ impl Page {
         let mut rows = Rows(empty);
         while let Some(opening) = entered.openings.first() {
             memory::prefetch(std::ptr::from_ref(opening).wrapping_add(4));
+            let deal = opening.deal(game);
             for number in entered.next..opening.len() {
                 let Some(row) = rows.next() else {
                     entered.next = number;
                     return empty;
                 };
-                self.turns[row] = game.begin_row(&mut self.columns, row, &opening.state(game, number));
+                self.turns[row] = game.begin_row(&mut self.columns, row, &opening.state(game, &deal, number));
                 let members = &game.format().seatings[usize::from(opening.seating) + number];
                 for seat in 0..game.seats() {
                     let Seat { rng, entry, slot } = opening.seat_of(members[seat].into(), number);

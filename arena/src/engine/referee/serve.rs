@@ -12,7 +12,7 @@ use crate::games::Game;
 /// The most workers that are woken at once. Together they should take under a millisecond, or their watchdogs get busy.
 const MOST_TOGETHER: usize = 16;
 
-impl<G: Game> Referee<'_, G> {
+impl<'a, G: Game> Referee<'a, G> {
     /// Plays until the client has no more jobs. With [`Until::Started`] it may leave games in flight for the next
     /// call, whose client then gets their results. After a [`Halt`] the referee can't play on.
     pub fn play_until(&mut self, until: Until, client: &mut dyn Client<G>) -> Result<(), Halt> {

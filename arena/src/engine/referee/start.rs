@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use plugin_api::Rng;
-
 use super::Client;
 use super::in_flight::GameInFlight;
 use super::opening::{OPENING_GAMES, Opening};
@@ -169,7 +167,8 @@ impl<G: Game> Referee<'_, G> {
         loop {
             let count = OPENING_GAMES.min(job.seatings.end - next.seating).min(games.end - first);
             let mut opening = Opening::<G> {
-                deal: game.deal(next.variant, Rng::new(self.block.public())),
+                variant: next.variant,
+                public: self.block.public(),
                 members: self.no_members,
                 hidden: [0; OPENING_GAMES],
                 job: job_index,
@@ -215,8 +214,9 @@ impl<G: Game> Referee<'_, G> {
     pub(super) fn start_one_by_one(&mut self, opening: &Opening<G>, client: &mut dyn Client<G>) {
         let game = self.game;
         let mut askers = [[SeatRef::default(); OPENING_GAMES]; MAX_SEATS];
+        let deal = opening.deal(game);
         for number in 0..opening.len() {
-            let place = self.put_in_flight(opening, number);
+            let place = self.put_in_flight(opening, &deal, number);
             self.in_flight[place].waiting = game.seats() as u8;
             let members = &game.format().seatings[usize::from(opening.seating) + number];
             for seat in 0..game.seats() {
@@ -238,12 +238,12 @@ impl<G: Game> Referee<'_, G> {
 
     /// Returns the game's place.
     #[inline(always)]
-    pub(super) fn put_in_flight(&mut self, opening: &Opening<G>, number: usize) -> usize {
+    pub(super) fn put_in_flight(&mut self, opening: &Opening<G>, deal: &G::Deal, number: usize) -> usize {
         let (game, mut seats) = (self.game, Default::default());
         opening.fill_seats(game, number, &mut seats);
         let current = GameInFlight::new(
             game,
-            opening.state(game, number),
+            opening.state(game, deal, number),
             seats,
             opening.job,
             opening.game + number as u16,

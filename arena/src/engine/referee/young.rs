@@ -128,6 +128,7 @@ fn write_enters<G: Game>(game: &G, openings: &[Opening<G>], room: &mut [&mut [u8
     for opening in openings {
         memory::prefetch(std::ptr::from_ref(opening).wrapping_add(4));
         let seatings = &game.format().seatings[opening.seating.into()..][..opening.len()];
+        let deal = opening.deal(game);
         for member in 0..game.seats() {
             let entry = usize::from(opening.members.as_ref()[member].entry);
             let questions;
@@ -143,7 +144,7 @@ fn write_enters<G: Game>(game: &G, openings: &[Opening<G>], room: &mut [&mut [u8
                     &mut questions[number * size..][..size],
                     &opening.seat_of(member, number).ticket(seat, 0),
                 );
-                game.view(&opening.state(game, number), ENTER, seat, view);
+                game.view(&opening.state(game, &deal, number), ENTER, seat, view);
             }
         }
     }
