@@ -25,9 +25,9 @@ pub(super) struct Link {
     pub last_used: u64,
     /// It outlasts the worker, as the window does.
     pub wear: Wear,
-    /// The seats that this worker has filled in its life, and how many it takes in one game.
+    /// The seats that this worker has filled in its life, and how many of them belong to its first game.
     age: u64,
-    seats_per_game: usize,
+    first_game_seats: u64,
     free: Vec<u16>,
     pub window: Window,
 }
@@ -41,7 +41,7 @@ impl Link {
             last_used: 0,
             wear: Wear::default(),
             age: 0,
-            seats_per_game: 1,
+            first_game_seats: 1,
             free: Vec::new(),
             window,
         };
@@ -65,7 +65,7 @@ impl Link {
 
     /// Whether the worker has had no more than one game, so that a failure is that game's.
     pub fn is_alone(&self) -> bool {
-        self.age <= self.seats_per_game as u64
+        self.age <= self.first_game_seats
     }
 
     /// Whether a panic or a foul needs a second try.
@@ -179,7 +179,9 @@ impl Link {
     /// How many more games it can join, if it takes `seats` seats in each.
     #[inline]
     pub fn room(&mut self, seats: usize) -> usize {
-        self.seats_per_game = seats;
+        if self.age == 0 {
+            self.first_game_seats = seats as u64;
+        }
         if self.window.size < seats {
             self.widen_to(seats);
         } else if self.free.len() < seats
@@ -216,7 +218,11 @@ impl Link {
 
     /// `room` must have been asked first. A worker never hears of a seat that has lost its value, so that is no game of its.
     pub fn take_slot(&mut self, has_value: bool) -> u16 {
-        self.age += u64::from(has_value);
+        if has_value {
+            self.age += 1;
+        } else if self.age < self.first_game_seats {
+            self.first_game_seats -= 1;
+        }
         self.free.pop().expect("it has room")
     }
 

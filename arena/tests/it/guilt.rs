@@ -21,6 +21,31 @@ fn tidy_standings(lab: &Lab, run: &str) -> Value {
     lab.json(run)["standings"].clone()
 }
 
+/// In `evolve` an entry has one, two or three seats of a game. To forfeit is to shoot oneself.
+#[test]
+fn a_game_is_a_workers_own_however_many_seats_it_has_there() {
+    let evolved = |deed: &[&str], fault, below, seed| {
+        let lab = Lab::with(&SHIPPED[..2]);
+        let plugin = misfit(fault, "SHOOT", &[deed, &[below]].concat());
+        ["one.so", "other.so"].into_iter().for_each(|name| lab.add(&plugin, name));
+        // The deadline only keeps second tries that never end from hanging the test.
+        let run = format!("evolve class --games 2000 --seed {seed} --max-crashes 10000 --format json");
+        let shares = |entry: &Value| (entry["name"].clone(), entry["shares"].clone());
+        Vec::from_iter(
+            items(&lab.shell(&format!("timeout 180 arena {run}")).json()["entries"]).iter().map(shares),
+        )
+    };
+    for (fault, below) in [("throws", "-DBELOW=0.1"), ("aborts", "-DBELOW=0.02")] {
+        for seed in 1..=3 {
+            assert_eq!(
+                evolved(&[], fault, below, seed),
+                evolved(&["-DFORFEITS"], fault, below, seed),
+                "{fault}, {seed}"
+            );
+        }
+    }
+}
+
 #[test]
 fn a_leak_is_no_fault_and_check_mentions_it() {
     let lab = Lab::with(&SHIPPED[..3]);

@@ -75,7 +75,10 @@ impl<G: Game> Referee<'_, G> {
 
     fn resume(&mut self, mut game: Paused, client: &mut dyn Client<G>) -> Result<(), Halt> {
         let index = game.index;
-        for seat in game.unseated {
+        // An entry's seats go together. If another's worker failed between them, this one would have no room for the rest.
+        let mut seats: Vec<_> = game.unseated.collect();
+        seats.sort_by_key(|&seat| self.in_flight[index].seats.as_ref()[seat].entry);
+        for seat in seats {
             let current = &mut self.in_flight[index];
             let has_left = current.slow_path == SlowPathReason::Leaving && !game.unanswered.has(seat);
             let has_value = current.holding.has(seat);
