@@ -155,7 +155,8 @@ impl Attempt<'_> {
         let shard = self.plan.shard;
         let size = format.match_size() as u64;
         let earlier = self.checkpoint.results.tallies.matches;
-        let planned = self.schedule.matches(self.pace.target) * size / shard.map_or(1, |shard| shard.of);
+        let shards = shard.map_or(1, |shard| shard.of);
+        let planned = self.schedule.matches(self.pace.target) * size / shards;
         let mut play = |referees: &mut Referees<'_>,
                         until,
                         work: &dyn Work<Sum = Tally>,
@@ -182,8 +183,9 @@ impl Attempt<'_> {
                         self.checkpoint.step = Some(Step { unfinished, ..step.clone() });
                         self.keeper.keep(&self.checkpoint, self.entries, false).map_err(RunError::Unsaved)?;
                     }
+                    let finished = step.tally.matches;
                     play(referees, Until::Started, &slice, &mut step.tally)?;
-                    self.pace.started(slice.matches);
+                    self.pace.started(slice.matches, (step.tally.matches - finished) * shards);
                     step.jobs = slice.numbers.end;
                 }
             }

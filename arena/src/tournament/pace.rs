@@ -58,8 +58,11 @@ pub(super) struct Pace {
     /// The matches and the seconds of the latest part, so far.
     latest_matches: u64,
     latest_seconds: f64,
-    /// The matches of the part that is being played. Unlike `latest_matches`, it is zero when a part begins.
+    /// How many matches have finished in those seconds.
+    latest_finished: u64,
+    /// The same counts for the part that is being played. They are zero when a part begins.
     part_matches: u64,
+    part_finished: u64,
     began: Instant,
     /// Seconds into the run: when the latest part began, when the last step ended, and when the last checkpoint came.
     part_began: f64,
@@ -83,7 +86,9 @@ impl Pace {
             target: for_precision.unwrap_or(for_games),
             latest_matches: 0,
             latest_seconds: 0.0,
+            latest_finished: 0,
             part_matches: 0,
+            part_finished: 0,
             began: Instant::now(),
             part_began: 0.0,
             step_ended: 0.0,
@@ -109,7 +114,7 @@ impl Pace {
         let matches = self.latest_matches as f64;
         let seconds = self.latest_seconds.max(1e-6);
         self.part_began = elapsed;
-        self.part_matches = 0;
+        (self.part_matches, self.part_finished) = (0, 0);
         let left = self.goal.patience.map_or(f64::INFINITY, |patience| patience.as_secs_f64() - elapsed);
         let wanted = self.step_seconds(schedule.entries()).min(left);
         let size = matches * (wanted / seconds).min(MOST_GROWTH);
@@ -135,13 +140,17 @@ impl Pace {
     /// The most matches to play before progress can be saved again.
     pub fn matches_per_slice(&self) -> u64 {
         let growth = (1.5 * STEP_SECONDS / self.latest_seconds.max(1e-6)).min(2.0 * MOST_GROWTH);
-        (self.latest_matches as f64 * growth) as u64
+        let [by_started, by_finished] =
+            [self.latest_matches, self.latest_finished].map(|matches| (matches as f64 * growth) as u64);
+        // Games start at once while there is room for them, so only the finished ones show how slow the entries are.
+        by_started.min(by_finished.max(self.latest_matches))
     }
 
-    /// Counts more of the part's matches, whose games have all started.
-    pub fn started(&mut self, matches: u64) {
+    /// Counts more of the part's matches, whose games have all started, and the matches that have `finished` meanwhile.
+    pub fn started(&mut self, matches: u64, finished: u64) {
         self.part_matches += matches;
-        self.latest_matches = self.part_matches;
+        self.part_finished += finished;
+        (self.latest_matches, self.latest_finished) = (self.part_matches, self.part_finished);
         self.latest_seconds = self.now() - self.part_began;
     }
 
@@ -203,5 +212,26 @@ pub(super) fn next_stopping_point(extent: Extent) -> Extent {
     match extent {
         Extent::Passes(passes @ 3..) => Extent::Passes(passes.next_multiple_of(2)),
         _ => extent,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Seed;
+    use crate::games::{Game, Options, Purpose, truel::Truel};
+
+    #[test]
+    fn games_that_have_only_started_promise_no_speed() {
+        let truel = Truel::configure(&Options::new(), Purpose::Tournament).unwrap();
+        let mut schedule = Schedule::new(Seed(1), 3, (0..30).collect(), &[]);
+        let mut slice_after = |finished| {
+            let mut pace = Pace::new(Goal::default(), &mut schedule, truel.format());
+            pace.started(1000, finished);
+            pace.latest_seconds = 0.5;
+            pace.matches_per_slice()
+        };
+        // A slice should take 6 s, which is 12 times as long.
+        assert_eq!([0, 200, 1000, 1500].map(&mut slice_after), [1000, 2400, 12_000, 12_000]);
     }
 }

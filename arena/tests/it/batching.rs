@@ -77,6 +77,7 @@ fn a_checkpoint_lists_the_jobs_in_flight_and_a_resumed_run_plays_them() {
     let mut host =
         lab.command(&format!("{run} --out out")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let unfinished = || {
+        assert_eq!(host.try_wait().unwrap(), None, "the run has ended with no such checkpoint");
         let saved: Value =
             serde_json::from_slice(&std::fs::read(lab.path("out/checkpoint.json")).ok()?).unwrap();
         saved["checkpoint"]["open_step"]["unfinished"]
