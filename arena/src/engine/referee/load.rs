@@ -17,8 +17,8 @@ pub(super) const LARGE_FIELD: usize = 128;
 impl Load {
     /// For each of so many `referees`.
     pub fn new(format: &Format, entries: usize, referees: usize) -> Self {
-        // In a large field more young games are always quicker, so the referees share a budget of about 200 KiB an entry.
-        let shared = if entries > LARGE_FIELD { format.in_flight * entries / (5 * referees) } else { 0 };
+        // In a large field more young games are always quicker, so the referees share a budget of about 170 KiB an entry.
+        let shared = if entries > LARGE_FIELD { format.in_flight * entries / (6 * referees) } else { 0 };
         Self {
             ordinary: format.in_flight * entries.div_ceil(8).clamp(1, 15),
             young: shared.max(format.in_flight * (entries.min(LARGE_FIELD) + 18) / 14).max(4 * OPENING_GAMES),
