@@ -3,7 +3,7 @@
 
 use super::SeatSet;
 
-/// A seat of a game in flight, or a member of an opening's lineup.
+/// A seat of a game in flight.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct SeatRef(u32);
 

@@ -164,6 +164,7 @@ pub(crate) fn never_preempt(child: u32) {
 /// Nothing on this thread's stack may be in use below the caller's frame, and the stack must reach 256 KiB further down.
 #[inline(never)]
 pub(crate) unsafe fn return_loading_memory() {
+    // Rounded to the largest pages, which have 64 KiB, this still lies within the 256.
     const BYTES: usize = 112 << 10;
     return_free_memory();
     // SAFETY: it has no preconditions. Unlike rustix, glibc knows the answer without a call that confinement denies.
@@ -191,7 +192,7 @@ pub fn die_with(host: u32) -> io::Result<()> {
 }
 
 /// Gives this process a group of its own, and sends all that it prints to `output`.
-pub(crate) fn set_apart(output: File) -> io::Result<()> {
+pub(crate) fn detach(output: File) -> io::Result<()> {
     rustix::process::setpgid(None, None)?;
     rustix::stdio::dup2_stdout(&output)?;
     Ok(rustix::stdio::dup2_stderr(&output)?)
@@ -273,6 +274,7 @@ pub fn memory_of(pid: u32) -> io::Result<Memory> {
 
 /// The memory that a process has in use, without the files that it shares with others.
 pub(crate) fn own_bytes(pid: u32) -> Option<u64> {
+    // The file `status` has this only since Linux 4.5.
     let sizes = fs::read_to_string(format!("/proc/{pid}/statm")).ok()?;
     let pages = |field| sizes.split(' ').nth(field)?.parse::<u64>().ok();
     let (resident, shared) = (pages(1)?, pages(2)?);

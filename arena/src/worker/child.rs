@@ -80,7 +80,7 @@ fn serve(
     confine::show_memory();
     let [questions, replies, plugin, output] =
         <[File; 4]>::try_from(files).map_err(|_| "its files are missing")?;
-    process::set_apart(output)?;
+    process::detach(output)?;
     let config: WorkerConfig = serde_json::from_slice(config)?;
     let mailbox: &Mailbox = Box::leak(Box::new(Mailbox::open(config.layout, questions, replies)?));
     let head = mailbox.reply_head();

@@ -81,15 +81,22 @@ impl<G: Game> Referee<'_, G> {
         }
         for Exchange { entry, state, .. } in exchanges {
             if let State::Failed(cause) = state {
-                self.set_apart(*entry, cause, client)?;
+                self.set_apart(*entry, client);
+                self.replace_without_blame(*entry, cause)?;
             } else if link_of(&mut self.links, *entry).worker.has_slept() {
                 // Blocked time is taken by the clock, so in company a sleeper would pay for its neighbours too.
-                self.is_apart[*entry] = true;
-                self.take_over_all(client);
+                self.set_apart(*entry, client);
             }
         }
         self.exchanges = all;
         Ok(())
+    }
+
+    /// From now on the entry is served by itself, so none of its games may stay young.
+    #[cold]
+    fn set_apart(&mut self, entry: usize, client: &mut dyn Client<G>) {
+        self.is_apart[entry] = true;
+        self.take_over_all(client);
     }
 
     /// Waits a little for the worker that was woken last, and returns whether all are done.

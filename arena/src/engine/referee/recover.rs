@@ -97,16 +97,9 @@ impl<G: Game> Referee<'_, G> {
     }
 
     /// Replaces a worker that has failed in company. Only its pace is judged, which blames no game. All its questions must be
-    /// in their queues, or be those of young games.
+    /// in their queues.
     #[cold]
-    pub(super) fn set_apart(
-        &mut self,
-        entry: usize,
-        cause: &Cause,
-        client: &mut dyn Client<G>,
-    ) -> Result<(), Halt> {
-        self.is_apart[entry] = true;
-        self.take_over_all(client);
+    pub(super) fn replace_without_blame(&mut self, entry: usize, cause: &Cause) -> Result<(), Halt> {
         self.pause_games_of(entry, &[], 0);
         if let Cause::TooSlow(limit) = *cause {
             self.judge_pace(entry, limit)?;
