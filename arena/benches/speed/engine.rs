@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use crate::baselines;
 use crate::builds::{Figure, medians, medians_of, once, print_row, program};
-use crate::measure::{class, class_in_c, on_cores, pss_kibibytes, rate, timed, tournament};
+use crate::measure::{ClassMaker, LANGUAGES, class, on_cores, pss_kibibytes, rate, timed, tournament};
 
 const TRIO: &[&str] = &["hero", "bully", "crazy"];
 const BASELINE_RULES: &str = "--rule fixed --bullets unlimited";
@@ -48,8 +48,8 @@ const SIZES: [usize; 4] = [3, 30, 300, 1000];
 
 pub fn classes() {
     let arena = |class: &TempDir| on_cores(1, || rate(class, &format!("{BASELINE_RULES} --games 2e7")));
-    let languages = [("Rust", SIZES.map(|size| class(TRIO, size))), ("C", SIZES.map(class_in_c))];
-    for (language, [three, thirty, three_hundred, thousand]) in &languages {
+    for (language, class) in LANGUAGES {
+        let [three, thirty, three_hundred, thousand] = &SIZES.map(|size| class(TRIO, size));
         let [bare, three, thirty, three_hundred] = medians_of(
             3,
             [
@@ -65,8 +65,11 @@ pub fn classes() {
             let (name, other) = if size == 3 { ("the bare loop", bare) } else { ("3", three) };
             print_row(&format!("  against {name}"), rate / other, "×");
         }
+        pacifists(class);
     }
+}
 
+fn pacifists(class: ClassMaker) {
     let fighters = (class(TRIO, 30), format!("{BASELINE_RULES} --games 2e7"));
     let mixed =
         (class(&["hero", "bully", "crazy", "hero", "bully", "pacifist"], 30), "--games 2e7".to_owned());
@@ -89,19 +92,20 @@ fn shots(class: &TempDir, flags: &str) -> f64 {
 }
 
 pub fn waiting() {
-    let [small, large] = [30, 300].map(|entries| class(CLASS, entries));
-    let seconds = |class, flags| timed(&mut tournament(class, flags)).0;
-    let [start, precise] =
-        medians([&|| seconds(&small, "--games 1000"), &|| seconds(&small, "--precision 0.1")]);
-    print_row("30 entries and 1,000 games, from start to result", start, "s");
-    print_row("30 entries, to ±0.1 points", precise, "s");
-    print_row("300 entries and 1,000 games", once(|| seconds(&large, "--games 1000")), "s");
-    let large = once(|| seconds(&large, "--precision 0.1"));
-    print_row("300 entries, to ±0.1 points", large, "s");
-    print_row("  against 30", large / precise, "×");
-    let [rust, c] = [class(TRIO, 1), class_in_c(1)].map(|class| on_cores(1, || start_milliseconds(&class)));
-    print_row("starting a worker in Rust, on one core", Figure([rust, f64::NAN]), "ms");
-    print_row("starting a worker in C", Figure([c, f64::NAN]), "ms");
+    let seconds = |class: &TempDir, flags| timed(&mut tournament(class, flags)).0;
+    for (language, class) in LANGUAGES {
+        let [small, large] = [30, 300].map(|entries| class(CLASS, entries));
+        let [start, precise] =
+            medians([&|| seconds(&small, "--games 1000"), &|| seconds(&small, "--precision 0.1")]);
+        print_row(&format!("30 entries in {language} and 1,000 games, from start to result"), start, "s");
+        print_row("30 entries, to ±0.1 points", precise, "s");
+        print_row("300 entries and 1,000 games", once(|| seconds(&large, "--games 1000")), "s");
+        let large = once(|| seconds(&large, "--precision 0.1"));
+        print_row("300 entries, to ±0.1 points", large, "s");
+        print_row("  against 30", large / precise, "×");
+        let start = on_cores(1, || start_milliseconds(&class(TRIO, 1)));
+        print_row("starting a worker, on one core", Figure([start, f64::NAN]), "ms");
+    }
 }
 
 /// The time until a confined worker has loaded a class's only plugin. It goes through this tree's library, so the release has no figure.
@@ -132,10 +136,16 @@ pub fn other_games() {
 }
 
 pub fn memory() {
-    for (entries, games) in [(30, "1e7"), (30, "1e8"), (300, "2e7"), (1000, "2e6")] {
-        let class = class(TRIO, entries);
-        let peak = once(|| peak_mebibytes(&class, games));
-        print_row(&format!("peak PSS with {entries} entries and {games} games"), peak, "MiB");
+    for (language, class) in LANGUAGES {
+        for (entries, games) in [(30, "1e7"), (30, "1e8"), (300, "2e7"), (1000, "2e6")] {
+            let class = class(TRIO, entries);
+            let peak = once(|| peak_mebibytes(&class, games));
+            print_row(
+                &format!("peak PSS with {entries} entries in {language} and {games} games"),
+                peak,
+                "MiB",
+            );
+        }
     }
 }
 

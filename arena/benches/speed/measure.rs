@@ -15,15 +15,23 @@ pub fn class(kinds: &[&str], count: usize) -> TempDir {
     copies(kinds, count, plugin)
 }
 
-/// The same for `hero`, `bully` and `crazy` in C.
-pub fn class_in_c(count: usize) -> TempDir {
+/// Makes a class as [`class`] does.
+pub type ClassMaker = fn(&[&str], usize) -> TempDir;
+
+pub const LANGUAGES: [(&str, ClassMaker); 2] = [("Rust", class), ("C", class_in_c)];
+
+fn class_in_c(kinds: &[&str], count: usize) -> TempDir {
     let built = TempDir::new().unwrap();
-    for (kind, target) in
-        [("hero", "best"), ("bully", "worst"), ("crazy", "arena_random_below(rng, 2) ? first : last")]
-    {
+    for (kind, target) in [
+        ("hero", "best"),
+        ("bully", "worst"),
+        ("crazy", "arena_random_below(rng, 2) ? first : last"),
+        ("gardner", "both && mine < truel_marksmanship(game, worst) ? TRUEL_AIR : best"),
+        ("pacifist", "TRUEL_AIR"),
+    ] {
         add_test_plugin(&built, kind, "shooter.c", &["-DAUTHOR=\"Arena\"", &format!("-DTARGET={target}")]);
     }
-    copies(&["hero", "bully", "crazy"], count, |kind| built.path().join(format!("{kind}.so")))
+    copies(kinds, count, |kind| built.path().join(format!("{kind}.so")))
 }
 
 fn copies(kinds: &[&str], count: usize, plugin: impl Fn(&str) -> PathBuf) -> TempDir {
