@@ -60,9 +60,8 @@ pub(super) struct Pace {
     latest_seconds: f64,
     /// How many matches have finished in those seconds.
     latest_finished: u64,
-    /// The same counts for the part that is being played. They are zero when a part begins.
-    part_matches: u64,
-    part_finished: u64,
+    /// Whether a part has begun that has no counts yet. Those of the part before it stand until then.
+    is_new_part: bool,
     began: Instant,
     /// Seconds into the run: when the latest part began, when the last step ended, and when the last checkpoint came.
     part_began: f64,
@@ -87,8 +86,7 @@ impl Pace {
             latest_matches: 0,
             latest_seconds: 0.0,
             latest_finished: 0,
-            part_matches: 0,
-            part_finished: 0,
+            is_new_part: false,
             began: Instant::now(),
             part_began: 0.0,
             step_ended: 0.0,
@@ -114,7 +112,7 @@ impl Pace {
         let matches = self.latest_matches as f64;
         let seconds = self.latest_seconds.max(1e-6);
         self.part_began = elapsed;
-        (self.part_matches, self.part_finished) = (0, 0);
+        self.is_new_part = true;
         let left = self.goal.patience.map_or(f64::INFINITY, |patience| patience.as_secs_f64() - elapsed);
         let wanted = self.step_seconds(schedule.entries()).min(left);
         let size = matches * (wanted / seconds).min(MOST_GROWTH);
@@ -148,9 +146,11 @@ impl Pace {
 
     /// Counts more of the part's matches, whose games have all started, and the matches that have `finished` meanwhile.
     pub fn started(&mut self, matches: u64, finished: u64) {
-        self.part_matches += matches;
-        self.part_finished += finished;
-        (self.latest_matches, self.latest_finished) = (self.part_matches, self.part_finished);
+        if std::mem::take(&mut self.is_new_part) {
+            (self.latest_matches, self.latest_finished) = (0, 0);
+        }
+        self.latest_matches += matches;
+        self.latest_finished += finished;
         self.latest_seconds = self.now() - self.part_began;
     }
 
