@@ -8,7 +8,7 @@ use super::lookup::{Finder, Found, class_folder, game_of_builtins};
 use super::setup::{Setup, conditions, configure, read_settings};
 use super::{Error, Frontend, Result};
 use crate::analysis::evolve::{Evolution, evolve_population};
-use crate::classroom::layout::entries_in_subfolders;
+use crate::classroom::layout::{entries_in_subfolders, is_for_practice};
 use crate::classroom::login::Login;
 use crate::classroom::pool::Pool;
 use crate::classroom::settings::{Settings, drop_if_from_file};
@@ -124,6 +124,17 @@ impl Field {
         Ok(())
     }
 
+    /// Marks from a run without the closed entries would be wrong.
+    pub(super) fn check_all_are_readable(&self) -> Result {
+        match self.pool.left_out().iter().find(|out| out.is_closed() && !is_for_practice(&out.file)) {
+            Some(out) => Err(Error::Failed(format!(
+                "{} is {}; run this from that owner's account",
+                out.file, out.reason
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// Says where the entries were looked for, if a run failed for want of them.
     pub(super) fn explain(&self, error: RunError, frontend: &dyn Frontend) -> Error {
         let RunError::NoEntries(left_out) = error else { return error.into() };
@@ -131,7 +142,7 @@ impl Field {
         frontend.note(&notes::on_left_out(&left_out, usize::MAX));
         Error::Failed(match left_out[..] {
             [] => format!(
-                "there are no entries in {places}; put compiled {} files there, or add --sparring for the built-ins",
+                "there are no entries in {places}; put {} files there, or add --sparring for the built-ins",
                 runtimes::extensions()
             ),
             _ => format!("there are no entries in {places} that can play; fix the files above"),

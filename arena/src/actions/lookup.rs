@@ -64,7 +64,7 @@ pub(super) enum Found {
     Nothing,
 }
 
-/// Turns words into entries, and builds the projects among them.
+/// Turns words into entries, and builds the projects and the source files among them.
 pub(super) struct Finder {
     pub pool: Pool,
     /// Where a plugin's name is looked up.
@@ -84,6 +84,12 @@ impl Finder {
 
     pub fn plugin(&mut self, word: &OsStr) -> Result<Found> {
         let (place, name) = split_rename(word);
+        match self.pool.build_source(Path::new(place), self.builds_for_debugger) {
+            Some(Ok(entry)) => return Ok(Found::Plugin(Entry { name: name.unwrap_or(entry.name), ..entry })),
+            Some(Err(out)) if out.is_the_machines_doing() => return Err(Error::Failed(out.as_trouble())),
+            Some(Err(out)) => return Ok(Found::Refused(out)),
+            None => {}
+        }
         let Some(project) = Project::open(Path::new(place))? else {
             return Ok(match self.pool.look_up(word, &self.folders) {
                 Ok(entry) => Found::Plugin(entry),

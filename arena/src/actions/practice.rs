@@ -18,6 +18,7 @@ use crate::classroom::settings::{OutputFormat, Settings, drop_if_from_file, valu
 use crate::entries::{Entry, LeftOut, NOT_MEASURED};
 use crate::project::SubmissionFolder;
 use crate::report::{notes, slow};
+use crate::text::counted;
 use crate::tournament::{self, Played, Run, RunError, RunPlan, Sharing};
 
 /// Short, so that a student can try one idea after another.
@@ -171,6 +172,14 @@ fn choose_field(pool: &mut Pool, mine: &Entry, sparring: Option<bool>, setup: &m
     let students =
         entrants.iter().filter(|entry| entry.is(mine) || (entry.shipped().is_none() && !is_partner(entry)));
     let are_too_few = students.count() < seats;
+    let closed = pool.left_out().iter().filter(|out| out.is_closed()).count();
+    if closed > 0 && sparring.is_none() {
+        return format!(
+            "{} closed, so that is with the sparring partners and the built-ins; your teacher's leaderboard has your \
+             real place.",
+            counted(closed as u64, "classmate's entry is", "of your classmates' entries are")
+        );
+    }
     if sparring == Some(true) {
         return "That is among the class, its sparring partners and the built-ins, as --sparring asks."
             .into();

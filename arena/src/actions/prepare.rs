@@ -3,31 +3,43 @@
 
 use std::path::{Path, PathBuf};
 
-use super::lookup::{class_folder, open_class};
+use super::lookup::{class_folder, open_class, surrounding_class};
 use super::setup::read_settings;
 use super::{Error, Frontend, Result};
 use crate::classroom::pool::Pool;
+use crate::classroom::settings::values::Openness;
 use crate::classroom::settings::{Settings, value};
 use crate::games::GameOption;
 use crate::project::doctor::{self, Health, Probe};
-use crate::project::{ClassFolder, NewProject};
-use crate::runtimes::Language;
+use crate::project::{ClassFolder, NewProject, Project};
+use crate::runtimes::{self, Language};
 
 const SETTINGS_TEMPLATE: &str = include_str!("../project/templates/class.toml");
 
-/// The game and the deadline of `settings` go into its `arena.toml`, unless it has one.
+/// The game, the deadline and the openness of `settings` go into its `arena.toml`, unless it has one.
 pub(crate) fn set_up_class(folder: &Path, group: Option<&str>, settings: &Settings) -> Result<ClassFolder> {
     let deadline = match value(&settings.deadline)?.flatten() {
         Some(deadline) => format!("deadline = \"{}\"", deadline.with_offset()),
         None => "# deadline = \"2027-03-01 17:00\"".to_owned(),
+    };
+    let entries = match value(&settings.entries)? {
+        Some(Openness::Open) => "entries = \"open\"",
+        Some(Openness::Closed) => "entries = \"closed\"",
+        None => "# entries = \"open\"",
     };
     let game = settings.game_or(None)?;
     let options: String = game.options.iter().map(commented_out).collect();
     let text = SETTINGS_TEMPLATE
         .replace("__GAME__", game.name)
         .replace("__DEADLINE__", &deadline)
+        .replace("__ENTRIES__", entries)
         .replace("__OPTIONS__", &options);
     Ok(ClassFolder::set_up(folder, group, &text)?)
+}
+
+/// What a class folder's `arena.toml` says of who can read its entries.
+pub(crate) fn openness_of(class: &Path) -> Option<Openness> {
+    value(&surrounding_class(&[class.into()]).entries).ok().flatten()
 }
 
 /// An option's help, and a line that sets it.
@@ -63,7 +75,9 @@ pub(crate) fn create_project<'a>(
 /// Finds out whether this machine, and the class's folder and settings, are ready.
 pub(crate) fn examine_machine(class: Option<PathBuf>, frontend: &dyn Frontend) -> Result<Vec<Probe>> {
     let class = class_folder(class, &[])?;
-    let mut probes = doctor::examine(class.as_deref());
+    let language =
+        Project::here().ok().flatten().map(|project| runtimes::language_of_project(&project.folder));
+    let mut probes = doctor::examine_for(language, class.as_deref());
     if let Some(Err(error)) = class.map(|class| read_settings(&class, &mut Settings::default(), frontend)) {
         let fix = "ask your teacher to fix it".into();
         probes.push(Probe { topic: "settings", health: Health::Broken, found: error.message(), cure: fix });

@@ -8,8 +8,12 @@ use super::check::{Findings, check};
 use super::lookup::{Finder, Found, open_class};
 use super::{Error, Frontend, Result};
 use crate::classroom::deadline::Deadline;
+use crate::classroom::settings::values::Openness;
 use crate::classroom::settings::{Settings, value};
-use crate::project::{Project, Receipt, SubmissionFolder, submitted_name};
+use crate::entries::digest;
+use crate::project::{
+    Project, Receipt, SubmissionFolder, bytes_to_hand_in, hand_in_source_file, submitted_name,
+};
 use crate::runtimes;
 use crate::text::shown;
 
@@ -29,6 +33,9 @@ pub(crate) struct Submitted {
     pub receipt: Receipt,
     pub author: String,
     pub hash: String,
+    pub is_closed: bool,
+    /// Whether its file gives its source away.
+    pub shows_source: bool,
     /// The class's deadline, if it has passed.
     pub missed: Option<Deadline>,
     /// Whether the project's source reached the drop box. The receipt holds even if that failed.
@@ -94,14 +101,24 @@ impl HandIn {
             let problem = "a late file mustn't replace your earlier one; give it another name with --name";
             return Err(Error::Failed(problem.into()));
         }
-        let project = Project::open(&file.path)?.filter(|_| !self.request.sparring);
-        let receipt = self.folder().submit(file, &entry.author, name)?;
+        let project = Project::open(&file.path)?;
+        let bytes = bytes_to_hand_in(file)?;
+        let (hash, shows_source) = (digest(&bytes), runtimes::of_bytes(&bytes).shows_source);
+        let is_closed = !self.request.sparring
+            && value(&self.settings.entries)?.map_or(shows_source, |chosen| chosen == Openness::Closed);
+        let receipt = self.folder().put(&bytes, &entry.author, name, is_closed)?;
         // Only a file that got in has its source kept.
-        let has_source = project.map_or(Ok(false), |project| {
-            let name = submitted_name(&self.folder().filed_under(&entry.author), name);
-            Ok(project.hand_in_source(&self.class, &name, &file.hash)?)
-        });
-        Ok(Submitted { receipt, author: entry.author.clone(), hash: file.hash.clone(), missed, has_source })
+        let name = submitted_name(&self.folder().filed_under(&entry.author), name);
+        let has_source = match project {
+            _ if self.request.sparring => Ok(false),
+            Some(project) => project.hand_in_source(&self.class, &name, &hash),
+            None if runtimes::is_source(&shown(&file.path)) => {
+                hand_in_source_file(&file.path, &self.class, &name, &hash)
+            }
+            None => Ok(false),
+        };
+        let (author, has_source) = (entry.author.clone(), has_source.map_err(Error::from));
+        Ok(Submitted { receipt, author, hash, is_closed, shows_source, missed, has_source })
     }
 
     /// Removes the entry and its sparring copy, or with `sparring` only that copy, and returns the files. Being given

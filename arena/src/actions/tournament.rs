@@ -34,6 +34,9 @@ pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome>
     let roster = field.pool.roster.clone();
     setup.admission.deadlines.later = roster.iter().flat_map(|roster| roster.deadlines(None).later).collect();
     field.check_names(true, frontend)?;
+    if roster.is_some() || request.out.is_some() {
+        field.check_all_are_readable()?;
+    }
     let shard = request.shard.or(resumed.as_ref().and_then(|checkpoint| checkpoint.results.shard));
     let is_fixed =
         field.settings.seed.is_some() && setup.goal.games.is_some() && setup.goal.precision.is_none();

@@ -144,7 +144,8 @@ impl Pool {
         let is_one_account = accounts().min() == accounts().max();
         groups(entries.iter().zip(&deliveries).map(|(entry, delivery)| {
             let delivery = delivery.as_ref().filter(|_| entry.shipped().is_none())?;
-            let author = entry.author.to_lowercase();
+            // Java and Python needn't declare one.
+            let author = if entry.author.is_empty() { entry.label() } else { &entry.author }.to_lowercase();
             if self.roster.is_none() && !delivery.is_trusted {
                 return Some(if is_one_account { author } else { Login::new(&delivery.login).to_string() });
             }

@@ -1,5 +1,5 @@
 //! Finds the plugin or the built-in that a word on the command line names, or suggests what was meant.
-//! It lists folders and reads plugins.
+//! It lists folders, reads plugins and builds source files.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -39,6 +39,13 @@ impl Pool {
             found.unwrap_or(Err(LookupError::NoSuchFile))?
         };
         Ok(Entry { name: name.unwrap_or(entry.name), ..entry })
+    }
+
+    /// Builds the source file at this path, confined, without adding its entry. `None` if there is no such source file.
+    pub(crate) fn build_source(&mut self, path: &Path, debug: bool) -> Option<Result<Entry, LeftOut>> {
+        let name = name_of(path);
+        let compiler = runtimes::compilers().find(|compiler| (compiler.takes)(&name) && path.is_file())?;
+        Some(self.submissions.read_or_build(path, &name, Some((compiler, debug))))
     }
 
     /// Finds a built-in of `game`. The error suggests a name, which may be that of a plugin in `folders`.

@@ -107,7 +107,11 @@ impl Pool {
             let file_name = name_of(&path);
             let has_plugin_name = runtimes::stem(&file_name).is_some();
             let is_ledger = has_ledger && file_name == LEDGER_FILE;
-            if is_ledger || is_clutter(&file_name) || (!has_plugin_name && path.is_dir()) {
+            if is_ledger
+                || is_clutter(&file_name)
+                || (!has_plugin_name && path.is_dir())
+                || self.submissions.is_part(&path)
+            {
                 continue;
             }
             let label = format!("{prefix}{file_name}");
@@ -115,7 +119,10 @@ impl Pool {
                 Ok(entry) if has_plugin_name => self.add_once(entry),
                 Err(refusal) if refusal.is_the_machines_doing() => self.refuse(refusal.file, refusal.reason),
                 _ if self.left_out.len() >= MAX_REFUSALS => unlisted += 1,
-                Ok(entry) => self.refuse(entry.label().to_owned(), runtimes::misnamed()),
+                Ok(entry) => {
+                    let runtime = runtimes::of_snapshot(&entry.file().expect("it was just read").snapshot);
+                    self.refuse(entry.label().to_owned(), runtimes::misnamed(runtime));
+                }
                 Err(refusal) => self.refuse(refusal.file, refusal.reason),
             }
         }

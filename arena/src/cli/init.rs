@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::flags::{DeadlineFlag, GameFlag, settings};
 use super::{Console, Result, console};
-use crate::actions::prepare::set_up_class;
+use crate::actions::prepare::{openness_of, set_up_class};
 use crate::classroom::layout::SETTINGS_FILE;
-use crate::classroom::settings::value;
+use crate::classroom::settings::values::Openness;
+use crate::classroom::settings::{Setting, Settings, value};
 use crate::project::obstacles;
 use crate::report::command::CommandLine;
 use crate::report::table::{STRONG, styled};
@@ -25,6 +26,9 @@ pub(super) struct Init {
     /// Let in only this Unix group [default: every account]
     #[arg(long)]
     group: Option<String>,
+    /// open or closed: whether classmates can read an entry [default: closed in Java and Python]
+    #[arg(long, value_name = "WHICH")]
+    entries: Option<Setting<Openness>>,
     #[command(flatten)]
     game: GameFlag,
     #[command(flatten)]
@@ -33,7 +37,7 @@ pub(super) struct Init {
 
 impl Init {
     pub fn run(self, console: &mut Console) -> Result {
-        let settings = settings(&[&self.game, &self.deadline]);
+        let settings = Settings { entries: self.entries, ..settings(&[&self.game, &self.deadline]) };
         let class = set_up_class(&self.folder, self.group.as_deref(), &settings)?;
         let whom =
             class.group.as_ref().map_or("Every account".to_owned(), |group| format!("The group {group}"));
@@ -41,8 +45,14 @@ impl Init {
         let mut lines = vec![
             styled(STRONG, &format!("{} is ready.", shown(&class.path))),
             format!(
-                "{whom} can add files and read them, and nobody can remove another's. Only you can look into dropbox/."
+                "{whom} can add files, and nobody can remove another's. Only you can look into dropbox/."
             ),
+            match openness_of(&class.path) {
+                Some(Openness::Open) => "Entries are open: classmates can read them, and so the source of those in Java and Python.",
+                Some(Openness::Closed) => "Entries are closed: only you can read what arena submit hands in.",
+                None => "Entries in Java and Python are closed: only you can read what arena submit hands in. Those in Rust and C are open.",
+            }
+            .to_owned(),
         ];
         if class.kept_settings {
             lines.push(format!("{rules} was there already, and is unchanged."));
@@ -53,11 +63,17 @@ impl Init {
         let new = CommandLine::default().with(["new", "mine", "--class"]).with([&class.path]);
         lines.push("\nGive the class these three lines:\n".to_owned());
         lines.push(format!("  {new} && cd mine\n  arena test\n  arena submit"));
+        lines.push(
+            "\nFor another language than Rust, add --lang java, --lang python or --lang c to the first."
+                .to_owned(),
+        );
         console.lines(lines)?;
 
-        if class.kept_settings && (settings.deadline.is_some() || settings.game.is_some()) {
+        if class.kept_settings
+            && (settings.deadline.is_some() || settings.game.is_some() || settings.entries.is_some())
+        {
             console::warn(&format!(
-                "--deadline and --game were not applied, since {rules} was there; edit that file"
+                "--deadline, --entries and --game were not applied, since {rules} was there; edit that file"
             ));
         }
         let program = std::env::current_exe().map(|program| obstacles(&program, None)).unwrap_or_default();

@@ -15,7 +15,7 @@ use crate::text::listed;
 const EXAMPLES: &str = "\
 Examples:
   arena new patient --class /srv/class
-  arena new patient --class /srv/class --lang c --author 'Your Name'";
+  arena new patient --class /srv/class --lang python --author 'Your Name'";
 
 fn language_names() -> Vec<&'static str> {
     runtimes::languages().map(|language| language.name).collect()

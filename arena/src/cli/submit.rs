@@ -18,7 +18,7 @@ Examples:
   arena submit                        this project, to its class
   arena submit --sparring             for classmates to practise against; it isn't ranked
   arena submit --withdraw             take it back
-  arena submit mine.so /srv/class";
+  arena submit mine.so /srv/class     or a .py, .class, .jar, .java, .c, .cpp or .rs";
 
 /// Check an entry, and put it in the class folder
 #[derive(Args)]
@@ -56,7 +56,8 @@ impl Submit {
         }
         let findings = hand_in.check(&Terminal)?;
         console.lines(findings.lines.iter().map(String::as_str).chain([""]))?;
-        let Submitted { receipt, author, hash, missed, has_source } = hand_in.submit(findings)?;
+        let Submitted { receipt, author, hash, is_closed, shows_source, missed, has_source } =
+            hand_in.submit(findings)?;
 
         let purpose = match (sparring, &missed) {
             (true, _) => " for practice only",
@@ -71,6 +72,13 @@ impl Submit {
             ("sha256", hash),
             ("time", local_time(timestamp(receipt.arrived))),
         ];
+        rows.retain(|(_, value)| !value.is_empty());
+        let readers = match (is_closed, shows_source) {
+            (true, _) => ("closed", "only you and your teacher can read it"),
+            (false, true) => ("open", "classmates can play against it, and can read its code"),
+            (false, false) => ("open", "classmates can play against it"),
+        };
+        rows.push((readers.0, readers.1.to_owned()));
         rows.extend(missed.map(|deadline| {
             ("late", format!("the deadline was {deadline}; your teacher decides whether it counts"))
         }));

@@ -149,6 +149,7 @@ impl<'a> Contest<'a> {
                 cancel: self.cancel_flag(),
                 meter: Some(self.conduct[entry].meter.clone()),
                 clock_shift,
+                file_name: self.entries[entry].label(),
             };
             let (cause, _) = match Worker::launch(self.entries[entry].code(), launch) {
                 Ok(worker) => return Ok(worker),

@@ -3,13 +3,13 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::names::{BUILTIN_PREFIX, RENAME};
 use crate::games::{self, Builtin, Info};
+use crate::linux::memory;
 use crate::text::quoted;
 use crate::worker::{Answerer, Code, Guest, Prints};
 
@@ -61,9 +61,7 @@ pub struct PluginFile {
 
 impl PluginFile {
     pub fn bytes(&self) -> std::io::Result<Vec<u8>> {
-        let mut bytes = vec![0; self.snapshot.metadata()?.len() as usize];
-        self.snapshot.read_exact_at(&mut bytes, 0)?;
-        Ok(bytes)
+        memory::contents(&self.snapshot)
     }
 }
 

@@ -7,6 +7,11 @@ use crate::runtimes::{CUT_SHORT, EMPTY};
 /// Begins the reason of a file that is refused for the machine's limits, and for nothing in it.
 pub(super) const NO_ROOM: &str = "this machine has no room for it: ";
 
+/// Begins the reason of a source file that is refused for want of a compiler.
+pub(crate) const CANNOT_BUILD: &str = "this machine can't build it: ";
+/// The reason that a student gets for a classmate's closed entry.
+pub(crate) const CLOSED: &str = "closed: only its author and the class folder's owner can read it";
+
 /// The reason for leaving an entry out of a look. It has no figure, so that the same look can give it again.
 pub(crate) const NOT_MEASURED: &str =
     "not measured yet: it is too slow for a quick look; a run with --games or --precision waits for it";
@@ -29,7 +34,11 @@ impl LeftOut {
 
     /// No run may go on without such a file, or its author would pay for the machine.
     pub(crate) fn is_the_machines_doing(&self) -> bool {
-        self.reason.starts_with(NO_ROOM)
+        self.reason.starts_with(NO_ROOM) || self.reason.starts_with(CANNOT_BUILD)
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.reason == CLOSED
     }
 
     /// The error for a file that the machine had no room for.

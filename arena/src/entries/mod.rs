@@ -12,7 +12,7 @@ pub use crate::compat::entries::*;
 pub use entrants::Entrants;
 pub(crate) use entrants::{insert_by_name, make_names_unique};
 pub use entry::{Entry, PluginFile, Source};
-pub(crate) use left_out::NOT_MEASURED;
+pub(crate) use left_out::{CANNOT_BUILD, CLOSED, NOT_MEASURED};
 pub use left_out::{LeftOut, LeftOutKind};
 pub use names::{BUILTIN_PREFIX, HUMAN, split_rename};
 pub use origin::{Origin, timestamp};

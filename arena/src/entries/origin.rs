@@ -15,7 +15,7 @@ pub struct Origin {
     pub owner: String,
     /// It is the start of 1970 for a file from a course platform that gave no time.
     pub arrived: Timestamp,
-    /// The author that it declares, if it is a plugin.
+    /// The author that it declares, if it is a plugin that declares one.
     pub author: Option<String>,
     /// Its hash, if it is a plugin.
     pub sha256: Option<String>,

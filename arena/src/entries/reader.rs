@@ -62,7 +62,7 @@ impl PluginReader {
     pub fn read(&mut self, file: &mut dyn Read, len: u64, file_name: &str) -> Result<Plugin, String> {
         let mut bytes = Vec::new();
         file.take(runtimes::HEAD_BYTES as u64).read_to_end(&mut bytes).map_err(unreadable)?;
-        let runtime = runtimes::of_head(&bytes);
+        let runtime = runtimes::of_file(&bytes, file_name);
         let head_check = (runtime.check_head)(&bytes, file_name);
         if head_check.is_ok() || runtimes::stem(file_name).is_some() {
             check_size(len)?;

@@ -2,6 +2,7 @@
 //! It changes only the calling process, and for good.
 
 use std::error::Error;
+use std::path::PathBuf;
 
 use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError,
@@ -89,15 +90,22 @@ pub(crate) fn show_memory() {
     let _ = set_dumpable_behavior(DumpableBehavior::Dumpable);
 }
 
-/// Lets this process map `bytes` more than it has now, fixes its stack, and forbids core files.
-pub fn limit_memory(bytes: u64) -> std::io::Result<()> {
-    let lower = |resource, value: u64| {
-        let value = Some(getrlimit(resource).maximum.map_or(value, |most| most.min(value)));
-        setrlimit(resource, Rlimit { current: value, maximum: value })
-    };
+/// Lowers a limit for good, as far as `value`.
+pub(super) fn lower(resource: Resource, value: u64) -> rustix::io::Result<()> {
+    let value = Some(getrlimit(resource).maximum.map_or(value, |most| most.min(value)));
+    setrlimit(resource, Rlimit { current: value, maximum: value })
+}
+
+/// Fixes this process's stack, and forbids core files.
+pub(crate) fn limit_stack() -> std::io::Result<()> {
     // A limit of 1 also stops core dumps that are piped to a handler, which a limit of 0 doesn't.
     lower(Resource::Core, 1)?;
-    lower(Resource::Stack, STACK_BYTES)?;
+    Ok(lower(Resource::Stack, STACK_BYTES)?)
+}
+
+/// Lets this process map `bytes` more than it has now, fixes its stack, and forbids core files.
+pub fn limit_memory(bytes: u64) -> std::io::Result<()> {
+    limit_stack()?;
     let mapped = super::process::memory_of(std::process::id())?.mapped;
     Ok(lower(Resource::As, mapped.saturating_add(bytes))?)
 }
@@ -105,6 +113,25 @@ pub fn limit_memory(bytes: u64) -> std::io::Result<()> {
 /// Confines this process for good.
 pub fn apply(layers: Layers) -> Result<(), Box<dyn Error>> {
     Confinement::new(layers)?.apply()
+}
+
+/// Root's capabilities would let a process get round the other layers.
+pub(super) fn drop_capabilities() -> rustix::io::Result<()> {
+    let none = CapabilitySet::empty();
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })
+}
+
+/// The rules that let a process read the system's libraries, and read, list and run what is in `more`.
+pub(super) fn file_rules(more: &[PathBuf]) -> Result<RulesetCreated, RulesetError> {
+    // A program is run by the dynamic loader, which is among the libraries.
+    let on_libraries =
+        if more.is_empty() { AccessFs::ReadFile.into() } else { AccessFs::ReadFile | AccessFs::Execute };
+    Ruleset::default()
+        .handle_access(AccessFs::from_all(ABI::V5))?
+        .create()?
+        .add_rules(path_beneath_rules(READABLE, on_libraries))?
+        .add_rules(path_beneath_rules(LOCALES, AccessFs::ReadFile | AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(more, AccessFs::from_read(ABI::V5)))
 }
 
 /// As much of a confinement as can be made once for many processes.
@@ -115,25 +142,28 @@ pub(crate) struct Confinement {
 
 impl Confinement {
     pub fn new(layers: Layers) -> Result<Self, RulesetError> {
-        let files = || {
-            Ruleset::default()
-                .handle_access(AccessFs::from_all(ABI::V5))?
-                .create()?
-                .add_rules(path_beneath_rules(READABLE, AccessFs::ReadFile))?
-                .add_rules(path_beneath_rules(LOCALES, AccessFs::ReadFile | AccessFs::ReadDir))
-        };
-        Ok(Self { layers, files: layers.landlock.then(files).transpose()? })
+        Self::reading(layers, &[])
     }
 
-    /// Confines this process for good. It closes the list of readable files, so no plugin can add to that.
-    pub fn apply(self) -> Result<(), Box<dyn Error>> {
+    /// For a runtime that needs files of its own.
+    pub fn reading(layers: Layers, more: &[PathBuf]) -> Result<Self, RulesetError> {
+        Ok(Self { layers, files: layers.landlock.then(|| file_rules(more)).transpose()? })
+    }
+
+    /// Confines this process for good.
+    pub fn apply(mut self) -> Result<(), Box<dyn Error>> {
+        self.limit_files()?;
+        self.limit_calls()
+    }
+
+    /// The first half of [`Confinement::apply`]. It holds for this thread and for those that it starts, so the process
+    /// must have no other. It closes the list of readable files, so no plugin can add to that.
+    pub fn limit_files(&mut self) -> Result<(), Box<dyn Error>> {
         if self.layers == Layers::default() {
             return Ok(());
         }
-        // Root's capabilities would let a plugin get round the other layers.
-        let none = CapabilitySet::empty();
-        set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-        if let Some(files) = self.files {
+        drop_capabilities()?;
+        if let Some(files) = self.files.take() {
             if files.restrict_self()?.ruleset == RulesetStatus::NotEnforced {
                 return Err("the kernel didn't enforce Landlock".into());
             }
@@ -141,9 +171,22 @@ impl Confinement {
             // Landlock would have kept workers out of each other's memory, so something else must.
             hide_memory();
         }
+        Ok(())
+    }
+
+    /// The second half, which holds for all of the process's threads.
+    pub fn limit_calls(self) -> Result<(), Box<dyn Error>> {
         if self.layers.seccomp {
             super::denied::install_handler();
-            seccompiler::apply_filter(&super::syscalls::filter()?)?;
+            seccompiler::apply_filter_all_threads(&super::syscalls::filter()?)?;
+        }
+        Ok(())
+    }
+
+    /// The second half, for a process that is about to [become an interpreter](super::process::become_program).
+    pub fn limit_calls_of_interpreter(self) -> Result<(), Box<dyn Error>> {
+        if self.layers.seccomp {
+            seccompiler::apply_filter(&super::syscalls::interpreter_filter()?)?;
         }
         Ok(())
     }

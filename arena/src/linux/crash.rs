@@ -58,6 +58,12 @@ pub fn forget_errors() {
     unsafe { *libc::__errno_location() = 0 };
 }
 
+/// Makes [`has_lacked_memory`] true, for a runtime whose own heap is full.
+pub(crate) fn note_lack_of_memory() {
+    // SAFETY: this is the thread's own `errno`.
+    unsafe { *libc::__errno_location() = libc::ENOMEM };
+}
+
 /// Whether the latest error since [`forget_errors`] is that of an allocation.
 pub(crate) fn has_lacked_memory() -> bool {
     std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM)

@@ -5,8 +5,8 @@
 use std::ffi::{CStr, c_void};
 use std::sync::OnceLock;
 
-/// The filter lets a file be opened for reading if the call's unused fifth argument is this.
-pub(super) const FROM_HANDLER: u64 = 0x6172_656e;
+/// The filters know the arena's own `openat` and `execve` by this value in their unused fifth argument.
+pub(super) const FROM_ARENA: u64 = 0x6172_656e;
 /// An `open` with any of these flags is denied.
 pub(super) const BEYOND_READING: i32 = WRITING | libc::O_PATH | libc::O_DIRECTORY;
 const WRITING: i32 = libc::O_ACCMODE | libc::O_CREAT | libc::O_TRUNC;
@@ -60,11 +60,13 @@ impl Denied {
     }
 }
 
+pub(crate) type PathTest = Box<dyn Fn(&[u8]) -> bool + Send + Sync>;
+
 /// Both run in a signal handler, so they may neither lock nor allocate.
 pub(crate) struct Listener {
     pub on_denied: Box<dyn Fn(Denied) + Send + Sync>,
     /// Whether a runtime looks for a file at this path of its own accord.
-    pub is_sought_by_runtime: fn(path: &[u8]) -> bool,
+    pub is_sought_by_runtime: PathTest,
 }
 
 static LISTENER: OnceLock<Listener> = OnceLock::new();
@@ -164,7 +166,7 @@ unsafe fn open(folder: i32, path: *const libc::c_char, flags: i32) -> i64 {
         return deny(Some(if flags & WRITING != 0 { Denied::Write } else { Denied::Read }));
     }
     // SAFETY: the kernel checks the pointer.
-    let descriptor = unsafe { libc::syscall(libc::SYS_openat, folder, path, flags, 0, FROM_HANDLER) };
+    let descriptor = unsafe { libc::syscall(libc::SYS_openat, folder, path, flags, 0, FROM_ARENA) };
     if descriptor >= 0 {
         return descriptor;
     }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::AsRawFd;
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicU32;
 use std::time::Duration;
@@ -22,6 +23,12 @@ pub fn sealed_copy(bytes: &[u8]) -> io::Result<File> {
     file.write_all(bytes)?;
     fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE | SealFlags::SEAL)?;
     Ok(file)
+}
+
+/// All of a file's bytes. It leaves the file's position alone, which other processes may share.
+pub(crate) fn contents(file: &File) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; file.metadata()?.len() as usize];
+    file.read_exact_at(&mut bytes, 0).map(|()| bytes)
 }
 
 /// Zeroed memory to share. It can't shrink, which would kill whoever has it mapped.

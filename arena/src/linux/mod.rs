@@ -6,6 +6,8 @@ pub(crate) mod clock;
 #[allow(unsafe_code)]
 pub mod confine;
 #[allow(unsafe_code)]
+pub(crate) mod contained;
+#[allow(unsafe_code)]
 pub mod crash;
 #[allow(unsafe_code)]
 pub(crate) mod denied;

@@ -1,10 +1,12 @@
 //! Starts a worker process, hands it its files, and measures it through `/proc`. It also sets this process's own
 //! cores, limits and allocator.
 
+use std::ffi::{CString, OsStr};
 use std::fs::{self, File};
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
@@ -23,8 +25,8 @@ pub use crate::compat::linux::process::*;
 /// The running program, even if its file has since been replaced.
 pub const THIS_PROGRAM: &str = "/proc/self/exe";
 
-const MAX_FILES: usize = 4;
-const MAX_MESSAGE_BYTES: usize = 4096;
+const MAX_FILES: usize = 6;
+const MAX_MESSAGE_BYTES: usize = 16 << 10;
 /// A start takes about a millisecond, so one that takes this long is looked into.
 const SPAWN_PATIENCE: Duration = Duration::from_millis(200);
 
@@ -198,6 +200,39 @@ pub(crate) fn detach(output: File) -> io::Result<()> {
     Ok(rustix::stdio::dup2_stderr(&output)?)
 }
 
+/// Lets this process use the terminal that its host runs in: it reads `input`, and joins the host's process group.
+pub(crate) fn attach(input: File, host: u32) -> io::Result<()> {
+    let group = rustix::process::getpgid(rustix::process::Pid::from_raw(host as i32))?;
+    rustix::process::setpgid(None, Some(group))?;
+    Ok(rustix::stdio::dup2_stdin(&input)?)
+}
+
+/// Has the next program put everything at the same addresses each time, since a hash may be made of one. A container
+/// may forbid that, and then such a plugin is found to vary.
+pub(crate) fn fix_addresses() {
+    // SAFETY: it only sets a flag of this process.
+    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };
+}
+
+/// Replaces this process with the command's program, whose path must be whole. It gets only the command's own
+/// environment. Unlike `Command::exec`, this passes the interpreters' filter.
+pub(crate) fn become_program(command: &Command) -> io::Result<std::convert::Infallible> {
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    let words = words.map(|word| CString::new(word.as_bytes())).collect::<Result<Vec<_>, _>>()?;
+    let variables = command.get_envs().map(|(name, value)| {
+        CString::new([name.as_bytes(), b"=", value.unwrap_or(OsStr::new("")).as_bytes()].concat())
+    });
+    let variables = variables.collect::<Result<Vec<_>, _>>()?;
+    let [word_list, variable_list] = [&words, &variables]
+        .map(|texts| Vec::from_iter(texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()])));
+    let mark = super::denied::FROM_ARENA;
+    // SAFETY: both lists end with a null pointer, and their texts live until the call is over.
+    unsafe {
+        libc::syscall(libc::SYS_execve, word_list[0], word_list.as_ptr(), variable_list.as_ptr(), 0, mark)
+    };
+    Err(io::Error::last_os_error())
+}
+
 /// Ends this process at once, without running a plugin's exit handlers.
 pub(crate) fn exit_with(status: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.
@@ -244,8 +279,27 @@ pub(crate) fn continue_if_stopped(child: u32) {
 }
 
 fn state_of(pid: u32) -> Option<u8> {
-    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
-    stat.get(stat.iter().rposition(|&byte| byte == b')')? + 2).copied()
+    stat_after_name(format!("/proc/{pid}/stat"))?.bytes().next()
+}
+
+/// The fields of a `stat` file from the state on. The name before them may hold any bytes.
+fn stat_after_name(path: impl AsRef<std::path::Path>) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(path).ok()?).rsplit_once(") ")?.1.to_owned())
+}
+
+/// Whether any of a process's threads is running, or waits for a core or the disk.
+pub(crate) fn has_busy_thread(pid: u32) -> bool {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    threads
+        .filter_map(|thread| stat_after_name(thread.path().join("stat")))
+        .any(|stat| stat.starts_with(['R', 'D']))
+}
+
+/// The seconds of CPU time that a process's first thread has used, to the nearest tick of the kernel's clock.
+pub(crate) fn first_threads_seconds(pid: u32) -> Option<f64> {
+    let stat = stat_after_name(format!("/proc/{pid}/task/{pid}/stat"))?;
+    let ticks: Option<u64> = stat.split(' ').skip(11).take(2).map(|ticks| ticks.parse::<u64>().ok()).sum();
+    Some(ticks? as f64 / rustix::param::clock_ticks_per_second() as f64)
 }
 
 /// A process's memory, in bytes.

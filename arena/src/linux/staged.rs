@@ -20,23 +20,35 @@ pub struct Staged {
 impl Staged {
     /// Writes `bytes` beside `target`.
     pub fn new(target: &Path, bytes: &[u8]) -> io::Result<Self> {
-        let staged = Self::unsynced(target, bytes)?;
+        let staged = Self::write(target, bytes, 0o666)?;
         staged.file.sync_all().map(|()| staged)
     }
 
-    /// For one of many files, without waiting for the disk. [`sync_all_in`] then waits once for them all.
+    /// The same with these permissions, which it has before it has any bytes. Where it needs a name meanwhile, others
+    /// could else read it.
+    pub(crate) fn with_mode_from_the_start(target: &Path, bytes: &[u8], mode: u32) -> io::Result<Self> {
+        let staged = Self::write(target, bytes, mode)?.with_mode(mode)?;
+        staged.file.sync_all().map(|()| staged)
+    }
+
+    /// For one of many files that only the user can read, without waiting for the disk. [`sync_all_in`] then waits once for them all.
     pub(crate) fn unsynced(target: &Path, bytes: &[u8]) -> io::Result<Self> {
+        Self::write(target, bytes, 0o600)
+    }
+
+    fn write(target: &Path, bytes: &[u8], mode: u32) -> io::Result<Self> {
         let folder = folder_of(target);
-        let (mut file, name) = match File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder) {
-            Ok(file) => (file, None),
-            Err(_) => {
-                let (file, name) = hidden_name()
-                    .permissions(Permissions::from_mode(0o666))
-                    .tempfile_in(folder)?
-                    .into_parts();
-                (file, Some(name))
-            }
-        };
+        let (mut file, name) =
+            match File::options().write(true).mode(mode).custom_flags(libc::O_TMPFILE).open(folder) {
+                Ok(file) => (file, None),
+                Err(_) => {
+                    let (file, name) = hidden_name()
+                        .permissions(Permissions::from_mode(mode))
+                        .tempfile_in(folder)?
+                        .into_parts();
+                    (file, Some(name))
+                }
+            };
         file.write_all(bytes)?;
         Ok(Self { file, name, target: target.to_owned() })
     }
@@ -45,6 +57,10 @@ impl Staged {
     pub fn with_mode(self, mode: u32) -> io::Result<Self> {
         self.file.set_permissions(Permissions::from_mode(mode))?;
         Ok(self)
+    }
+
+    pub(crate) fn metadata(&self) -> io::Result<fs::Metadata> {
+        self.file.metadata()
     }
 
     /// Puts it in place of whatever the target was.

@@ -7,7 +7,7 @@ use std::{fs, io};
 use super::class::file_system_gap;
 use crate::linux::confine::Layers;
 use crate::linux::staged::Staged;
-use crate::runtimes::{self, CheckResult};
+use crate::runtimes::{self, CheckResult, Language, ToolCheck};
 use crate::text::{io_reason, shown};
 
 const GET_LANDLOCK: &str =
@@ -34,9 +34,23 @@ pub struct Probe {
 }
 
 pub fn examine(class: Option<&Path>) -> Vec<Probe> {
-    let tool_checks = runtimes::ALL.iter().flat_map(|runtime| runtime.tool_checks);
+    examine_for(None, class)
+}
+
+/// A missing tool is a problem if the student's language needs it. While that isn't known, it is one only if no language
+/// would do.
+pub(crate) fn examine_for(language: Option<&Language>, class: Option<&Path>) -> Vec<Probe> {
+    let checks = runtimes::ALL.iter().flat_map(|runtime| runtime.tool_checks);
+    let results: Vec<(&ToolCheck, CheckResult)> = checks.map(|tool| (tool, (tool.check)())).collect();
+    let works =
+        |name| results.iter().all(|(tool, result)| result.is_ok() || !tool.needed_for.contains(&name));
+    let has_none = !runtimes::languages().any(|language| works(language.name));
+    let is_needed = |tool: &ToolCheck| {
+        tool.needed_for.iter().any(|&name| language.map_or(has_none, |own| own.name == name))
+    };
+    let health = |tool| if is_needed(tool) { Health::Broken } else { Health::Lacking };
     let mut probes: Vec<_> =
-        tool_checks.map(|(topic, check)| probe(topic, Health::Broken, check())).collect();
+        results.iter().map(|(tool, result)| probe(tool.topic, health(tool), result.clone())).collect();
     let Layers { landlock, seccomp } = Layers::available();
     probes.push(confinement("Landlock", Layers { landlock, seccomp: true }, GET_LANDLOCK));
     probes.push(confinement("seccomp", Layers { landlock: true, seccomp }, GET_SECCOMP));

@@ -6,14 +6,16 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::drop_box::{hand_in_copy, shortened};
 use super::error::ProjectError;
-use crate::classroom::layout::{SPARRING_FOLDER, paths_in};
+use crate::classroom::layout::{SPARRING_FOLDER, name_of, paths_in};
 use crate::classroom::login::Login;
 use crate::classroom::pool::Pool;
+use crate::classroom::submission::closed::CLOSED_MODE;
 use crate::classroom::submission::{arrival, other_owner, user_login};
 use crate::entries::{Entry, PluginFile};
 use crate::linux::staged::Staged;
-use crate::runtimes;
+use crate::runtimes::{self, Runtime};
 use crate::text::shown;
 
 pub struct Receipt {
@@ -37,11 +39,6 @@ fn hyphenated(text: &str) -> String {
     shortened(&words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-"), 100)
 }
 
-/// The characters that start within the first `bytes` bytes. A file's name can have only 255 bytes.
-pub(super) fn shortened(text: &str, bytes: usize) -> String {
-    text.char_indices().take_while(|&(index, _)| index < bytes).map(|(_, character)| character).collect()
-}
-
 /// Where submissions go: the class folder itself, or its `sparring/` if they are for practice only.
 #[derive(Clone, Copy)]
 pub struct SubmissionFolder<'a> {
@@ -61,14 +58,25 @@ impl SubmissionFolder<'_> {
         if is_student { Login::new(&user_login()).to_string() } else { author.to_owned() }
     }
 
-    fn path_for(&self, file: &PluginFile, prefix: &str, name: &str) -> PathBuf {
-        self.folder().join(runtimes::file_name(&submitted_name(prefix, name), &file.snapshot))
+    fn path_for(&self, runtime: &Runtime, prefix: &str, name: &str) -> PathBuf {
+        self.folder().join(format!("{}.{}", submitted_name(prefix, name), runtime.extension))
     }
 
     /// Puts `file` here, whole and readable by all. It replaces only what [`Self::find`] finds.
     pub fn submit(&self, file: &PluginFile, author: &str, name: &str) -> Result<Receipt, ProjectError> {
+        self.put(&bytes_to_hand_in(file)?, author, name, false)
+    }
+
+    /// The same for what [`bytes_to_hand_in`] gives. If it `is_closed`, only the user and the teacher can read it.
+    pub(crate) fn put(
+        &self,
+        bytes: &[u8],
+        author: &str,
+        name: &str,
+        is_closed: bool,
+    ) -> Result<Receipt, ProjectError> {
         let folder = self.folder();
-        let path = self.path_for(file, &self.filed_under(author), name);
+        let path = self.path_for(runtimes::of_bytes(bytes), &self.filed_under(author), name);
         let failed = |error: io::Error| match error.kind() {
             ErrorKind::PermissionDenied => ProjectError(format!(
                 "you may not write to {}; ask your teacher to let you in",
@@ -96,7 +104,11 @@ impl SubmissionFolder<'_> {
             return Err(ProjectError(format!("{problem}; choose another name with --name")));
         }
         let staged =
-            file.bytes().and_then(|bytes| Staged::new(&path, &bytes)?.with_mode(0o644)).map_err(failed)?;
+            Staged::with_mode_from_the_start(&path, bytes, if is_closed { CLOSED_MODE } else { 0o644 });
+        let staged = staged.map_err(failed)?;
+        if is_closed {
+            hand_in_copy(&staged, bytes, self.class, &name_of(&path))?;
+        }
         if replaced { staged.commit() } else { staged.commit_new() }.map_err(failed)?;
         let arrived = arrival(&path).map_err(failed)?;
         let earlier = self.find(Some(author), name);
@@ -115,8 +127,8 @@ impl SubmissionFolder<'_> {
             let author = author.unwrap_or(&entry.author);
             // Release 1.0 named every file by its declared author.
             let prefixes = [self.filed_under(author), entry.author.clone()];
-            let file = entry.file()?;
-            let has_name = prefixes.iter().any(|prefix| self.path_for(file, prefix, name) == path);
+            let runtime = runtimes::of_snapshot(&entry.file()?.snapshot);
+            let has_name = prefixes.iter().any(|prefix| self.path_for(runtime, prefix, name) == path);
             (has_name && self.is_by(&entry, author)).then_some(entry)
         });
         entries.collect()
@@ -140,6 +152,10 @@ impl SubmissionFolder<'_> {
         let theirs = Pool::default().look_up(path.as_os_str(), &[]).ok()?;
         (!self.is_by(&theirs, author)).then(|| format!("another author ({})", theirs.author))
     }
+}
+
+pub(crate) fn bytes_to_hand_in(file: &PluginFile) -> Result<Vec<u8>, ProjectError> {
+    file.bytes().map(runtimes::java::to_hand_in).map_err(|error| ProjectError::io("read", &file.path, &error))
 }
 
 fn remove(PluginFile { path, .. }: &PluginFile) -> Result<PathBuf, ProjectError> {

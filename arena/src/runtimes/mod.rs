@@ -1,7 +1,12 @@
 //! A runtime knows one kind of plugin: how to recognise its files, read what they declare, build them and load them.
 //! This file finds the runtime for a file or a project. A new runtime is one folder here, listed in [`ALL`].
 
+mod cache;
+pub(crate) mod compiler;
+pub(crate) mod java;
+mod loader;
 pub(crate) mod native;
+mod python;
 mod runtime;
 pub(crate) mod tools;
 
@@ -9,32 +14,59 @@ use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
+use compiler::Compiler;
+pub(crate) use loader::{Installed, Loader, Start, StartMachine};
+pub(crate) use native::API_FOLDER;
 use plugin_api::abi::Calls;
 pub(crate) use runtime::{
-    BuildJob, Built, CUT_SHORT, CheckResult, Declaration, EMPTY, HEAD_BYTES, Language, Runtime,
-    TOO_LARGE_TO_LOAD,
+    BuildJob, Built, CUT_SHORT, CheckResult, Declaration, EMPTY, HEAD_BYTES, Language, NO_STRATEGY, Runtime,
+    TOO_LARGE_TO_LOAD, ToolCheck,
 };
 
 use crate::games::Info;
 use crate::text::listed;
 
-/// The first also takes the files and projects that none recognises, to say what is wrong with them.
-pub(crate) static ALL: &[&Runtime] = &[&native::RUNTIME];
+/// The first also takes the files and projects that none recognises, to say what is wrong with them. The last knows its
+/// files by their names alone.
+pub(crate) static ALL: &[&Runtime] = &[&native::RUNTIME, &java::CLASS, &java::JAR, &python::RUNTIME];
 
-/// The runtime for a file that starts with `head`.
-pub(crate) fn of_head(head: &[u8]) -> &'static Runtime {
-    ALL.iter().find(|runtime| (runtime.recognises)(head)).unwrap_or(&ALL[0])
+/// The runtime for a file of this name that starts with `head`.
+pub(crate) fn of_file(head: &[u8], file_name: &str) -> &'static Runtime {
+    ALL.iter().find(|runtime| (runtime.recognises)(head, file_name)).unwrap_or(&ALL[0])
 }
 
-fn of_snapshot(snapshot: &File) -> &'static Runtime {
+/// The runtime for a plugin that has been accepted, and so had a name that fits it.
+pub(crate) fn of_bytes(bytes: &[u8]) -> &'static Runtime {
+    let fits = |runtime: &&&Runtime| (runtime.recognises)(bytes, &format!("x.{}", runtime.extension));
+    ALL.iter().find(fits).unwrap_or(&ALL[0])
+}
+
+pub(crate) fn of_snapshot(snapshot: &File) -> &'static Runtime {
     let mut head = [0; HEAD_BYTES];
     let len = snapshot.read_at(&mut head, 0).unwrap_or(0);
-    of_head(&head[..len])
+    of_bytes(&head[..len])
+}
+
+/// The language of a project's main file, or else of any source file at its top, or else the first.
+pub(crate) fn language_of_project(folder: &Path) -> &'static Language {
+    let has_source = |language: &&Language| {
+        let mut files = folder.read_dir().into_iter().flatten().flatten();
+        files.any(|file| tools::has_extension(&file.file_name().to_string_lossy(), language.extensions))
+    };
+    let found = languages().find(|language| folder.join(language.main_file).exists());
+    let other = || languages().find(has_source).filter(|_| !folder.join("Cargo.toml").exists());
+    found.or_else(other).unwrap_or(&ALL[0].languages[0])
 }
 
 pub(crate) fn of_project(folder: &Path) -> &'static Runtime {
-    let has_main_file = |language: &Language| folder.join(language.main_file).exists();
-    ALL.iter().find(|runtime| runtime.languages.iter().any(has_main_file)).unwrap_or(&ALL[0])
+    let name = language_of_project(folder).name;
+    ALL.iter()
+        .find(|runtime| runtime.languages.iter().any(|own| own.name == name))
+        .expect("it is one of theirs")
+}
+
+pub(crate) fn compilers() -> impl Iterator<Item = &'static Compiler> {
+    ALL.iter().flat_map(|runtime| runtime.compilers)
 }
 
 /// The first is the default for a new project.
@@ -47,19 +79,21 @@ pub(crate) fn language(name: &str) -> Option<&'static Language> {
 }
 
 /// The name of the language that a plugin is written in.
-#[cfg(feature = "spoilers")]
 pub(crate) fn language_of(bytes: &[u8]) -> Option<&'static str> {
-    Some((of_head(bytes).read_declaration)(bytes).ok()?.language)
+    Some((of_bytes(bytes).read_declaration)(bytes).ok()?.language)
 }
 
 /// See [`Runtime::may_have_own_luck`].
 pub(crate) fn may_have_own_luck(bytes: &[u8]) -> bool {
-    (of_head(bytes).may_have_own_luck)(bytes)
+    (of_bytes(bytes).may_have_own_luck)(bytes)
 }
 
 /// Makes a plugin ready to answer in this process, and so runs its code. The error is for its author.
 pub(crate) fn load(snapshot: &File, game: &Info) -> Result<Calls, String> {
-    (of_snapshot(snapshot).load)(snapshot, game)
+    match of_snapshot(snapshot).loader {
+        Loader::Library(load) | Loader::Machine { load, .. } => load(snapshot, game),
+        Loader::Interpreter { .. } => Err("needs an interpreter, which only a worker can become".into()),
+    }
 }
 
 /// See [`Runtime::seeks`].
@@ -73,13 +107,13 @@ pub(crate) fn stem(file_name: &str) -> Option<&str> {
 }
 
 pub(crate) fn is_source(file_name: &str) -> bool {
-    ALL.iter().any(|runtime| (runtime.is_source)(file_name))
+    languages().any(|language| tools::has_extension(file_name, language.extensions))
 }
 
 /// Whether someone who types `name` may mean this file. Only its declaration can settle that.
 pub(crate) fn may_be_called(file_name: &str, name: &str) -> bool {
     let is_entry_name = ALL.iter().any(|runtime| (runtime.entry_name)(file_name, name) == name);
-    file_name == name || stem(file_name) == Some(name) || is_entry_name
+    file_name == name || stem(file_name) == Some(name) || (is_entry_name && file_name.contains(name))
 }
 
 /// The extensions of plugins, as words for a message.
@@ -88,8 +122,8 @@ pub(crate) fn extensions() -> String {
 }
 
 /// The reason for refusing a plugin whose name has no plugin's extension.
-pub(crate) fn misnamed() -> String {
-    format!("a plugin whose name doesn't end in {}; rename it", extensions())
+pub(crate) fn misnamed(runtime: &Runtime) -> String {
+    format!("a plugin whose name doesn't end in .{}; rename it", runtime.extension)
 }
 
 /// The name to write a copy of a plugin under: `stem`, and the extension that its bytes call for.

@@ -1,11 +1,10 @@
 //! What the arena needs from each runtime. These are only types, and touch nothing.
 
 use std::any::Any;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use plugin_api::abi::Calls;
-
+use super::compiler::Compiler;
+use super::loader::Loader;
 use crate::games::Info;
 
 /// How much of a file's start, its "head", is enough to tell what kind of file it is.
@@ -13,6 +12,8 @@ pub(crate) const HEAD_BYTES: usize = 1024;
 /// A reason for refusal that a good file also has while it is being copied, as is [`CUT_SHORT`].
 pub(crate) const EMPTY: &str = "empty; copy it again";
 pub(crate) const CUT_SHORT: &str = "cut short or damaged; copy it again";
+/// Begins the reason for refusing a good file that is no entry, such as a library or a script.
+pub(crate) const NO_STRATEGY: &str = "has no strategy";
 pub(crate) const TOO_LARGE_TO_LOAD: &str =
     "needs more memory than the limit just to load; make its static arrays smaller";
 
@@ -24,10 +25,8 @@ pub(crate) struct Runtime {
     pub stem: fn(file_name: &str) -> Option<&str>,
     /// The name that the entry in a file plays under. `package` is [`Declaration::package`].
     pub entry_name: fn(file_name: &str, package: &str) -> String,
-    /// Whether a file of this name is source code for this runtime.
-    pub is_source: fn(file_name: &str) -> bool,
-    /// Whether a file that starts like this is meant for this runtime.
-    pub recognises: fn(head: &[u8]) -> bool,
+    /// Whether a file of this name that starts like this is meant for this runtime.
+    pub recognises: fn(head: &[u8], file_name: &str) -> bool,
     /// Refuses what it can from the head alone, so that a large stray file is never read in full.
     pub check_head: fn(head: &[u8], file_name: &str) -> Result<(), String>,
     /// Reads a whole file that passed `check_head`. The bytes are untrusted, and none of them may run.
@@ -35,8 +34,9 @@ pub(crate) struct Runtime {
     /// Whether its code may read the time of day, or draw luck that the arena didn't hand it. A wrong yes costs a
     /// few more workers in its trial.
     pub may_have_own_luck: fn(bytes: &[u8]) -> bool,
-    /// Makes a plugin ready to answer in this process, and so runs its code.
-    pub load: fn(snapshot: &File, game: &Info) -> Result<Calls, String>,
+    /// Whether its files give their source away. Classmates then can't read them, unless the class says so.
+    pub shows_source: bool,
+    pub loader: Loader,
     /// Whether loading may look for this file and do without it. It must neither lock nor allocate.
     pub seeks: fn(path: &[u8]) -> bool,
     pub languages: &'static [Language],
@@ -48,17 +48,24 @@ pub(crate) struct Runtime {
     pub api_folder: &'static str,
     /// Builds a project, unconfined. The compiler's messages go to standard error.
     pub build: fn(&BuildJob<'_>) -> Result<Built, String>,
+    /// They build the source that a stranger has handed in.
+    pub compilers: &'static [Compiler],
     /// What `arena doctor` tries.
     pub tool_checks: &'static [ToolCheck],
 }
 
 pub(crate) type ReadFile<'a> = dyn Fn(&str) -> Option<String> + 'a;
-/// A topic, and the function that checks it.
-pub(crate) type ToolCheck = (&'static str, fn() -> CheckResult);
 /// What was found. An error also says how to fix it.
 pub(crate) type CheckResult = Result<String, (String, String)>;
 /// Each file's path in a new project, and its text.
 pub(crate) type StarterFiles = Vec<(String, String)>;
+
+pub(crate) struct ToolCheck {
+    pub topic: &'static str,
+    /// The languages in which nothing can be written without it.
+    pub needed_for: &'static [&'static str],
+    pub check: fn() -> CheckResult,
+}
 
 /// A language that `arena new` makes projects in.
 pub(crate) struct Language {
@@ -66,6 +73,8 @@ pub(crate) struct Language {
     pub name: &'static str,
     /// The file that the author edits.
     pub main_file: &'static str,
+    /// The extensions of its source files.
+    pub extensions: &'static [&'static str],
     /// What already uses this name, if a project can't have it.
     pub name_taken_by: fn(name: &str) -> Option<&'static str>,
     pub starter_files: fn(name: &str, author: &str, game: &Info) -> Result<StarterFiles, String>,
@@ -92,7 +101,7 @@ pub(crate) struct Built {
 pub(crate) struct Declaration {
     pub game: String,
     pub author: String,
-    /// The name that its build system gave it, such as a crate's. It may be empty.
+    /// The name that it has inside its file, such as a crate's or a class's. It may be empty.
     pub package: String,
     /// A [`Language::name`]. C++ counts as C, whose API it uses.
     pub language: &'static str,

@@ -1,5 +1,6 @@
 //! The folder that `--out` names: the names of its files, and writing them whole or not at all.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -77,7 +78,13 @@ impl OutFolder {
         if is_there() || (can_share && fs::hard_link(&file.path, &path).is_ok() && is_there()) {
             return Ok(());
         }
-        Staged::new(&path, &bytes)?.commit()
+        // Neither a closed entry nor anybody's source may become readable by being kept.
+        let was_open = fs::metadata(&file.path).is_ok_and(|found| found.mode() & 0o044 != 0);
+        if was_open && !runtimes::of_bytes(&bytes).shows_source {
+            Staged::new(&path, &bytes)?.commit()
+        } else {
+            Staged::with_mode_from_the_start(&path, &bytes, 0o600)?.commit()
+        }
     }
 
     /// Puts a file in place that only the user can read.

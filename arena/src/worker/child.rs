@@ -1,9 +1,11 @@
 //! The main loop of a worker process. It is copied from the forker, confines itself, loads one plugin, and answers
-//! batches through shared memory until the host kills it.
+//! batches through shared memory until the host kills it. For Python it becomes the interpreter, which does the rest.
 
+use std::convert::Infallible;
 use std::error::Error;
 use std::fs::File;
 use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
 use std::sync::atomic::Ordering;
 
 use serde::{Deserialize, Serialize};
@@ -13,15 +15,19 @@ use super::mailbox::Mailbox;
 use super::strategy::Strategy;
 use crate::linux::confine::{self, Confinement, Layers};
 use crate::linux::{clock, crash, denied, forker, memory, process, ulimit};
+use crate::runtimes::{Installed, Loader, Start, StartMachine};
 use crate::{games, runtimes};
 
 /// The first argument of the forker, and so of each worker.
 pub(super) const ARGUMENT: &str = "--internal-worker";
-/// The number of the reply that says that the worker has confined itself. It loads the plugin only once the host has
-/// seen that, so a failure before it is surely the machine's, and no plugin can pass its own off as one.
+/// The number of the reply that says that the worker has confined itself, and that any runtime has started. It loads the
+/// plugin only once the host has seen that, so a failure before it is surely the machine's, and no plugin can pass its own off as one.
 pub(super) const CONFINED: u32 = 1;
 /// The number of the batch whose reply says that loading is over.
 pub(super) const LOADED: u32 = 2;
+
+/// A virtual machine reserves its heap, which is the plugin's limit, as it starts. Its compiler may then take this much more.
+const MACHINES_SPARE_BYTES: u64 = 192 << 20;
 
 /// All that the host tells the forker.
 #[derive(Serialize, Deserialize)]
@@ -37,6 +43,11 @@ pub(super) struct WorkerConfig {
     pub layout: Layout,
     pub memory_bytes: u64,
     pub clock_shift: u32,
+    pub file_name: String,
+    /// For a language whose runtime is installed on the machine. The worker then also gets its library.
+    pub installed: Option<Installed>,
+    /// Whether it runs for a person to debug, with no limits. The worker then also gets the host's input.
+    pub is_attended: bool,
 }
 
 /// Becomes a worker, and never returns, if this process was started as one. Workers are copies
@@ -62,8 +73,9 @@ fn make_workers() -> Result<(), Box<dyn Error>> {
     ulimit::lift_soft_limits();
     let mut confinement = Some(Confinement::new(layers));
     let become_worker = |config: Vec<u8>, files| {
-        let Err(error) = serve(host_pid, confinement.take().expect("each copy has its own"), &config, files);
-        let _ = writeln!(std::io::stderr(), "arena: the worker couldn't start: {error}");
+        let confinement = confinement.take().expect("each copy has its own");
+        let Err(error) = serve(host_pid, layers, confinement, &config, files);
+        let _ = writeln!(std::io::stderr(), "{error}");
         process::exit_with(2);
     };
     // SAFETY: `serve_if_worker` comes first in `main`, so no other thread is at work.
@@ -72,26 +84,60 @@ fn make_workers() -> Result<(), Box<dyn Error>> {
 
 fn serve(
     host_pid: u32,
+    layers: Layers,
     confinement: Result<Confinement, impl Error + 'static>,
     config: &[u8],
-    files: Vec<File>,
-) -> Result<std::convert::Infallible, Box<dyn Error>> {
+    mut files: Vec<File>,
+) -> Result<Infallible, Box<dyn Error>> {
     process::die_with(host_pid)?;
     confine::show_memory();
+    let config: WorkerConfig = serde_json::from_slice(config)?;
+    let input = config.is_attended.then(|| files.pop()).flatten();
+    let library = config.installed.as_ref().and_then(|_| files.pop());
     let [questions, replies, plugin, output] =
         <[File; 4]>::try_from(files).map_err(|_| "its files are missing")?;
     process::detach(output)?;
-    let config: WorkerConfig = serde_json::from_slice(config)?;
-    let mailbox: &Mailbox = Box::leak(Box::new(Mailbox::open(config.layout, questions, replies)?));
+    input.map_or(Ok(()), |input| process::attach(input, host_pid))?;
+    let mailbox: &Mailbox = Box::leak(Box::new(Mailbox::open(config.layout, &questions, &replies)?));
     let head = mailbox.reply_head();
-    crash::watch(&head.crash_note, mailbox.question_addresses());
+    let own_files = config.installed.clone().map_or(Vec::new(), |installed| installed.readable);
     denied::listen(denied::Listener {
         on_denied: Box::new(|denied| head.note(denied)),
-        is_sought_by_runtime: runtimes::seek,
+        is_sought_by_runtime: Box::new(move |path| {
+            runtimes::seek(path) || own_files.iter().any(|own| path.starts_with(own.as_os_str().as_bytes()))
+        }),
     });
     clock::shift(config.clock_shift);
-    let confined = confine::limit_memory(config.memory_bytes).map_err(Into::into);
-    let failure = confined.and_then(|()| confinement?.apply()).err();
+    let start = config.installed.as_ref().zip(library.as_ref()).map(|(installed, library)| Start {
+        installed,
+        library,
+        plugin: &plugin,
+        file_name: &config.file_name,
+        game: &config.game,
+        memory_bytes: config.memory_bytes,
+        clock_shift: config.clock_shift,
+        layers,
+        is_attended: config.is_attended,
+    });
+    let confined = match (&runtimes::of_snapshot(&plugin).loader, start) {
+        (Loader::Interpreter { command, .. }, Some(start)) => {
+            let Layout { capacity, question_size, answer_size } = config.layout;
+            let command = command(&start, [&questions, &replies], [capacity, question_size, answer_size])?;
+            match confine_interpreter(&start) {
+                Ok(()) => return Ok(process::become_program(&command)?),
+                failure => failure,
+            }
+        }
+        (Loader::Machine { start: start_machine, .. }, Some(start)) => {
+            confine_machine(&start, *start_machine)?
+        }
+        _ => {
+            crash::watch(&head.crash_note, mailbox.question_addresses());
+            confine::limit_memory(config.memory_bytes).map_err(Into::into).and_then(|()| confinement?.apply())
+        }
+    };
+    drop((questions, replies));
+    let failure = confined.err();
     mailbox.set_failure_text(&failure.as_ref().map_or(String::new(), ToString::to_string));
     reply_and_wait(mailbox, CONFINED);
     if failure.is_some() {
@@ -112,6 +158,42 @@ fn serve(
         batch = batch.wrapping_add(1);
         mailbox.answer(strategy, &mut answers);
     }
+}
+
+/// An error says why the kernel wouldn't confine the worker.
+type Confined = Result<(), Box<dyn Error>>;
+
+fn confine_interpreter(start: &Start<'_>) -> Confined {
+    process::fix_addresses();
+    if !start.is_attended {
+        confine::limit_memory(start.memory_bytes)?;
+    }
+    let mut confinement = Confinement::reading(start.layers, &start.installed.readable)?;
+    confinement.limit_files()?;
+    confinement.limit_calls_of_interpreter()
+}
+
+/// The machine starts its threads under Landlock, which they inherit, and then the filter denies any more. The outer
+/// error says why the machine didn't start.
+fn confine_machine(start: &Start<'_>, start_machine: StartMachine) -> Result<Confined, Box<dyn Error>> {
+    // Landlock knows these by their inodes, which the kernel may make anew for a file that isn't open.
+    let about_itself = ["maps", "stat", "status"].map(|name| format!("/proc/{}/{name}", std::process::id()));
+    let _open = about_itself.each_ref().map(File::open);
+    let readable = [&start.installed.readable[..], &about_itself.map(Into::into)].concat();
+    let limit_files = || {
+        confine::limit_stack()?;
+        let mut confinement = Confinement::reading(start.layers, &readable)?;
+        confinement.limit_files().map(|()| confinement)
+    };
+    let confinement = match limit_files() {
+        Ok(confinement) => confinement,
+        Err(error) => return Ok(Err(error)),
+    };
+    start_machine(start)?;
+    if !start.is_attended {
+        confine::limit_memory(MACHINES_SPARE_BYTES)?;
+    }
+    Ok(confinement.limit_calls())
 }
 
 /// Tells the host that a batch is answered, and waits for the next.

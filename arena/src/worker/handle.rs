@@ -22,7 +22,7 @@ use crate::linux::denied::Denied;
 use crate::linux::drain::Drain;
 use crate::linux::forker::{Forked, NoCopy};
 use crate::linux::{memory, process, ulimit};
-use crate::runtimes;
+use crate::runtimes::{self, Loader};
 use crate::text::printable;
 
 /// Plugins in this process take turns, since one that uses a `static` expects a single thread.
@@ -42,7 +42,8 @@ pub enum Code<'a> {
 /// Where plugins run.
 #[derive(Clone, Debug)]
 pub enum Isolation {
-    /// In the host, with no limits. A plugin can then do anything that the host can, to its memory too.
+    /// In the host, with no limits. A plugin can then do anything that the host can, to its memory too. One in Java or
+    /// Python gets a worker all the same, which has no limits either, and shares the host's terminal.
     InProcess,
     /// In processes of their own.
     Workers {
@@ -103,6 +104,8 @@ pub(crate) struct Launch<'a> {
     pub meter: Option<Arc<Meter>>,
     /// See [`crate::linux::clock`].
     pub clock_shift: u32,
+    /// What a plugin's file is called in messages.
+    pub file_name: &'a str,
 }
 
 /// One strategy, ready for questions.
@@ -126,7 +129,9 @@ struct Process {
     watchdog: Watchdog,
     is_in_company: bool,
     memory_limit: u64,
-    _output: Drain,
+    /// What a language's runtime had before it loaded the plugin.
+    runtimes_memory: u64,
+    output: Option<Drain>,
     _source: Arc<Source>,
 }
 
@@ -140,11 +145,15 @@ impl Worker {
         limits: Limits,
         cancel: &AtomicBool,
     ) -> Result<Self, Stop> {
-        Self::launch(code, Launch { game, layout, isolation, limits, cancel, meter: None, clock_shift: 0 })
+        let file_name = "a plugin";
+        Self::launch(
+            code,
+            Launch { game, layout, isolation, limits, cancel, meter: None, clock_shift: 0, file_name },
+        )
     }
 
     pub(crate) fn launch(code: Code<'_>, launch: Launch<'_>) -> Result<Self, Stop> {
-        let Launch { game, layout, isolation, limits, clock_shift, .. } = launch;
+        let Launch { game, layout, isolation, .. } = launch;
         layout.check()?;
         let calls = match (code, isolation) {
             (Code::Guest(guest), _) => {
@@ -154,17 +163,16 @@ impl Worker {
             }
             (Code::Builtin(builtin), _) => Ok((builtin.calls)()),
             (Code::Plugin(file, _), Isolation::InProcess) => {
+                if !matches!(runtimes::of_snapshot(file).loader, Loader::Library(_)) {
+                    let source = Source::of(process::THIS_PROGRAM.as_ref(), Layers::default());
+                    let limits = launch.limits.without_time_limits();
+                    return Self::spawn(source, file, None, Launch { limits, ..launch });
+                }
                 let _turn = IN_PROCESS.lock().unwrap_or_else(PoisonError::into_inner);
                 runtimes::load(file, game)
             }
             (Code::Plugin(file, prints), Isolation::Workers { program, layers }) => {
-                let config = WorkerConfig {
-                    game: game.name.into(),
-                    layout,
-                    memory_bytes: limits.memory_bytes(),
-                    clock_shift,
-                };
-                return Self::spawn(Source::of(program, *layers), &config, file, prints.clone(), launch);
+                return Self::spawn(Source::of(program, *layers), file, Some(prints), launch);
             }
         };
         let strategy = calls.and_then(|calls| Strategy::new(calls, layout.capacity));
@@ -178,23 +186,39 @@ impl Worker {
         })
     }
 
+    /// A worker without `prints` is attended: it has the host's own input, and prints to its standard error.
     fn spawn(
         source: Arc<Source>,
-        config: &WorkerConfig,
         plugin: &File,
-        prints: Prints,
-        Launch { limits, cancel, meter, .. }: Launch<'_>,
+        prints: Option<&Prints>,
+        launch: Launch<'_>,
     ) -> Result<Self, Stop> {
-        let (mailbox, [questions, replies]) = Mailbox::shared(config.layout)?;
+        let Launch { game, layout, limits, cancel, meter, clock_shift, file_name, .. } = launch;
+        let loader = &runtimes::of_snapshot(plugin).loader;
+        let installation = loader.installation(plugin).map_err(|lack| {
+            let leave_out = "Nobody is marked down for that; --exclude leaves the file out";
+            ulimit::trouble(format!("{file_name} {lack}. {leave_out}"))
+        })?;
+        let config = WorkerConfig {
+            game: game.name.into(),
+            layout,
+            memory_bytes: limits.memory_bytes(),
+            clock_shift,
+            file_name: file_name.to_owned(),
+            installed: installation.map(|found| found.installed.clone()),
+            is_attended: prints.is_none(),
+        };
+        let (mailbox, [questions, replies]) = Mailbox::shared(layout)?;
         mailbox.question_head().batch.store(CONFINED, Ordering::Release);
-        let (output, writer) = Drain::open(move |bytes| prints.add(bytes))?;
-        let child = source.worker(
-            config,
-            &[questions.as_fd(), replies.as_fd(), plugin.as_fd(), writer.as_fd()],
-            cancel,
-        );
+        let drain = prints.cloned().map(|prints| Drain::open(move |bytes| prints.add(bytes)));
+        let (output, writer) = drain.transpose()?.unzip();
+        let printed_to = writer.as_ref().map_or(rustix::stdio::stderr(), AsFd::as_fd);
+        let mut files = vec![questions.as_fd(), replies.as_fd(), plugin.as_fd(), printed_to];
+        files.extend(installation.map(|found| found.library.as_fd()));
+        files.extend(config.is_attended.then(rustix::stdio::stdin));
+        let child = source.worker(&config, &files, cancel);
         let child = child.map_err(|failure| match failure {
-            NoCopy::Ended(status) => ended_early(status, limits.memory_limit),
+            NoCopy::Ended(status) => ended_early(status, limits.memory_limit, None),
             NoCopy::Cancelled => Stop::Cancelled,
             NoCopy::System(error) => Stop::System(error),
         })?;
@@ -208,10 +232,15 @@ impl Worker {
             watchdog,
             is_in_company: false,
             memory_limit,
-            _output: output,
+            runtimes_memory: 0,
+            output,
             _source: source,
         });
-        process.await_confinement(&mailbox, cancel)?;
+        process.await_confinement(&mailbox, prints, cancel)?;
+        if installation.is_some() {
+            process.watchdog.runtime_has_started(matches!(loader, Loader::Machine { .. }));
+            process.runtimes_memory = process.memory();
+        }
         process.post(&mailbox, 0);
         process.await_loading(&mailbox, cancel).map_err(|stop| match (stop, denials(&mailbox).next()) {
             (Stop::Fault(cause, _), denied) => Stop::Fault(cause.after(denied, "while loading"), 0),
@@ -219,9 +248,14 @@ impl Worker {
         })?;
         process.watchdog.loading_ends(meter);
         let head = mailbox.reply_head();
-        let slots = (head.slots.load(Ordering::Relaxed) as usize).min(config.layout.capacity);
-        if slots < MAX_SEATS.min(config.layout.capacity) {
-            return Err(Stop::Fault(mailbox.failure_text().map_or(Cause::Scribbled, Cause::Refused), 0));
+        let slots = (head.slots.load(Ordering::Relaxed) as usize).min(layout.capacity);
+        if slots < MAX_SEATS.min(layout.capacity) {
+            let explained =
+                |text: String| denials(&mailbox).next().map_or(text.clone(), |denied| denied.before(&text));
+            return Err(Stop::Fault(
+                mailbox.failure_text().map(explained).map_or(Cause::Scribbled, Cause::Refused),
+                0,
+            ));
         }
         let needs_drop = head.needs_drop.load(Ordering::Relaxed) != 0;
         Ok(Self { mailbox, slots, needs_drop, backend: Backend::Child(process) })
@@ -304,7 +338,7 @@ impl Worker {
     pub fn usage(&mut self) -> Option<Usage> {
         let process = self.process()?;
         let (seconds, calls) = process.watchdog.busy();
-        let memory = process::memory_of(process.child.id()).map_or(0, |memory| memory.peak_data);
+        let memory = process.memory();
         Some(Usage { calls, seconds, longest_call: process.watchdog.longest_call(), memory })
     }
 }
@@ -368,16 +402,29 @@ fn denials(mailbox: &Mailbox) -> impl Iterator<Item = Denied> + use<> {
 }
 
 /// A worker or the forker has ended before any plugin ran. If it was killed, another try may go well.
-fn ended_early(status: ExitStatus, memory_limit: u64) -> Stop {
+fn ended_early(status: ExitStatus, memory_limit: u64, prints: Option<&Prints>) -> Stop {
+    let said =
+        prints.map(|prints| printable(&prints.lines().join(" / "), 400)).filter(|said| !said.is_empty());
     match Cause::of_death(status, 0, None, memory_limit) {
         cause if cause.is_from_outside() => Stop::Fault(cause, 0),
-        cause => io::Error::other(cause.describe("at its start")).into(),
+        cause => io::Error::other(said.unwrap_or(cause.describe("at its start"))).into(),
     }
 }
 
 impl Process {
+    /// The most bytes of heap, statics and stack that its plugin has had.
+    fn memory(&self) -> u64 {
+        let whole = process::memory_of(self.child.id()).map_or(0, |memory| memory.peak_data);
+        whole.saturating_sub(self.runtimes_memory)
+    }
+
     /// No plugin has run yet, so whatever goes wrong is the machine's doing.
-    fn await_confinement(&mut self, mailbox: &Mailbox, cancel: &AtomicBool) -> Result<(), Stop> {
+    fn await_confinement(
+        &mut self,
+        mailbox: &Mailbox,
+        prints: Option<&Prints>,
+        cancel: &AtomicBool,
+    ) -> Result<(), Stop> {
         let head = mailbox.reply_head();
         while head.batch.load(Ordering::Acquire) != CONFINED {
             head.await_batch(0, TICK);
@@ -385,7 +432,11 @@ impl Process {
                 return Err(Stop::Cancelled);
             }
             match self.child.try_wait()? {
-                Some(status) => return Err(ended_early(status, self.memory_limit)),
+                Some(status) => {
+                    // Dropping the pipe reads its last words.
+                    self.output = None;
+                    return Err(ended_early(status, self.memory_limit, prints));
+                }
                 None if head.batch.load(Ordering::Relaxed) == 0 => {
                     process::continue_if_stopped(self.child.id())
                 }

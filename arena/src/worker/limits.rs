@@ -33,6 +33,11 @@ impl Limits {
         }
     }
 
+    /// For a worker in which a person may stop for as long as they like.
+    pub(super) fn without_time_limits(self) -> Self {
+        Self { time_limit: f64::INFINITY, blocked_limit: f64::INFINITY, average_limit: None, ..self }
+    }
+
     pub fn flags(&self) -> [(&'static str, String); 5] {
         [
             ("time-limit", self.time_limit.to_string()),

@@ -4,6 +4,8 @@
 //! in the game that made it. It writes the *replies*, which the host treats as hostile: it copies
 //! them out and checks every number. The worker keeps its answers to itself until a batch is done,
 //! so that garbage written during one call can't spoil the answers of another.
+//!
+//! `runtimes/python/host/mailbox.py` has the worker's side once more, so a change of the layout goes there too.
 
 use std::fs::File;
 use std::io;
@@ -102,6 +104,8 @@ impl ReplyHead {
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct RawPanic {
     question: u32,
+    /// The bit of what was denied in that same call, or 0.
+    denied: u32,
     failure: Failure,
 }
 
@@ -135,12 +139,12 @@ impl Mailbox {
     }
 
     /// The worker's side, from the files that [`Mailbox::shared`] made.
-    pub fn open(layout: Layout, questions: File, replies: File) -> io::Result<Self> {
+    pub fn open(layout: Layout, questions: &File, replies: &File) -> io::Result<Self> {
         layout.check()?;
-        let questions = MmapOptions::new().len(layout.questions_len()).map_raw_read_only(&questions)?;
+        let questions = MmapOptions::new().len(layout.questions_len()).map_raw_read_only(questions)?;
         Ok(Self {
             questions,
-            replies: MmapOptions::new().len(layout.replies_len()).map_raw(&replies)?,
+            replies: MmapOptions::new().len(layout.replies_len()).map_raw(replies)?,
             layout,
         })
     }
@@ -219,7 +223,8 @@ impl Mailbox {
                 return Err(Garbled);
             }
             let text = text_of(&raw.failure).unwrap_or_else(|| "panicked".into());
-            reply.panics.push(Panic { question, text });
+            let explained = Denied::among(raw.denied).next().map(|denied| denied.before(&text));
+            reply.panics.push(Panic { question, text: explained.unwrap_or(text) });
         }
         Ok(())
     }
@@ -273,7 +278,9 @@ impl Mailbox {
                 next += unsafe { strategy.call(call_of(lane), batch) }.min(end - next);
                 lacked_memory |= crash::has_lacked_memory();
                 if next < end {
-                    panics.push(RawPanic { question: next as u32, failure: self.explained_failure(next) });
+                    let is_own = head.latest_denied_at.load(Ordering::Relaxed) as usize == next;
+                    let denied = if is_own { head.latest_denied.load(Ordering::Relaxed) } else { 0 };
+                    panics.push(RawPanic { question: next as u32, denied, failure: self.failure() });
                     next += 1;
                 }
             }
@@ -283,16 +290,6 @@ impl Mailbox {
         self.write(self.layout.panics_start(), bytemuck::cast_slice(&panics));
         head.panics.store(panics.len() as u32, Ordering::Relaxed);
         head.lacked_memory.store(lacked_memory.into(), Ordering::Relaxed);
-    }
-
-    /// The failure of a question, after whatever was denied in that same call.
-    fn explained_failure(&self, question: usize) -> Failure {
-        let head = self.reply_head();
-        let is_own = head.latest_denied_at.load(Ordering::Relaxed) as usize == question;
-        match Denied::among(head.latest_denied.load(Ordering::Relaxed)).next().filter(|_| is_own) {
-            Some(denied) => failure_saying(&denied.before(&self.failure_text().unwrap_or("panicked".into()))),
-            None => self.failure(),
-        }
     }
 
     fn failure(&self) -> Failure {

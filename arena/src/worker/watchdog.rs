@@ -4,6 +4,8 @@
 //! kernel. Blocked time is sampled: a tick counts if the worker is asleep at its end. So neither
 //! grows while the worker waits for a core, and a loaded machine convicts nobody. A worker that a signal has stopped is
 //! sent on its way, so the stop costs it one tick, and one that keeps stopping itself is blocked like any sleeper.
+//!
+//! A virtual machine compiles and collects on threads of its own. Their time counts towards the average, but towards no one call.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -32,6 +34,9 @@ const CARRIED_OVER_BATCHES: u64 = 8;
 /// This much of the time for loading is the arena's own doing.
 const FREE_LOADING_SECONDS: f64 = 0.05;
 
+/// A machine's own threads may work this long during one call. To collect a full heap takes about a second.
+const MOST_UPKEEP_SECONDS: f64 = 20.0;
+
 /// How a worker has done against the limit on the average call.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Pace {
@@ -46,6 +51,8 @@ pub(crate) struct Pace {
 struct TimeUsed {
     cpu: f64,
     blocked: f64,
+    /// The part of `cpu` that a virtual machine's own threads had used at the latest look.
+    upkeep: f64,
 }
 
 impl TimeUsed {
@@ -67,8 +74,10 @@ struct OverdueBatch {
 pub(super) struct Watchdog {
     pid: u32,
     limits: Limits,
+    has_threads: bool,
     used: TimeUsed,
-    /// The reading when loading was over.
+    /// The readings when loading began, and when it was over.
+    started: TimeUsed,
     loaded: TimeUsed,
     /// The calls that are answered, and the seats that it was given.
     calls: u64,
@@ -96,7 +105,9 @@ impl Watchdog {
         Self {
             pid,
             limits,
+            has_threads: false,
             used: TimeUsed::default(),
+            started: TimeUsed::default(),
             loaded: TimeUsed::default(),
             calls: 0,
             games: 0,
@@ -113,6 +124,13 @@ impl Watchdog {
             overdue: None,
             longest_call: 0.0,
         }
+    }
+
+    /// What a language's runtime has taken to start is none of the plugin's doing.
+    pub fn runtime_has_started(&mut self, has_threads: bool) {
+        self.has_threads = has_threads;
+        self.read_cpu();
+        self.started = self.used;
     }
 
     /// The batch seats the worker in `games` more games.
@@ -138,7 +156,12 @@ impl Watchdog {
         self.last_look = Instant::now();
         let cpu_before = self.used.cpu;
         self.read_cpu();
-        if process::is_blocked(self.pid).unwrap_or(self.used.cpu == cpu_before) {
+        if let Some(own) = self.has_threads.then(|| process::first_threads_seconds(self.pid)).flatten() {
+            self.used.upkeep = self.used.cpu - own;
+        }
+        if process::is_blocked(self.pid).unwrap_or(self.used.cpu == cpu_before)
+            && !(self.has_threads && process::has_busy_thread(self.pid))
+        {
             self.used.blocked += tick;
             process::continue_if_stopped(self.pid);
         }
@@ -152,18 +175,20 @@ impl Watchdog {
             overdue.position = position;
             overdue.arrived = now;
         }
-        let cpu = now.cpu - overdue.arrived.cpu;
+        let upkeep = now.upkeep - overdue.arrived.upkeep;
+        let cpu = now.cpu - overdue.arrived.cpu - upkeep;
+        let batch = now.since(overdue.began) - (now.upkeep - overdue.began.upkeep).min(MOST_UPKEEP_SECONDS);
         let blocked = now.blocked - overdue.arrived.blocked;
         let share = f64::max(cpu / limits.time_limit, blocked / limits.blocked_limit);
         self.longest_call = self.longest_call.max(share);
         // A plugin can fake its position, so the batch as a whole has a limit too.
         let one_call = limits.time_limit + limits.blocked_limit;
         let average = limits.average_limit.unwrap_or(one_call);
-        if cpu >= limits.time_limit {
+        if cpu >= limits.time_limit || upkeep >= limits.time_limit + MOST_UPKEEP_SECONDS {
             Err(Cause::Endless(limits.time_limit))
         } else if blocked >= limits.blocked_limit {
             Err(Cause::Blocked(limits.blocked_limit))
-        } else if now.since(overdue.began) > least_spare.max(2.0 * one_call) + average * count as f64 {
+        } else if batch > least_spare.max(2.0 * one_call) + average * count as f64 {
             Err(Cause::TooSlow(average))
         } else {
             Ok(())
@@ -241,7 +266,7 @@ impl Watchdog {
 
     pub fn pace(&mut self) -> Pace {
         let (busy, calls) = self.busy();
-        let loading = (self.loaded.since(TimeUsed::default()) - FREE_LOADING_SECONDS).max(0.0);
+        let loading = (self.loaded.since(self.started) - FREE_LOADING_SECONDS).max(0.0);
         let overdraft = self.limits.average_limit.map_or(0.0, |limit| loading + busy - limit * calls as f64);
         Pace { overdraft, was_quick: self.was_quick }
     }

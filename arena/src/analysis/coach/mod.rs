@@ -3,6 +3,7 @@
 //! The entry is a black box. Each change is tried by overruling its answers, on the dice of a run without
 //! the change. The best are then played on fresh dice, and only those that gain there too are advice.
 
+mod code;
 mod search;
 mod situation;
 mod trial;

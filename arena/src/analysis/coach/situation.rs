@@ -2,6 +2,7 @@
 
 use plugin_api::abi::truel::{TruelFields, UNLIMITED};
 
+use super::code::Code;
 use crate::games::SeatSet;
 use crate::games::truel::Aim;
 
@@ -103,17 +104,10 @@ impl Change {
         })
     }
 
-    /// Each condition in words, and in code: C if `language` is that, and else Rust. Where seats shoot equally well,
-    /// nobody need be "the best shot".
+    /// Each condition in words, and in the code of `language`. Where seats shoot equally well, nobody need be "the best shot".
     pub fn conditions(&self, has_ties: bool, language: &str) -> Vec<(String, String)> {
-        let pair = |words: &str, rust: &str, c: &str| {
-            (words.to_owned(), if language == "c" { c } else { rust }.to_owned())
-        };
-        // C has no iterators, so a count of living opponents is a sum of two terms.
-        let count_in_c = |test: &str| {
-            let term = |step| format!("(truel_is_alive(game, OTHER){test})").replace("OTHER", step);
-            format!("{} + {}", term("(me + 1) % 3"), term("(me + 2) % 3"))
-        };
+        let code = Code(language);
+        let pair = |words: &str, code: String| (words.to_owned(), code);
         let [rule, bullets, rank, seat, skill] = self.traits.map(|value| value.map(usize::from));
         let rules = [
             ("fixed order", "fixed_sequential"),
@@ -129,61 +123,31 @@ impl Change {
                 "both opponents shoot better than you",
             ],
         };
-        let shot_at = "game.opponents(me).any(|other| game.has_shot_at(other, me))";
-        let attackers = count_in_c(" && truel_has_shot_at(game, OTHER, me)");
         let circumstance = match self.circumstance {
             Circumstance::Any => None,
-            Circumstance::LastBullet => Some(pair(
-                "you have one bullet left",
-                "game.bullets_left(me) == Some(1)",
-                "truel_bullets_left(game, me) == 1",
-            )),
-            Circumstance::SpareBullets => Some(pair(
-                "it isn't your last bullet",
-                "game.bullets_left(me) != Some(1)",
-                "truel_bullets_left(game, me) != 1",
-            )),
-            Circumstance::ShotAt => {
-                Some(pair("a living opponent has shot at you", shot_at, &format!("{attackers} > 0")))
+            Circumstance::LastBullet => Some(pair("you have one bullet left", code.has_one_bullet(true))),
+            Circumstance::SpareBullets => Some(pair("it isn't your last bullet", code.has_one_bullet(false))),
+            Circumstance::ShotAt => Some(pair("a living opponent has shot at you", code.was_shot_at(true))),
+            Circumstance::LeftAlone => {
+                Some(pair("no living opponent has shot at you", code.was_shot_at(false)))
             }
-            Circumstance::LeftAlone => Some(pair(
-                "no living opponent has shot at you",
-                &format!("!{shot_at}"),
-                &format!("{attackers} == 0"),
-            )),
         };
-        let kinds_of_bullets = [
-            pair("limited bullets", "game.bullets_left(me).is_some()", "truel_bullets_left(game, me) >= 0"),
-            pair("unlimited bullets", "game.bullets_left(me).is_none()", "truel_bullets_left(game, me) < 0"),
-        ];
-        let bands = [("below", "<"), ("at least", ">=")].map(|(words, sign)| {
-            pair(
-                &format!("your marksmanship is {words} 0.5"),
-                &format!("game.marksmanship(me) {sign} 0.5"),
-                &format!("truel_marksmanship(game, me) {sign} 0.5"),
-            )
-        });
         let living = if self.alive == 3 { "all three alive" } else { "two left" };
-        let opponents = self.alive - 1;
-        let better = "game.opponents(me).filter(|&other| game.marksmanship(other) > game.marksmanship(me))";
-        let better_in_c = count_in_c(" && truel_marksmanship(game, OTHER) > truel_marksmanship(game, me)");
         let conditions = [
-            rule.map(|rule| rules[rule]).map(|(words, name)| {
-                pair(words, &format!("game.is_{name}()"), &format!("truel_is_{name}(game)"))
+            rule.map(|rule| rules[rule])
+                .map(|(words, name)| pair(words, code.ask(&format!("is_{name}"), ""))),
+            bullets.filter(|_| self.circumstance != Circumstance::LastBullet).map(|kind| {
+                pair(["limited bullets", "unlimited bullets"][kind], code.has_unlimited_bullets(kind == 1))
             }),
-            bullets
-                .filter(|_| self.circumstance != Circumstance::LastBullet)
-                .map(|kind| kinds_of_bullets[kind].clone()),
-            Some(pair(
-                living,
-                &format!("game.opponents(me).len() == {opponents}"),
-                &format!("{} == {opponents}", count_in_c("")),
-            )),
-            rank.map(|rank| {
-                pair(ranks[rank], &format!("{better}.count() == {rank}"), &format!("{better_in_c} == {rank}"))
-            }),
+            Some(pair(living, format!("{} == {}", code.opponents(), self.alive - 1))),
+            rank.map(|rank| pair(ranks[rank], format!("{} == {rank}", code.better_opponents()))),
             seat.map(|seat| (format!("you are in seat {seat}"), format!("me == {seat}"))),
-            skill.map(|band| bands[band].clone()),
+            skill.map(|band| [("below", "<"), ("at least", ">=")][band]).map(|(words, sign)| {
+                (
+                    format!("your marksmanship is {words} 0.5"),
+                    format!("{} {sign} 0.5", code.ask("marksmanship", "me")),
+                )
+            }),
             circumstance,
         ];
         conditions.into_iter().flatten().collect()

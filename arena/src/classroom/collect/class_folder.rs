@@ -1,6 +1,8 @@
 //! Makes a class folder hold what its ledger says. It writes to that folder, and never removes or overwrites a file.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::Permissions;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -47,6 +49,11 @@ pub(super) fn write(
     plugins: &HashMap<String, Plugin>,
 ) -> io::Result<Vec<String>> {
     fs::create_dir_all(folder)?;
+    // A folder that is in use may be a class's shared one. There, only the collected files are the teacher's alone.
+    if paths_in(folder).is_empty() && fs::metadata(folder)?.mode() & 0o1000 == 0 {
+        // Some file systems have no modes.
+        let _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
+    }
     Staged::new(&folder.join(LEDGER_FILE), &serde_json::to_vec_pretty(ledger)?)?.commit()?;
     let put = |line: &Line, path: &Path| match hash(line).and_then(|hash| plugins.get(hash)) {
         Some(plugin) => Staged::unsynced(path, &spool.bytes(plugin)?)?.commit_new(),

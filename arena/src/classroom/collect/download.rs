@@ -162,8 +162,9 @@ fn check_count(files: usize) -> Result<(), String> {
 fn is_left_behind(path: &[String]) -> bool {
     let is_junk = |part: &String| {
         part.starts_with('.')
-            || ["__macosx", "thumbs.db", "desktop.ini"].contains(&&*part.to_lowercase())
-            || runtimes::ALL.iter().any(|runtime| runtime.api_folder == part)
+            || ["__macosx", "thumbs.db", "desktop.ini", "__pycache__", "site-packages"]
+                .contains(&&*part.to_lowercase())
+            || part == runtimes::API_FOLDER
     };
     let built = path.iter().position(|part| part == "target").map(|at| &path[at + 1..]);
     // A build for another processor has that one's name before the profile's.

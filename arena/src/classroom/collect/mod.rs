@@ -1,6 +1,7 @@
 //! Turns a course platform's download, or a folder for each student, into a class folder with its ledger.
 //! It reads all of the download before it writes anything.
 
+mod assemble;
 mod class_folder;
 mod collected;
 mod download;
@@ -11,6 +12,7 @@ mod update;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 pub(crate) use collected::{Collected, CollectedFile, Matched};
 use collected::{Person, Stray};
@@ -29,6 +31,9 @@ use super::roster::Roster;
 use super::submission::ledger::{Content, LEDGER_FORMAT, Ledger, Line};
 use crate::entries::Origin;
 use crate::text::{io_reason, listed_up_to, quoted, shown, suggestion};
+
+/// The source of so many students is in memory at once.
+const STUDENTS_AT_A_TIME: usize = 32;
 
 pub(crate) struct Collector<'a> {
     pub source: &'a Path,
@@ -68,19 +73,31 @@ impl Collector<'_> {
         if items.is_empty() {
             return Err(about_source(nothing_matched(&collected.nobodys)));
         }
-        let mut spool = Spool::new().map_err(about_source)?;
+        let spool = Spool::new().map_err(about_source)?;
         let mut plugins = HashMap::new();
         let mut offers = BTreeMap::new();
         let stamps = Stamps::of(&ledger);
         let mut outdated = Vec::new();
-        for (login, items) in items {
-            let student = self.roster.student(&login).expect("only students are matched");
-            let offered = offered_by(student, &items, &mut download, &mut spool, &mut plugins);
-            let offered = offered.map_err(about_source)?;
-            if items.iter().any(|(_, claim)| claim.is_from_moodle) && stamps.is_outdated(student, &offered) {
-                outdated.push(login.to_string());
+        // A download is read by one thread, and its builds then run side by side.
+        let items: Vec<_> = items.into_iter().collect();
+        for some in items.chunks(STUDENTS_AT_A_TIME) {
+            let students =
+                some.iter().map(|(login, _)| self.roster.student(login).expect("only students are matched"));
+            let unpacked = some.iter().map(|(_, items)| offer::unpack(items, &mut download, &spool));
+            let unpacked = unpacked.collect::<Result<Vec<_>, _>>().map_err(about_source)?;
+            let offered = on_all_cores(students.clone().zip(unpacked).collect(), |(student, unpacked)| {
+                offered_by(student, unpacked, &spool)
+            });
+            for ((student, (login, items)), offered) in students.zip(some).zip(offered) {
+                let (offered, own) = offered.map_err(about_source)?;
+                if items.iter().any(|(_, claim)| claim.is_from_moodle)
+                    && stamps.is_outdated(student, &offered)
+                {
+                    outdated.push(login.to_string());
+                }
+                plugins.extend(own.into_iter().map(|plugin| (plugin.sha256.clone(), plugin)));
+                offers.insert(login.clone(), offered);
             }
-            offers.insert(login, offered);
         }
         if !outdated.is_empty() {
             outdated.sort();
@@ -229,6 +246,26 @@ impl Collector<'_> {
             collected.matched.push(Matched { person, change, files, replaced: replaced.count() });
         }
     }
+}
+
+/// The results are in the order of the tasks.
+fn on_all_cores<T: Send, R: Send>(tasks: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let (tasks, results) = (Mutex::new(tasks.into_iter().enumerate()), Mutex::new(BTreeMap::new()));
+    let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let take_tasks = || {
+        for (index, task) in std::iter::from_fn(next) {
+            let result = work(task);
+            results.lock().unwrap_or_else(PoisonError::into_inner).insert(index, result);
+        }
+    };
+    std::thread::scope(|scope| {
+        // Each compiler may take over a GiB. A thread that can't start leaves its share to this one.
+        for _ in 1..std::thread::available_parallelism().map_or(1, usize::from).min(4) {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, take_tasks);
+        }
+        take_tasks();
+    });
+    results.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect()
 }
 
 fn nothing_matched(strays: &[Stray]) -> String {

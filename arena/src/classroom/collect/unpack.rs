@@ -4,11 +4,14 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::os::unix::fs::FileExt;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::download::{Download, Listed, damaged, no_room};
 use crate::entries::{MAX_FILE_BYTES, digest};
-use crate::runtimes::{self, HEAD_BYTES};
-use crate::text::io_reason;
+use crate::runtimes::compiler::{MAX_SOURCE_BYTES, too_large};
+use crate::runtimes::java::{self, MAX_CLASS_BYTES, MAX_CLASSES};
+use crate::runtimes::{self, HEAD_BYTES, NO_STRATEGY};
+use crate::text::{grouped, io_reason};
 
 const MAX_STUDENT_BYTES: u64 = 256 << 20;
 const MAX_STUDENT_FILES: usize = 10_000;
@@ -20,32 +23,37 @@ const MAX_TOTAL_BYTES: u64 = 16 << 30;
 /// The plugins' bytes, one after the other.
 pub(super) struct Spool {
     file: File,
-    len: u64,
+    len: AtomicU64,
 }
 
 #[derive(Clone)]
 pub(super) struct Plugin {
     pub sha256: String,
+    pub extension: &'static str,
     start: u64,
     len: usize,
 }
 
 impl Spool {
     pub fn new() -> Result<Self, String> {
-        Ok(Self { file: tempfile::tempfile().map_err(no_room)?, len: 0 })
+        Ok(Self { file: tempfile::tempfile().map_err(no_room)?, len: 0.into() })
     }
 
-    fn add(&mut self, bytes: &[u8]) -> Result<Plugin, String> {
-        let start = self.len;
-        self.len += bytes.len() as u64;
-        if self.len > MAX_TOTAL_BYTES {
+    pub fn add(&self, bytes: &[u8]) -> Result<Plugin, String> {
+        let start = self.len.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        if start + bytes.len() as u64 > MAX_TOTAL_BYTES {
             return Err(format!(
                 "holds over {} GiB of plugins; give one assignment's download",
                 MAX_TOTAL_BYTES >> 30
             ));
         }
         self.file.write_all_at(bytes, start).map_err(no_room)?;
-        Ok(Plugin { sha256: digest(bytes), start, len: bytes.len() })
+        Ok(Plugin {
+            sha256: digest(bytes),
+            extension: runtimes::of_bytes(bytes).extension,
+            start,
+            len: bytes.len(),
+        })
     }
 
     pub fn bytes(&self, plugin: &Plugin) -> io::Result<Vec<u8>> {
@@ -58,7 +66,13 @@ pub(super) struct Found {
     /// Its path in the download, through any zips.
     pub path: String,
     pub name: String,
-    pub content: Result<Plugin, Unplayable>,
+    pub content: Result<Held, Unplayable>,
+}
+
+pub(super) enum Held {
+    Plugin(Plugin),
+    /// A class or a source file, which may make an entry together with the student's others.
+    Part(Vec<u8>),
 }
 
 /// Why a file can't play. The order is that in which one is picked to stand for all of a student's.
@@ -79,19 +93,23 @@ impl Unplayable {
 
 /// Unpacks for one student.
 pub(super) struct Unpacker<'a> {
-    spool: &'a mut Spool,
+    spool: &'a Spool,
     bytes_left: u64,
     files_left: usize,
-    plugins_left: usize,
+    pub plugins_left: usize,
+    parts_left: usize,
+    part_bytes_left: u64,
 }
 
 impl<'a> Unpacker<'a> {
-    pub fn new(spool: &'a mut Spool) -> Self {
+    pub fn new(spool: &'a Spool) -> Self {
         Self {
             spool,
             bytes_left: MAX_STUDENT_BYTES,
             files_left: MAX_STUDENT_FILES,
             plugins_left: MAX_STUDENT_PLUGINS,
+            parts_left: MAX_CLASSES,
+            part_bytes_left: MAX_CLASS_BYTES,
         }
     }
 
@@ -110,10 +128,10 @@ impl<'a> Unpacker<'a> {
         let mut found = Vec::new();
         // Plugins come first, so that no heap of other files crowds them out.
         let mut files: Vec<&Listed> = files.iter().collect();
-        if files.iter().any(|file| runtimes::stem(file.name()).is_some() && !file.is_debug_build()) {
+        if files.iter().any(|file| is_plugin(file) && !file.is_debug_build()) {
             files.retain(|file| !file.is_debug_build());
         }
-        files.sort_by_key(|file| (runtimes::stem(file.name()).is_none(), !file.is_zip()));
+        files.sort_by_key(|file| (!is_plugin(file), !file.is_zip(), !is_part(file)));
         for file in files.into_iter().take(self.files_left) {
             self.files_left = self.files_left.saturating_sub(1);
             let path = format!("{above}{}", file.path.join("/"));
@@ -124,10 +142,13 @@ impl<'a> Unpacker<'a> {
             };
             let content = match content {
                 Err(reason) => Err(Unplayable::Unread(reason)),
-                Ok(bytes) if runtimes::stem(file.name()).is_some() => match check_plugin(&bytes, file.name())
-                {
-                    Ok(()) => Ok(self.spool.add(&bytes)?),
-                    Err(reason) => Err(Unplayable::Unread(reason)),
+                Ok(bytes) if is_part(file) => Ok(Held::Part(bytes)),
+                Ok(bytes) if is_plugin(file) => match check_plugin(&bytes, file.name()) {
+                    Ok(()) => {
+                        self.plugins_left -= 1;
+                        Ok(Held::Plugin(self.spool.add(&bytes)?))
+                    }
+                    Err(why) => Err(why),
                 },
                 Ok(bytes) if file.is_zip() => match Download::of_zip(Box::new(Cursor::new(bytes))) {
                     Ok(mut inner) if !inner.files.is_empty() => {
@@ -144,17 +165,20 @@ impl<'a> Unpacker<'a> {
         Ok(found)
     }
 
-    /// All of a plugin or a zip, and the head of any other file. The inner error says which limit it is past.
+    /// All of a plugin, a part or a zip, and the head of any other file. The inner error says which limit it is past.
     fn read(
         &mut self,
         download: &mut Download,
         file: &Listed,
         nesting: usize,
     ) -> io::Result<Result<Vec<u8>, String>> {
-        let is_plugin = runtimes::stem(file.name()).is_some();
+        let is_plugin = is_plugin(file);
         let mut bytes = Vec::new();
         if file.is_link() {
             return Ok(Err("a link, or no plain file; hand in the file itself".into()));
+        }
+        if is_part(file) {
+            return self.read_part(download, file);
         }
         if !is_plugin && !file.is_zip() {
             download.read(file)?.take(HEAD_BYTES as u64).read_to_end(&mut bytes)?;
@@ -183,22 +207,48 @@ impl<'a> Unpacker<'a> {
                 MAX_STUDENT_BYTES >> 20
             )));
         }
-        self.plugins_left -= usize::from(is_plugin);
         Ok(Ok(bytes))
+    }
+
+    fn read_part(&mut self, download: &mut Download, file: &Listed) -> io::Result<Result<Vec<u8>, String>> {
+        if self.parts_left == 0 || file.size.min(MAX_SOURCE_BYTES) > self.part_bytes_left {
+            let limits = format!("{} files or {} MiB", grouped(MAX_CLASSES as u64), MAX_CLASS_BYTES >> 20);
+            return Ok(Err(format!(
+                "past the limit of {limits} of source and classes; hand in only your strategy's"
+            )));
+        }
+        let mut bytes = Vec::new();
+        download.read(file)?.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes)?;
+        self.parts_left -= 1;
+        self.part_bytes_left = self.part_bytes_left.saturating_sub(bytes.len() as u64);
+        Ok(if bytes.len() as u64 > MAX_SOURCE_BYTES { Err(too_large()) } else { Ok(bytes) })
     }
 }
 
+fn is_part(file: &Listed) -> bool {
+    java::is_class_file(file.name()) || runtimes::compilers().any(|compiler| (compiler.reads)(file.name()))
+}
+
+fn is_plugin(file: &Listed) -> bool {
+    runtimes::stem(file.name()).is_some() && !is_part(file)
+}
+
 /// A file that a run would refuse, such as a build for macOS, mustn't take the place of one that plays.
-fn check_plugin(bytes: &[u8], name: &str) -> Result<(), String> {
+pub(super) fn check_plugin(bytes: &[u8], name: &str) -> Result<(), Unplayable> {
     let head = &bytes[..bytes.len().min(HEAD_BYTES)];
-    let runtime = runtimes::of_head(head);
-    (runtime.check_head)(head, name).and_then(|()| (runtime.read_declaration)(bytes)).map(drop)
+    let runtime = runtimes::of_file(head, name);
+    match (runtime.check_head)(head, name).and_then(|()| (runtime.read_declaration)(bytes)) {
+        Ok(_) => Ok(()),
+        // A script, a test or a library needs no mention beside an entry.
+        Err(reason) if reason.starts_with(NO_STRATEGY) => Err(Unplayable::Source(reason)),
+        Err(reason) => Err(Unplayable::Unread(reason)),
+    }
 }
 
 fn why_not(head: &[u8], name: &str) -> Unplayable {
-    match (runtimes::of_head(head).check_head)(head, name) {
-        Ok(()) => Unplayable::Unread(runtimes::misnamed()),
-        Err(reason) if runtimes::is_source(name) => Unplayable::Source(reason),
+    let runtime = runtimes::of_file(head, name);
+    match (runtime.check_head)(head, name) {
+        Ok(()) => Unplayable::Unread(runtimes::misnamed(runtime)),
         Err(reason) => Unplayable::Other(reason),
     }
 }

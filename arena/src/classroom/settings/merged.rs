@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::setting::{BadSetting, Setting, Written, value};
 use super::values::{
-    Crashes, Entries, FlagStyle, FromText, Games, Jobs, Mebibytes, OutputFormat, Points, Seconds,
+    Crashes, Entries, FlagStyle, FromText, Games, Jobs, Mebibytes, Openness, OutputFormat, Points, Seconds,
 };
 use crate::classroom::admission::Admission;
 use crate::classroom::deadline::{Deadline, Deadlines};
@@ -43,6 +43,8 @@ pub(crate) struct Settings {
     pub max_crashes: Option<Setting<Crashes>>,
     /// Only the class's file has this. It is no flag.
     pub spoilers: Option<Setting<bool>>,
+    /// Without it, an entry is closed if its file gives its source away. Only `init` has it as a flag.
+    pub entries: Option<Setting<Openness>>,
     // Others may have written a file, so it can neither choose the dice nor weaken the isolation.
     #[serde(skip_deserializing)]
     pub seed: Option<Setting<Seed>>,
@@ -113,6 +115,7 @@ impl Settings {
             memory_limit: own.memory_limit.or(defaults.memory_limit),
             max_crashes: own.max_crashes.or(defaults.max_crashes),
             spoilers: own.spoilers.or(defaults.spoilers),
+            entries: own.entries.or(defaults.entries),
             options: defaults.options.into_iter().chain(own.options).collect(),
             // There is no `..own`, so that a new field doesn't compile until it is listed here.
             seed: own.seed,

@@ -82,6 +82,19 @@ impl FromText for OutputFormat {
     }
 }
 
+/// Whether classmates can read an entry that was submitted.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Openness {
+    Open,
+    Closed,
+}
+
+impl FromText for Openness {
+    fn from_text(text: &str) -> Result<Self, String> {
+        one_of(text, &[("open", Self::Open), ("closed", Self::Closed)])
+    }
+}
+
 impl FromText for &'static Info {
     fn from_text(text: &str) -> Result<Self, String> {
         one_of(text, &games::all().into_iter().map(|game| (game.name, game)).collect::<Vec<_>>())

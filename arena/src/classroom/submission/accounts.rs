@@ -26,6 +26,10 @@ pub(crate) fn other_owner(file: &Metadata) -> Option<String> {
     (file.uid() != get_effective_uid()).then(|| account_name(file.uid()))
 }
 
+pub(crate) fn is_roots(file: &Metadata) -> bool {
+    file.uid() == 0
+}
+
 pub(crate) fn have_same_owner(a: &Metadata, b: &Metadata) -> bool {
     a.uid() == b.uid()
 }

@@ -3,6 +3,8 @@
 //! a call of it in `reader`.
 
 mod accounts;
+mod assembled;
+pub(crate) mod closed;
 mod labels;
 pub(crate) mod ledger;
 mod reader;
@@ -11,7 +13,7 @@ mod shared_folder;
 mod snapshot;
 
 pub(crate) use accounts::{
-    TrustedFile, have_same_owner, open_if_trusted, open_without_blocking, other_owner, user_login,
+    TrustedFile, have_same_owner, is_roots, open_if_trusted, open_without_blocking, other_owner, user_login,
 };
 pub use accounts::{account_name, trusted_in};
 pub(crate) use reader::Submissions;

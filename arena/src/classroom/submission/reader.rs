@@ -3,20 +3,25 @@
 #![allow(deprecated)]
 
 use std::collections::{BTreeMap, HashMap};
+use std::fs::{File, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::accounts::{account_name, trusted_in};
+use super::assembled::{self, Assembled, FolderClasses};
+use super::closed::{self, Copies};
 use super::labels::{Labels, whole_path};
 use super::ledger::{Content, Ledger, Line};
 use super::record::{Delivery, Submission};
 use super::shared_folder;
 use crate::classroom::class_record::{FileFacts, Upload};
 use crate::classroom::layout::name_of;
-use crate::entries::{Entry, LeftOut, Origin, PluginFile, PluginReader, Source, timestamp};
+use crate::entries::{Entry, LeftOut, Origin, PluginFile, PluginReader, Source, timestamp, unreadable};
 use crate::linux::staged::folder_of;
+use crate::runtimes::compiler::Compiler;
+use crate::runtimes::java::{self, Role};
 
 /// More than the plugins and the refusals that a run lists.
 const MAX_ORIGINS: usize = 10_000;
@@ -32,7 +37,7 @@ impl Submission {
     /// What a plugin's own fields say of its submission. For a plugin that a run has read, ask [`Submissions::of`].
     pub fn of(file: &PluginFile) -> Self {
         let delivery = Delivery { login: account_name(file.owner), arrived: file.arrived, is_trusted: false };
-        Self { path: file.path.clone(), files: vec![(name_of(&file.path), file.hash.clone())], delivery }
+        Self { delivery }
     }
 }
 
@@ -44,28 +49,70 @@ pub(crate) struct Submissions {
     labels: Labels,
     /// The lines of each folder's ledger, by the names of their files.
     ledgers: HashMap<PathBuf, Result<Lines, String>>,
+    /// By folder. Each is read when it is first needed.
+    classes: HashMap<PathBuf, FolderClasses>,
+    closed: HashMap<PathBuf, Copies>,
     /// Who handed in each file, even a refused one, by its label.
     origins: BTreeMap<String, Vec<Origin>>,
     pub facts: BTreeMap<String, FileFacts>,
 }
+
+/// A compiler, and whether it builds for a debugger.
+pub(crate) type Build = (&'static Compiler, bool);
 
 type Lines = Arc<BTreeMap<String, Vec<Line>>>;
 
 impl Submissions {
     /// `label` is the name that the file is to go by in messages and results, unless another file has it.
     pub fn read(&mut self, path: &Path, label: &str) -> Result<Entry, LeftOut> {
+        self.read_or_build(path, label, None)
+    }
+
+    /// The same, where the file may be source.
+    pub fn read_or_build(
+        &mut self,
+        path: &Path,
+        label: &str,
+        build: Option<Build>,
+    ) -> Result<Entry, LeftOut> {
         let whole = whole_path(path);
         let label = self.labels.give(&whole, label);
         let lines =
             self.ledger(folder_of(&whole)).map_err(|problem| LeftOut::refused(label.clone(), problem))?;
         let lines = lines.get(&name_of(path)).map_or(&[][..], Vec::as_slice);
-        self.read_trusting(path, &label, &trusted_in(folder_of(path)), lines)
+        self.read_trusting(path, &label, &trusted_in(folder_of(path)), lines, build)
+    }
+
+    /// Whether a file is only a part of its owner's entries, or a copy of the API, and so is nothing by itself.
+    pub fn is_part(&mut self, path: &Path) -> bool {
+        self.classes_around(path).and_then(|classes| classes.role(path)) == Some(Role::Part)
+    }
+
+    fn classes_around(&mut self, path: &Path) -> Option<&FolderClasses> {
+        let folder = Some(folder_of(path)).filter(|_| java::is_class_file(&name_of(path)))?;
+        Some(
+            self.classes
+                .entry(folder.to_owned())
+                .or_insert_with(|| FolderClasses::read(folder, &trusted_in(folder))),
+        )
+    }
+
+    /// Opens a file, or the teacher's copy if it is closed. Then it arrived when both had.
+    fn open(&mut self, path: &Path, trusted: &[u32]) -> Result<(File, Metadata, Delivery), String> {
+        if !closed::is_closed(path) {
+            return shared_folder::open(path, trusted);
+        }
+        let (folder, original) = (folder_of(path), path.symlink_metadata().map_err(unreadable)?);
+        let copies = self.closed.entry(folder.to_owned()).or_insert_with(|| Copies::of_class(folder));
+        let (file, metadata, delivery) = shared_folder::open(copies.of(&original)?, trusted)?;
+        let arrived = delivery.arrived.max(shared_folder::ctime(&original));
+        Ok((file, metadata, Delivery { arrived, ..delivery }))
     }
 
     /// Reads what the user's project has built, as if the project's folder had just been handed in.
     pub fn read_built(&mut self, built: &Path, folder: &Path, name: &str) -> Result<Entry, LeftOut> {
         let label = self.labels.give(&folder.canonicalize().unwrap_or(folder.to_owned()), name);
-        let mut entry = self.read_trusting(built, &label, &[uzers::get_effective_uid()], &[])?;
+        let mut entry = self.read_trusting(built, &label, &[uzers::get_effective_uid()], &[], None)?;
         if let Source::File(file) = &mut entry.source {
             let file = Arc::get_mut(file).expect("it was just read");
             file.path = folder.to_owned();
@@ -114,8 +161,9 @@ impl Submissions {
         label: &str,
         trusted: &[u32],
         lines: &[Line],
+        build: Option<Build>,
     ) -> Result<Entry, LeftOut> {
-        self.accept(path, label, trusted, lines).map_err(|reason| {
+        self.accept(path, label, trusted, lines, build).map_err(|reason| {
             let hash = lines.first().and_then(|_| shared_folder::hash_of(path, trusted));
             match (hash.and_then(|hash| upload_of(lines, &hash)), path.symlink_metadata()) {
                 (Some(upload), _) => self.record(path, label, &upload.delivery(), Some(upload), None),
@@ -128,23 +176,39 @@ impl Submissions {
         })
     }
 
-    fn accept(&mut self, path: &Path, label: &str, trusted: &[u32], lines: &[Line]) -> Result<Entry, String> {
-        let (mut opened, metadata, delivery) = shared_folder::open(path, trusted)?;
-        let plugin = self.reader.read(&mut opened, metadata.len(), &name_of(path))?;
+    fn accept(
+        &mut self,
+        path: &Path,
+        label: &str,
+        trusted: &[u32],
+        lines: &[Line],
+        build: Option<Build>,
+    ) -> Result<Entry, String> {
+        let (mut opened, metadata, mut delivery) = self.open(path, trusted)?;
+        let assembled = match build {
+            Some((compiler, debug)) => Some(assembled::build(path, trusted, compiler, debug)?),
+            None => self.classes_around(path).and_then(|classes| classes.packed(path)),
+        };
+        let plugin = match assembled {
+            Some(Assembled { bytes, file_name, arrived }) => {
+                delivery.arrived = delivery.arrived.max(arrived);
+                self.reader.read(&mut &bytes[..], bytes.len() as u64, &file_name)?
+            }
+            None => self.reader.read(&mut opened, metadata.len(), &name_of(path))?,
+        };
         let upload = upload_of(lines, &plugin.sha256);
         let delivery = upload.map_or(delivery, Upload::delivery);
         let shipped = plugin.claimed_builtin().filter(|_| delivery.is_trusted);
-        let submission =
-            Submission { path: path.to_owned(), files: vec![(name_of(path), plugin.sha256)], delivery };
+        let submission = Submission { delivery };
         let file = Arc::new(PluginFile {
-            path: submission.path.clone(),
+            path: path.to_owned(),
             label: label.to_owned(),
             natural_name: plugin.name,
             game: plugin.declared.game,
             debug: plugin.declared.debug,
             owner: metadata.uid(),
             arrived: submission.delivery.arrived,
-            hash: submission.hash(),
+            hash: plugin.sha256,
             shipped,
             snapshot: plugin.snapshot,
         });
@@ -174,7 +238,7 @@ impl Submissions {
             file: label.to_owned(),
             owner: delivery.login.clone(),
             arrived: timestamp(delivery.arrived),
-            author: entry.map(|entry| entry.author.clone()),
+            author: entry.map(|entry| entry.author.clone()).filter(|author| !author.is_empty()),
             sha256: entry.and_then(Entry::file).map(|file| file.hash.clone()),
             shipped: entry.and_then(Entry::shipped).is_some(),
             collected: delivery.is_trusted,

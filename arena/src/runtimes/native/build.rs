@@ -97,7 +97,7 @@ fn build_c(job: &BuildJob<'_>, output: &Path) -> Result<(), String> {
 
 /// A compiler from conda or a module has a newer C++ library than the system, and a confined plugin can't read that
 /// one, so it is linked in. Fedora's own compiler comes without the archive, and has no need of it.
-fn cpp_compiler() -> Command {
+pub(super) fn cpp_compiler() -> Command {
     let found = tool("CXX", "c++").arg("-print-file-name=libstdc++.a").stdin(Stdio::null()).output();
     let mut compiler = tool("CXX", "c++");
     if found.is_ok_and(|found| found.stdout.starts_with(b"/")) {

@@ -6,13 +6,13 @@ use object::elf::{self, FileHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, Sym};
 use plugin_api::abi::{REVISION, Record};
 
-use super::names::is_source;
 use crate::runtimes::runtime::{CUT_SHORT, Declaration, EMPTY};
+use crate::runtimes::tools::has_extension;
 use crate::text::printable;
 
 const EXECUTABLE: &str =
     "an executable program; build a shared library (.so) with -shared -fPIC, or as a cdylib";
-const NOT_A_PLUGIN: &str = "not a plugin; submit the compiled .so";
+const NOT_A_PLUGIN: &str = "not a plugin; submit a .so, .class, .jar or .py";
 const THIS_MACHINE: u16 = if cfg!(target_arch = "aarch64") { elf::EM_AARCH64 } else { elf::EM_X86_64 };
 
 /// Refuses a file that isn't an ELF library for this processor, and says what it is instead.
@@ -22,10 +22,6 @@ pub(super) fn check_head(head: &[u8], file_name: &str) -> Result<(), String> {
         [] => EMPTY,
         [0x7f, b'E', b'L', b'F', ..] => return check_elf_header(head),
         _ if elf::ELFMAG.starts_with(head) => CUT_SHORT,
-        // Java classes and macOS's universal binaries share their magic number.
-        [0xca, 0xfe, 0xba, 0xbe, _, _, _, 45..=255, ..] => {
-            "a Java class; write it in Rust or C, and submit the .so"
-        }
         [0xca, 0xfe, 0xba, 0xbe | 0xbf, ..]
         | [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..]
         | [0xfe, 0xed, 0xfa, ..] => "built for macOS; build it on Linux",
@@ -37,10 +33,16 @@ pub(super) fn check_head(head: &[u8], file_name: &str) -> Result<(), String> {
         _ if head.starts_with(b"!<arch>\n") => {
             "a static library (.a); build a shared one (.so) with -shared -fPIC, or as a cdylib"
         }
-        _ if is_archive(head) => "an archive; unpack it, and submit the .so alone",
+        _ if is_archive(head) => "an archive; unpack it, and submit the entry alone",
         _ if head.iter().all(|&byte| byte == 0) => CUT_SHORT,
-        _ if !head.contains(&0) && is_source(file_name) => "source code; compile it, and submit the .so",
-        _ if !head.contains(&0) => "a text file, such as source code; submit the compiled .so",
+        _ if !head.contains(&0)
+            && has_extension(file_name, &["rs", "c", "cc", "cpp", "cxx", "h", "hpp", "java"]) =>
+        {
+            "source code; compile it, or let arena submit do that"
+        }
+        _ if !head.contains(&0) => {
+            "a text file; submit what you compiled, or in Python a file that ends in .py"
+        }
         _ => NOT_A_PLUGIN,
     };
     Err(reason.to_owned())

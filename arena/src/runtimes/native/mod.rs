@@ -1,26 +1,32 @@
 //! The runtime for Rust, C and C++: a plugin is a shared library (`.so`) that has the arena's ABI.
 
 mod build;
+mod from_c;
+mod from_rust;
 mod inspect;
 #[allow(unsafe_code)]
 mod load;
 mod names;
 mod own_luck;
+mod rust_api;
 mod starter;
 pub(crate) mod toolchain;
 
+pub(crate) use starter::API_FOLDER;
+
+use super::loader::Loader;
 use super::runtime::Runtime;
 
 pub(super) static RUNTIME: Runtime = Runtime {
     extension: "so",
     stem: names::stem,
     entry_name: names::entry_name,
-    is_source: names::is_source,
-    recognises: |head| head.starts_with(&object::elf::ELFMAG),
+    recognises: |head, _| head.starts_with(&object::elf::ELFMAG),
     check_head: inspect::check_head,
     read_declaration: inspect::read_declaration,
     may_have_own_luck: own_luck::is_possible,
-    load: load::load,
+    shows_source: false,
+    loader: Loader::Library(load::load),
     // The loader tries each folder that a plugin names for its libraries.
     seeks: |path| path.windows(3).any(|part| part == b".so"),
     languages: starter::LANGUAGES,
@@ -28,5 +34,6 @@ pub(super) static RUNTIME: Runtime = Runtime {
     is_generated: build::is_generated,
     api_folder: starter::API_FOLDER,
     build: build::build,
+    compilers: &[from_c::COMPILER, from_rust::COMPILER],
     tool_checks: toolchain::CHECKS,
 };

@@ -13,11 +13,6 @@ pub(super) fn stem(file_name: &str) -> Option<&str> {
     None
 }
 
-pub(super) fn is_source(file_name: &str) -> bool {
-    let extension = file_name.rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase();
-    ["rs", "c", "cc", "cpp", "cxx", "h", "hpp", "java", "py"].contains(&&*extension)
-}
-
 /// The file's name without `.so`, and without the `lib` that cargo puts before the crate's name.
 pub(super) fn entry_name(file_name: &str, crate_name: &str) -> String {
     let stem = stem(file_name).filter(|stem| !stem.trim().is_empty()).unwrap_or(file_name);

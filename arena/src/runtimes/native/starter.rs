@@ -2,10 +2,10 @@
 
 use crate::games::Info;
 use crate::runtimes::runtime::{Language, StarterFiles};
-use crate::runtimes::tools::{build_cache, not_utf8};
+use crate::runtimes::tools::{build_cache, not_utf8, string_literal};
 
 /// The subfolder with a project's copy of the plugin API.
-pub(super) const API_FOLDER: &str = "arena-api";
+pub(crate) const API_FOLDER: &str = "arena-api";
 const RUST_MAIN: &str = "src/lib.rs";
 const C_MAIN: &str = "strategy.c";
 /// These versions build quickly, and with the oldest Rust that a student may have.
@@ -15,8 +15,20 @@ const RESERVED: &str =
     "alloc build core crate deps examples incremental plugin_api proc_macro self std super test";
 
 pub(super) const LANGUAGES: &[Language] = &[
-    Language { name: "rust", main_file: RUST_MAIN, name_taken_by, starter_files: rust_files },
-    Language { name: "c", main_file: C_MAIN, name_taken_by, starter_files: c_files },
+    Language {
+        name: "rust",
+        main_file: RUST_MAIN,
+        extensions: &["rs"],
+        name_taken_by,
+        starter_files: rust_files,
+    },
+    Language {
+        name: "c",
+        main_file: C_MAIN,
+        extensions: &["c", "cc", "cpp", "cxx"],
+        name_taken_by,
+        starter_files: c_files,
+    },
 ];
 
 fn crate_name(name: &str) -> String {
@@ -29,7 +41,7 @@ fn name_taken_by(name: &str) -> Option<&'static str> {
     (is_dependency || RESERVED.split(' ').any(|word| word == name)).then_some("Rust or one of its libraries")
 }
 
-fn rust_files(name: &str, author: &str, game: &Info) -> Result<StarterFiles, String> {
+pub(super) fn rust_files(name: &str, author: &str, game: &Info) -> Result<StarterFiles, String> {
     let cache = build_cache()?;
     let cache = toml::Value::from(cache.to_str().ok_or_else(|| not_utf8(&cache))?);
     let config = format!("# All your strategies share one build cache.\nbuild.target-dir = {cache}\n");
@@ -53,8 +65,7 @@ fn c_files(_name: &str, author: &str, game: &Info) -> Result<StarterFiles, Strin
 }
 
 fn with_author(source: &str, author: &str) -> String {
-    // This much escaping makes a string literal in both languages.
-    source.replace("__AUTHOR__", &format!("\"{}\"", author.replace('\\', "\\\\").replace('"', "\\\"")))
+    source.replace("__AUTHOR__", &string_literal(author))
 }
 
 /// Adds a `.gitignore`, and the files of the plugin API that the language needs.

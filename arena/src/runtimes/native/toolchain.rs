@@ -1,12 +1,12 @@
 //! Checks for `arena doctor` that this machine can build Rust and C. It runs the compilers, and writes trial files.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use crate::linux::staged::Staged;
 use crate::runtimes::runtime::{CheckResult, ToolCheck};
-use crate::runtimes::tools::{build_cache, tool};
-use crate::text::{io_reason, printable, shown};
+use crate::runtimes::tools::{build_cache, first_line, tool};
+use crate::text::{io_reason, shown};
 
 /// The oldest Rust that builds a strategy.
 pub const OLDEST_RUST: (u32, u32) = (1, 63);
@@ -18,19 +18,26 @@ const FIX_CACHE: &str = "free some space, or set XDG_CACHE_HOME to a folder that
 const CACHE_MEBIBYTES: u64 = 300;
 
 pub(super) const CHECKS: &[ToolCheck] = &[
-    ("rustc", || rust_tool("rustc")),
-    ("cargo", || rust_tool("cargo")),
-    ("linker", || linker().map_err(|found| (found, GET_CC.to_owned()))),
-    ("build cache", || cache().map_err(|found| (found, FIX_CACHE.to_owned()))),
+    ToolCheck { topic: "rustc", needed_for: &["rust"], check: || rust_tool("rustc") },
+    ToolCheck { topic: "cargo", needed_for: &["rust"], check: || rust_tool("cargo") },
+    ToolCheck {
+        topic: "linker",
+        needed_for: &["rust", "c"],
+        check: || linker().map_err(|found| (found, GET_CC.to_owned())),
+    },
+    ToolCheck {
+        topic: "build cache",
+        needed_for: &["rust", "c", "java", "python"],
+        check: || cache().map_err(|found| (found, FIX_CACHE.to_owned())),
+    },
+    ToolCheck { topic: "Rust API", needed_for: &[], check: rust_api },
 ];
 
-/// The first line of a program's output, or of its errors if it fails.
-fn first_line(command: &mut Command) -> Result<String, String> {
-    let output = command.stdin(Stdio::null()).output();
-    let output = output.map_err(|_| format!("{} isn't installed", shown(command.get_program())))?;
-    let line =
-        |bytes: &[u8]| printable(String::from_utf8_lossy(bytes).lines().next().unwrap_or_default(), 200);
-    if output.status.success() { Ok(line(&output.stdout)) } else { Err(line(&output.stderr)) }
+/// The first `.rs` that is handed in would otherwise wait for this.
+fn rust_api() -> CheckResult {
+    let fix = "a .rs that is handed in needs cargo, and crates.io for one build";
+    let api = super::rust_api::find().map_err(|found| (found, fix.to_owned()))?;
+    Ok(format!("built for {}", api.version))
 }
 
 fn rust_tool(name: &str) -> CheckResult {

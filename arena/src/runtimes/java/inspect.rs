@@ -1,0 +1,125 @@
+//! Finds the one strategy in a class file or a jar, and reads what it declares. It touches nothing, and runs none of the
+//! file's code. Each refusal gives the cause and how to fix it.
+
+use memchr::memmem;
+
+use super::class_file::{self, ClassFile};
+use super::classes::{Classes, INTERFACES};
+use super::jar::{self, Jar};
+use crate::runtimes::{CUT_SHORT, Declaration, NO_STRATEGY};
+use crate::text::{listed_up_to, printable};
+
+/// No Java is near this version, so a file that asks for a later one is damaged, and needn't stop a run.
+const LAST_CREDIBLE_JAVA: u16 = 60;
+/// Parts of the names of what gives the time, or luck that isn't redirected.
+const OWN_LUCK: [&str; 8] = [
+    "currentTimeMillis",
+    "nanoTime",
+    "java/time/",
+    "java/util/Date",
+    "java/util/Calendar",
+    "randomUUID",
+    "SplittableRandom",
+    "java/util/random/",
+];
+
+/// An entry's classes.
+pub(super) struct Program {
+    pub classes: Classes,
+    /// The index of the strategy among them.
+    main: usize,
+    game: &'static str,
+    pub is_for_debugger: bool,
+}
+
+impl Program {
+    pub fn read(bytes: &[u8]) -> Result<Self, String> {
+        if bytes.starts_with(&class_file::MAGIC) {
+            Self::of(Jar { classes: vec![ClassFile::parse(bytes).ok_or(CUT_SHORT)?], ..Jar::default() })
+        } else {
+            Self::of(jar::read(bytes)?)
+        }
+    }
+
+    pub fn of(Jar { classes, main_class, is_for_debugger }: Jar) -> Result<Self, String> {
+        let classes = Classes::new(classes);
+        let named = main_class
+            .and_then(|name| classes.index_of(&name))
+            .filter(|&main| classes.game_of(main).is_some());
+        let main = named.map_or_else(|| only_strategy(&classes), Ok)?;
+        let game = classes.game_of(main).expect("it is a strategy");
+        let program = Self { classes, main, game, is_for_debugger };
+        if program.classes.all.iter().any(ClassFile::uses_preview_features) {
+            return Err("uses preview features, which only one version of Java can run; compile it without --enable-preview".into());
+        }
+        if program.java_version() > LAST_CREDIBLE_JAVA {
+            return Err(CUT_SHORT.into());
+        }
+        if !program.main().has_plain_constructor {
+            let name = simple_name(program.main());
+            return Err(format!(
+                "can't be made with new {name}(); give it a constructor without parameters that isn't private"
+            ));
+        }
+        Ok(program)
+    }
+
+    pub fn main(&self) -> &ClassFile {
+        &self.classes.all[self.main]
+    }
+
+    /// The oldest Java that can run it.
+    pub fn java_version(&self) -> u16 {
+        self.classes.all.iter().map(ClassFile::java_version).max().unwrap_or_default()
+    }
+
+    /// A jar of the strategy and the classes that it needs.
+    pub fn packed(&self) -> Vec<u8> {
+        let needed = self.classes.needed_by(self.main).into_iter().map(|index| &self.classes.all[index]);
+        jar::write(needed.collect(), &self.main().name, self.is_for_debugger)
+    }
+}
+
+pub(super) fn simple_name(class: &ClassFile) -> String {
+    printable(class.name.rsplit('/').next().unwrap_or_default(), 100)
+}
+
+fn only_strategy(classes: &Classes) -> Result<usize, String> {
+    let strategies = classes.strategies();
+    let outermost: Vec<usize> =
+        strategies.iter().filter(|(_, is_needed)| !is_needed).map(|(index, _)| *index).collect();
+    if let [only] = outermost[..] {
+        return Ok(only);
+    }
+    if !strategies.is_empty() {
+        let names: Vec<String> =
+            strategies.iter().map(|&(index, _)| simple_name(&classes.all[index])).collect();
+        let fix = "a jar holds one, so leave the others out, or name yours as its Main-Class";
+        return Err(format!("has several strategies, {}; {fix}", listed_up_to(&names, 4)));
+    }
+    let is_in_package =
+        |parent: &String| INTERFACES.iter().any(|(_, name)| parent.ends_with(&format!("/{name}")));
+    if classes.all.iter().flat_map(|class| &class.parents).any(is_in_package) {
+        return Err("implements a copy of the game's interface that is in a package; remove the package line from your files, and compile them again".into());
+    }
+    Err(format!(
+        "{NO_STRATEGY}; its class must say implements Trueller, or its game's interface, and come with any class that it extends"
+    ))
+}
+
+pub(super) fn read_declaration(bytes: &[u8]) -> Result<Declaration, String> {
+    let program = Program::read(bytes)?;
+    Ok(Declaration {
+        game: program.game.to_owned(),
+        author: printable(program.main().author.trim(), 256),
+        package: simple_name(program.main()),
+        language: "java",
+        debug: program.is_for_debugger,
+    })
+}
+
+pub(super) fn may_have_own_luck(bytes: &[u8]) -> bool {
+    let mentions =
+        |class: &ClassFile| OWN_LUCK.iter().any(|part| memmem::find(&class.bytes, part.as_bytes()).is_some());
+    Program::read(bytes).is_ok_and(|program| program.classes.all.iter().any(mentions))
+}
