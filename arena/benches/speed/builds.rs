@@ -79,3 +79,9 @@ pub fn print_row(measure: &str, Figure([current, release]): Figure, unit: &str) 
     let places = if current < 100.0 { 2 } else { 0 };
     println!("  {measure:<62}{current:>10.places$}{release:>10.places$} {unit}");
 }
+
+/// For what release 1.0 can't do.
+pub fn print_own_row(measure: &str, figure: f64, unit: &str) {
+    let places = if figure < 100.0 { 2 } else { 0 };
+    println!("  {measure:<62}{figure:>10.places$}{:>10} {unit}", "");
+}

@@ -5,6 +5,7 @@ mod baselines;
 mod builds;
 mod engine;
 mod faults;
+mod languages;
 mod marks;
 mod maze;
 mod measure;
@@ -17,6 +18,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("classes", engine::classes),
     ("waiting", engine::waiting),
     ("memory", engine::memory),
+    ("languages", languages::java_and_python),
     ("faults", faults::cost),
     ("slow", slow::beside_a_slow_entry),
     ("watch", watch::leaderboard),

@@ -106,9 +106,12 @@ pub fn pss_kibibytes(pid: u32) -> u64 {
     let sizes = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap_or_default();
     let own =
         sizes.lines().find_map(|line| line.strip_prefix("Pss:")?.trim().strip_suffix(" kB")?.parse().ok());
+    own.unwrap_or(0) + children_of(pid).into_iter().map(pss_kibibytes).sum::<u64>()
+}
+
+pub fn children_of(pid: u32) -> Vec<u32> {
     let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
     let children: String =
         threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
-    own.unwrap_or(0)
-        + children.split_whitespace().filter_map(|child| child.parse().ok()).map(pss_kibibytes).sum::<u64>()
+    children.split_whitespace().filter_map(|child| child.parse().ok()).collect()
 }

@@ -135,6 +135,13 @@ impl Practice {
         Ok(comparison)
     }
 
+    /// The language of the coach's conditions. Programs read the JSON, where they have always been in Rust.
+    #[cfg(feature = "spoilers")]
+    pub fn language(&self) -> &'static str {
+        let file = self.entries[0].file().filter(|_| self.format == OutputFormat::Table);
+        file.and_then(|file| crate::runtimes::language_of(&file.bytes().ok()?)).unwrap_or("rust")
+    }
+
     #[cfg(feature = "spoilers")]
     pub fn coach(&mut self, frontend: &dyn Frontend) -> Result<Coaching> {
         use crate::games::{Game, truel::Truel};
@@ -147,12 +154,9 @@ impl Practice {
             return Err(Error::Failed(format!("{problem}; try arena check and arena compare")));
         }
         let replays = self.setup.replays();
+        let language = self.language();
         let class = &mut self.opponents.under(&self.setup.admission);
         let entry = &self.entries[0];
-        // Programs read the JSON, whose conditions have always been in Rust.
-        let file = entry.file().filter(|_| self.format == OutputFormat::Table);
-        let language =
-            file.and_then(|file| crate::runtimes::language_of(&file.bytes().ok()?)).unwrap_or("rust");
         let mut coaching = coach_entry(&self.setup.plan(), entry, language, class, &mut frontend.watcher())
             .map_err(|stopped| Error::stopped(stopped, &replays))?;
         for finding in &mut coaching.findings {

@@ -50,6 +50,7 @@ pub(crate) fn entries_in_subfolders(folder: &Path) -> (usize, usize) {
         [SPARRING_FOLDER, REPLACED_FOLDER, DROP_BOX].contains(&&*name)
             || games::by_name(&name).is_some()
             || is_clutter(&name)
+            || runtimes::ALL.iter().any(|runtime| runtime.api_folder == name)
             || path.join(ENTRIES_FOLDER).is_dir()
     };
     let entries_in = |path: PathBuf| {

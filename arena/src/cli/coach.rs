@@ -36,7 +36,7 @@ impl Coach {
         let words = [self.entry.map_or_else(this_project, Ok)?];
         let mut practice = Practice::gather(&words, self.class.folder, self.flags.settings(), &Terminal)?;
         let coaching = practice.coach(&Terminal)?;
-        let table = || solution::advice(&practice.entries[0].name, &coaching);
+        let table = || solution::advice_in(practice.language(), &practice.entries[0].name, &coaching);
         console.result(practice.format, &coaching, table, || solution::advice_sheet(&coaching))
     }
 }

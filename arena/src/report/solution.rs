@@ -192,6 +192,11 @@ pub fn sheet(solution: &Solution) -> Vec<u8> {
 
 /// Each finding, with its test and its game, and what all together reach.
 pub fn advice(name: &str, coaching: &Coaching) -> Vec<String> {
+    advice_in("rust", name, coaching)
+}
+
+/// The same, for tests that are in this language.
+pub(crate) fn advice_in(language: &str, name: &str, coaching: &Coaching) -> Vec<String> {
     let points = |gain: f64, [low, high]: [f64; 2]| {
         let places = if gain < 0.01 { 2 } else { 1 };
         format!("{:+.places$} points ({:.places$} to {:.places$})", 100.0 * gain, 100.0 * low, 100.0 * high)
@@ -201,11 +206,12 @@ pub fn advice(name: &str, coaching: &Coaching) -> Vec<String> {
         100.0 * coaching.score,
         counted(coaching.opponents as u64, "opponent", "opponents")
     );
+    let and = if language == "python" { "   and " } else { "    && " };
     let mut lines = vec![styled(STRONG, &heading), String::new()];
     for (number, finding) in (1..).zip(&coaching.findings) {
         let advice = format!("{}: {}.", finding.advice, points(finding.gain, finding.interval));
         lines.push(format!("{number}. {}. {}", finding.situation, styled(STRONG, &advice)));
-        let starts = ["when:  "].into_iter().chain(std::iter::repeat("    && "));
+        let starts = ["when:  "].into_iter().chain(std::iter::repeat(and));
         lines.extend(
             starts.zip(&finding.test).map(|(start, test)| styled(FAINT, &format!("   {start} {test}"))),
         );

@@ -79,6 +79,7 @@ pub(crate) fn language(name: &str) -> Option<&'static Language> {
 }
 
 /// The name of the language that a plugin is written in.
+#[cfg(feature = "spoilers")]
 pub(crate) fn language_of(bytes: &[u8]) -> Option<&'static str> {
     Some((of_bytes(bytes).read_declaration)(bytes).ok()?.language)
 }

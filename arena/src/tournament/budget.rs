@@ -9,6 +9,8 @@ use crate::linux::{memory_allowance, process};
 
 /// The most workers over all threads, unless there are more entries than that.
 const MOST_WORKERS: usize = 1024;
+/// Workers take no more than this for the sake of further threads, however large the machine is. Others may be using it.
+const MOST_BYTES_FOR_THREADS: u64 = 6 << 30;
 /// A game that keeps this many in flight has calls that cost far less than starting a worker.
 const QUICK_GAME: usize = 512;
 
@@ -39,7 +41,8 @@ pub(super) fn process_budget(entries: usize) -> usize {
 /// workers and start them again is many times as slow as to play on fewer threads, so the first of each entry get nearly all.
 fn fitting_in(allowance: u64, entries: usize, bytes: u64) -> usize {
     let sets = allowance as f64 / bytes as f64;
-    (entries as f64 * (sets / 2.0).max((sets * 7.0 / 8.0).min(1.0))) as usize
+    let for_threads = (allowance / 2).min(MOST_BYTES_FOR_THREADS) as f64 / bytes as f64;
+    (entries as f64 * for_threads.max((sets * 7.0 / 8.0).min(1.0))) as usize
 }
 
 /// A referee that lacks a worker for each entry spends its time replacing them, unless calls are slow.
@@ -64,6 +67,7 @@ mod tests {
     fn heavy_workers_cost_threads_first_and_are_retired_last() {
         let fitting = |entries: usize| fitting_in(8 << 30, entries, entries as u64 * (32 << 20));
         assert_eq!([32, 128, 200, 224, 256].map(fitting), [128, 128, 200, 224, 224]);
+        assert_eq!(fitting_in(64 << 30, 300, 300 * (20 << 20)), 307);
         assert_eq!(fitting_in(8 << 30, 3, 0), usize::MAX);
     }
 }

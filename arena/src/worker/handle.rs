@@ -28,6 +28,9 @@ use crate::text::printable;
 /// Plugins in this process take turns, since one that uses a `static` expects a single thread.
 static IN_PROCESS: Mutex<()> = Mutex::new(());
 
+/// A JVM's compiled code and its young objects add about this much to what it has after its trial.
+const MACHINES_GROWTH_BYTES: u64 = 6 << 20;
+
 /// What a worker runs.
 #[derive(Clone, Copy)]
 pub enum Code<'a> {
@@ -382,9 +385,11 @@ impl Worker {
         }
     }
 
-    /// See [`process::own_bytes`].
+    /// See [`process::own_bytes`]. For a virtual machine it is what that will have once it is warm.
     pub(crate) fn own_bytes(&mut self) -> Option<u64> {
-        process::own_bytes(self.process()?.child.id())
+        let process = self.process()?;
+        let growth = if process.watchdog.has_threads { MACHINES_GROWTH_BYTES } else { 0 };
+        Some(process::own_bytes(process.child.id())? + growth)
     }
 
     /// Kills it. It can't be used again.

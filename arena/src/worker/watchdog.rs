@@ -74,7 +74,7 @@ struct OverdueBatch {
 pub(super) struct Watchdog {
     pid: u32,
     limits: Limits,
-    has_threads: bool,
+    pub has_threads: bool,
     used: TimeUsed,
     /// The readings when loading began, and when it was over.
     started: TimeUsed,

@@ -107,7 +107,8 @@ fn a_newer_download_updates_the_folder_and_loses_nothing() {
     let lab = Lab::new();
     let [best, worst, quiet] = plugins();
     lab.write("grades.csv", CANVAS);
-    let code = source("shooter.c");
+    lab.write("broken.c", "ARENA_TRUELLER(unfinished");
+    let code = lab.path("broken.c");
     lab.zip(
         "1.zip",
         &[
@@ -122,9 +123,9 @@ fn a_newer_download_updates_the_folder_and_loses_nothing() {
         &[("a_3101_5_a-1.so", &best), ("b_LATE_3102_6_b-1.so", &worst), ("d_3104_7_d.so", &best)],
     );
     let first = lab.json("collect 1.zip new --roster grades.csv");
-    assert_has(first["matched"][3]["files"][0]["problem"].as_str().unwrap(), "source code");
+    assert_has(first["matched"][3]["files"][0]["problem"].as_str().unwrap(), "doesn't build: ./d.c:1");
     lab.arena("--tournament new --games 300 --roster grades.csv --out lab").succeeds();
-    assert_has(&lab.columns("lab/authors.csv", &["status", "reason"])[5], "refused s04-d.c: source code");
+    assert_has(&lab.columns("lab/authors.csv", &["status", "reason"])[5], "refused s04-d.c: doesn't build");
 
     let expected = ["s01 s01-a.so", "s02 s02-b.so s02-b-2.so late", "s03 s03-c.so", "s04 s04-d.so"];
     for download in ["2.zip", "1.zip"] {
@@ -262,10 +263,10 @@ fn github_classrooms_projects_go_by_their_user_names() {
     let collected = lab.json("collect class new --roster roster.csv");
     assert_eq!(
         matched(&collected),
-        ["s01 s01-libmine.so s01-secret.so", "s02 s02-mine.so", "s03 s03-lib.rs"]
+        ["s01 s01-libmine.so s01-secret.so", "s02 s02-mine.so", "s03 s03-strategy.so"]
     );
     assert_eq!(nobodys(&collected), ["submissions/my-truel-bob-lee"]);
-    assert_eq!(lab.shell("ls new").out, "ledger.json\ns01-libmine.so\ns02-mine.so\n");
+    assert_eq!(lab.shell("ls new").out, "ledger.json\ns01-libmine.so\ns02-mine.so\ns03-strategy.so\n");
 }
 
 #[test]

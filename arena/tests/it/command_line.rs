@@ -9,7 +9,7 @@ fn bad_input_gets_one_line_with_the_cause_and_the_fix() {
     for (arguments, status, text) in [
         ("--tournament clas/", 1, "did you mean class?"),
         ("--tournament no/such", 1, "there is no folder or file no/such; check the path"),
-        ("--tournament empty", 1, "no entries in empty; put compiled .so files there"),
+        ("--tournament empty", 1, "no entries in empty; put .so, .class, .jar or .py files there"),
         ("play hero buly crazy", 1, "did you mean bully?"),
         ("play class/heor.so", 1, "did you mean class/hero.so?"),
         ("play empty/README.md", 1, "README.md can't play: empty"),

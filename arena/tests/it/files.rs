@@ -40,7 +40,7 @@ pub fn add_bad_files(lab: &Lab) -> Vec<(&'static str, &'static str)> {
         ("libx.rlib", b"!<arch>\nlib.rmeta/".to_vec(), "cdylib"),
         ("object.o", read(compile::cc("shooter.c", &["-c"])), "an object file"),
         ("program", read(compile::cc("victim.c", &[])), "an executable program"),
-        ("Mine.class", b"\xca\xfe\xba\xbe\0\0\0\x3d".to_vec(), "a Java class"),
+        ("Mine.class", b"\xca\xfe\xba\xbe\0\0\0\x3d".to_vec(), "cut short"),
         ("lib.rs", read(compile::source("avenger.rs")), "source code; compile it"),
         ("library.so", read(lab.path("libmissing.so")), "exports no strategy"),
         ("chess.so", replaced(&good, b"truel\0\0\0\0", b"chess"), "another game, 'chess'"),

@@ -139,7 +139,7 @@ fn a_wrong_or_taken_name_is_refused() {
         ("Hero", 2, "taken by a built-in"),
         ("serde", 2, "taken by Rust"),
         ("test", 2, "taken by Rust"),
-        ("x --lang java", 2, "use rust or c"),
+        ("x --lang fortran", 2, "use rust, c, java or python"),
         ("x --class nowhere", 1, "can't read the class folder nowhere"),
     ] {
         lab.arena(&format!("new {arguments}")).fails(status, text);
@@ -177,13 +177,15 @@ fn doctor_gives_a_fix_for_each_problem() {
     let lab = Lab::new();
     lab.write("class/arena.toml", "rules = 1");
     lab.shell("printf '#!/bin/sh\\necho rustc 1.48.0' > bin/rustc; chmod +x bin/rustc").succeeds();
-    let ran = lab.shell("PATH=$PWD/bin arena doctor class");
-    assert_eq!((ran.status, ran.out.matches("problem").count()), (Some(1), 4), "{}", ran.out);
+    let ran = lab.shell("unset JAVA_HOME PYTHON; PATH=$PWD/bin arena doctor class");
+    assert_eq!((ran.status, ran.out.matches("problem").count()), (Some(1), 6), "{}", ran.out);
     for text in [
         "1.48.0 is older than 1.63",
         "rustup update",
         "cargo isn't installed",
         "install gcc",
+        "install a JDK",
+        "install Python",
         "unknown key 'rules'",
     ] {
         assert_has(&ran.out, text);

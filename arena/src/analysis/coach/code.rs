@@ -4,11 +4,6 @@
 pub(super) struct Code<'a>(pub &'a str);
 
 impl Code<'_> {
-    /// What joins two conditions.
-    pub fn and(&self) -> &'static str {
-        if self.0 == "python" { " and " } else { " && " }
-    }
-
     /// A call of the status's method that has this name in Rust.
     pub fn ask(&self, method: &str, arguments: &str) -> String {
         match self.0 {

@@ -15,7 +15,8 @@ pub(super) const INTERFACES: [(&str, &str); 5] = [
 
 /// Whether the arena has a class of this name, which counts in place of an author's copy.
 pub(super) fn is_the_arenas(name: &str) -> bool {
-    ["Trueller", "Trueler", "TruelStatus", "TruelStatusBuilder", "module-info"].contains(&name)
+    ["Trueller", "Trueler", "TruelStatus", "TruelStatusBuilder", "module-info"]
+        .contains(&name.split('$').next().unwrap_or(name))
         || ["arena/duel/", "arena/maze/", "arena/peter/", "arena/host/"]
             .iter()
             .any(|start| name.starts_with(start))

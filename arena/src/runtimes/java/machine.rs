@@ -29,12 +29,15 @@ const OPTIONS: &[&str] = &[
     "-XX:+UnlockDiagnosticVMOptions",
     // A class has hundreds of these machines, so each is as small as it can be.
     "-XX:+UseSerialGC",
-    "-Xms2m",
+    "-Xms4m",
+    "-XX:NewSize=2m",
     "-Xss4m",
-    "-XX:TieredStopAtLevel=1",
     "-XX:ReservedCodeCacheSize=32m",
     "-XX:CompressedClassSpaceSize=32m",
     "-XX:MaxMetaspaceSize=96m",
+    // Which way a strategy decides can't be predicted, so code without branches is quicker.
+    "-XX:-BlockLayoutByFrequency",
+    "-XX:ConditionalMoveLimit=6",
     // No thread can start once the entry is loaded, and a parallel stream then runs on the caller's.
     "-XX:ActiveProcessorCount=1",
     "-XX:-UseDynamicNumberOfCompilerThreads",

@@ -3,6 +3,7 @@
 
 pub mod browser;
 pub mod compile;
+pub mod habits;
 pub mod server;
 pub mod terminal;
 pub mod transcript;

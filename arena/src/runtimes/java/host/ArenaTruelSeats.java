@@ -61,6 +61,7 @@ final class ArenaTruelSeats extends Seats {
         progress.putInt(0, first + index);
         int at = index * WORDS;
         status.at = at;
+        status.flags = (int) (status.words[at + 6] >>> 32);
         Luck.begin(status.words[at + 1]);
         return status.words[at];
     }
@@ -69,23 +70,21 @@ final class ArenaTruelSeats extends Seats {
     private static final class Status implements TruelStatus {
         private final long[] words = new long[CHUNK * WORDS];
         private int at;
-
-        private static boolean isSeat(int number) {
-            return number >= 0 && number < 3;
-        }
-
         /** From the lowest bit: 8 bits for who is alive, 8 for the rule, and 16 for who has shot at whom. */
-        private int flags() {
-            return (int) (words[at + 6] >>> 32);
+        private int flags;
+
+        /** This class avoids && and its branches, which the processor can't predict here. */
+        private static boolean isSeat(int number) {
+            return number >= 0 & number < 3;
         }
 
         private int rule() {
-            return flags() >>> 8 & 0xff;
+            return flags >>> 8 & 0xff;
         }
 
         @Override
         public boolean isAlive(int number) {
-            return isSeat(number) && (flags() >>> number & 1) == 1;
+            return isSeat(number) & (flags >>> number & 1) == 1;
         }
 
         @Override
@@ -110,7 +109,7 @@ final class ArenaTruelSeats extends Seats {
 
         @Override
         public boolean hasShotAt(int shooter, int target) {
-            return isSeat(shooter) && isSeat(target) && (flags() >>> (16 + 4 * shooter + target) & 1) == 1;
+            return isSeat(shooter) & isSeat(target) & (flags >>> (16 + 4 * shooter + target) & 1) == 1;
         }
 
         @Override

@@ -14,7 +14,8 @@ def load(source: str, file_name: str, base: type) -> type:
     """Runs the source, and gives its one strategy."""
     module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
     module.__file__ = file_name
-    exec(compile(source, file_name, "exec", dont_inherit=True), vars(module))
+    # Python 3.9 can't work out an annotation such as `int | None`, so there it inherits this file's `__future__`.
+    exec(compile(source, file_name, "exec", dont_inherit=sys.version_info >= (3, 10)), vars(module))
 
     own = [found for found in vars(module).values() if isinstance(found, type) and found.__module__ == MODULE_NAME]
     strategies = [found for found in dict.fromkeys(own) if issubclass(found, base)]

@@ -9,7 +9,7 @@ from struct import Struct
 
 # The indices of words in the head of the questions, and in that of the replies.
 BATCH, COUNTS = 0, slice(1, 7)
-WAKE_UPS, FIRST, PROGRESS, PANICS, CRASH_NOTE, SLOTS, DENIED = 1, 3, 4, 5, 6, 7, 10
+WAKE_UPS, PROGRESS, PANICS, CRASH_NOTE, SLOTS, DENIED = 1, 4, 5, 6, 7, 10
 OUT_OF_MEMORY = 2
 
 _HEAD_BYTES = 64
@@ -78,4 +78,4 @@ class Mailbox:
 
     def question_number(self) -> tuple[int, int]:
         """It differs from each question to the next."""
-        return self._answered, self.head[FIRST] + self.head[PROGRESS]
+        return self._answered, self.head[PROGRESS]

@@ -9,7 +9,7 @@ import sys
 from typing import NoReturn
 
 from . import denied, entry, luck, seats
-from .mailbox import COUNTS, CRASH_NOTE, DENIED, FIRST, OUT_OF_MEMORY, PROGRESS, SLOTS, Mailbox, hide_memory
+from .mailbox import COUNTS, CRASH_NOTE, DENIED, OUT_OF_MEMORY, PROGRESS, SLOTS, Mailbox, hide_memory
 
 # The call that each lane asks. No value needs to be destroyed, so the last lane stays empty.
 _CALLS = (0, 1, 2, 3, 1)
@@ -46,7 +46,7 @@ class Worker:
 
     def answer_batch(self, lane: seats.Lane) -> None:
         mailbox, head = self.mailbox, self.mailbox.head
-        question_size, answer_size = mailbox.question_size, mailbox.answer_size
+        answer_size = mailbox.answer_size
         counts = mailbox.question_head[COUNTS].tolist()
         answers = bytearray(sum(counts) * answer_size)
         panics: list[tuple[int, int, str]] = []
@@ -54,18 +54,17 @@ class Worker:
         for call, count in zip(_CALLS, counts):
             end = first + count
             while first < end:
-                head[PROGRESS], head[FIRST] = 0, first
                 given: list[bytes] = []
                 try:
-                    lane(call, mailbox.questions[first * question_size : end * question_size], given)
+                    lane(call, first, end, given)
                     following = end
                 except MemoryError:
                     self.end_for_want_of_memory()
                 except BaseException as error:
                     bit, question = self.latest_denied
                     bit = bit if question == mailbox.question_number() else 0
-                    panics.append((first + head[PROGRESS], bit, entry.describe(error, self.file_name)))
-                    following = first + head[PROGRESS] + 1
+                    panics.append((head[PROGRESS], bit, entry.describe(error, self.file_name)))
+                    following = head[PROGRESS] + 1
                 answers[first * answer_size : (first + len(given)) * answer_size] = b"".join(given)
                 first = following
         mailbox.write_answers(answers, panics)

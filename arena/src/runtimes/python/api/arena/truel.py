@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from .rng import Rng
 
@@ -43,11 +44,14 @@ class TruelStatus:
     moment.
     """
 
-    # The arena stores each question here just as it unpacks it, and the methods index it by literal
-    # numbers, because they run millions of times. 0 to 2 are the arena's own, 3 to 5 the marksmanships,
-    # 6 to 8 the bullets, 9 a bit for each living seat, 10 the rule, and 11 a bit for each pair of seats.
-    __slots__ = ("_fields",)
-    _fields: tuple[int, int, int, float, float, float, int, int, int, int, int, int]
+    # To unpack each question would take as long as a strategy's whole call. So these are columns, with a
+    # row for each question of a batch, and the arena only moves `_row`. The first two have one for each seat.
+    __slots__ = ("_alive", "_bullets", "_marksmanship", "_row", "_rule", "_shot_at")
+    _marksmanship: Sequence[Sequence[float]]
+    _bullets: Sequence[Sequence[int]]
+    _alive: Sequence[int]
+    _rule: Sequence[int]
+    _shot_at: Sequence[int]
 
     def __init__(
         self,
@@ -75,56 +79,66 @@ class TruelStatus:
             raise ValueError(f"bullets is one count of 0 or more, or three of them, but this is {bullets}")
         alive = 0b111 - sum({1 << _existing(seat) for seat in dead})
         shots = sum({1 << (4 * _existing(shooter) + _existing(target)) for shooter, target in shot_at})
-        self._fields = (
-            0, 0, 0,
-            float(marksmanship[0]), float(marksmanship[1]), float(marksmanship[2]),
-            counts[0], counts[1], counts[2],
-            alive, _RULES.index(rule), shots,
-        )
+        self._row = 0
+        self._marksmanship = [[float(chance)] for chance in marksmanship]
+        self._bullets = [[count] for count in counts]
+        self._alive, self._rule, self._shot_at = [alive], [_RULES.index(rule)], [shots]
 
     def is_alive(self, seat: int) -> bool:
         """Whether the player in `seat` is still in the game."""
-        return seat in _LIVING[self._fields[9]]
+        return seat in _LIVING[self._alive[self._row]]
 
     def marksmanship(self, seat: int) -> float:
         """The chance, from 0 to 1, that the player in `seat` hits an opponent that it aims at."""
-        return self._fields[3 + seat] if 0 <= seat < 3 else 0.0
+        return self._marksmanship[seat][self._row] if 0 <= seat < 3 else 0.0
 
     def is_fixed_sequential(self) -> bool:
         """Whether the living fire in seat order, from seat 0."""
-        return self._fields[10] == 0
+        return self._rule[self._row] == 0
 
     def is_random_sequential(self) -> bool:
         """Whether each shooter is drawn by lot, so that one may fire twice in a row."""
-        return self._fields[10] == 1
+        return self._rule[self._row] == 1
 
     def is_simultaneous(self) -> bool:
         """Whether all the living choose first, and then all their shots land."""
-        return self._fields[10] == 2
+        return self._rule[self._row] == 2
 
     def has_shot_at(self, shooter: int, target: int) -> bool:
         """Whether `shooter` has aimed at the living `target` in this game, hit or miss."""
-        return 0 <= shooter < 3 and 0 <= target < 3 and self._fields[11] >> (4 * shooter + target) & 1 == 1
+        shots = self._shot_at[self._row]
+        return 0 <= shooter < 3 and 0 <= target < 3 and shots >> (4 * shooter + target) & 1 == 1
 
     def bullets_left(self, seat: int) -> int | None:
         """The bullets that `seat` has, counting the one about to be fired. None is unlimited."""
-        bullets = self._fields[6 + seat] if 0 <= seat < 3 else 0
+        bullets = self._bullets[seat][self._row] if 0 <= seat < 3 else 0
         return None if bullets == _UNLIMITED else int(bullets)
 
     def opponents(self, seat: int) -> tuple[int, ...]:
         """The living players other than `seat`, in seat order."""
-        return _OPPONENTS[self._fields[9]][seat if 0 <= seat < 3 else 3]
+        return _OPPONENTS[self._alive[self._row]][seat if 0 <= seat < 3 else 3]
+
+    def _arguments(self) -> dict[str, Any]:
+        """What makes a status like this one is now."""
+        return {
+            "marksmanship": [self.marksmanship(seat) for seat in _SEATS],
+            "rule": _RULES[self._rule[self._row]],
+            "bullets": [self.bullets_left(seat) for seat in _SEATS],
+            "dead": [seat for seat in _SEATS if not self.is_alive(seat)],
+            "shot_at": [(one, other) for one in _SEATS for other in _SEATS if self.has_shot_at(one, other)],
+        }
+
+    def __copy__(self) -> TruelStatus:
+        return TruelStatus(**self._arguments())
+
+    def __deepcopy__(self, memo: object) -> TruelStatus:
+        return self.__copy__()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, TruelStatus) and self._fields[3:] == other._fields[3:]
+        return isinstance(other, TruelStatus) and self._arguments() == other._arguments()
 
     def __repr__(self) -> str:
-        shots = [(shooter, at) for shooter in _SEATS for at in _SEATS if self.has_shot_at(shooter, at)]
-        return (
-            f"TruelStatus(marksmanship={list(self._fields[3:6])}, rule={_RULES[self._fields[10]]!r}, "
-            f"bullets={[self.bullets_left(seat) for seat in _SEATS]}, "
-            f"dead={[seat for seat in _SEATS if not self.is_alive(seat)]}, shot_at={shots})"
-        )
+        return f"TruelStatus({', '.join(f'{name}={value!r}' for name, value in self._arguments().items())})"
 
 
 def _existing(seat: int) -> int:
