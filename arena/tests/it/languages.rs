@@ -230,6 +230,11 @@ fn hash_order_and_luck_outside_a_shot_repeat() {
     let results = lab.json("--tournament class --games 10000 --jobs 1 --out out");
     assert_eq!((names(&results).len(), &lab.read_json("out/run.json")["impure"]), (8, &json!([])));
     assert_eq!(lab.json("--tournament class --games 10000 --jobs 3"), results);
+
+    let shows = "System.out.println(java.util.Set.of(1, 2, 3, 4, 5) + \" \" + java.util.Set.of(1, 2) + java.util.Map.of(1, 1, 2, 2, 3, 3));";
+    lab.add_java(&[("Shows", &[&format!("DECLARE=static {{ {shows} }}")])]);
+    let orders = [(); 6].map(|()| lab.arena("play class/Shows.class hero hero").after("| ").to_owned());
+    assert!(orders.iter().all(|order| order.starts_with('[') && *order == orders[0]), "{orders:?}");
 }
 
 #[test]
@@ -317,11 +322,10 @@ fn the_coach_speaks_the_entrys_language_and_its_conditions_run() {
     lab.add_java(&[("J", &["SHOOT=if (first != last) return -1;"])]);
     lab.shell("mv class/J.class .").succeeds();
     lab.write("p.py", python_source(&["SHOOT=if first != last: return None"]));
-    let condition =
-        |file: &str| lab.arena(&format!("coach {file} {field}")).succeeds().after("when: ").trim().to_owned();
-    let (java, python) = (condition("J.class"), condition("p.py"));
+    let advice = |file: &str| lab.arena(&format!("coach {file} {field}")).succeeds();
+    assert_eq!(advice("p.py").after("    and  "), "len(game.opponents(me)) == 2");
+    let java = advice("J.class").after("    &&  ").to_owned();
     assert_has(&java, "game.isAlive((me + 1) % 3) ? 1 : 0");
-    assert_eq!(python, "len(game.opponents(me)) == 2");
     lab.add_java(&[("Advised", &[&format!("SHOOT=if ({java}) return -1;")])]);
     assert_eq!(lab.json("compare class/Advised.class J.class --games 1000")["difference"], 0.0);
 }

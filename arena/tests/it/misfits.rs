@@ -101,7 +101,7 @@ fn culprits_are_named_and_leave_the_standings_alone() {
 fn a_rare_fault_costs_exactly_its_own_games() {
     let lab = Lab::new();
     let throws = [
-        "throws",
+        "raises",
         "throw new IllegalStateException();",
         "raise SystemExit",
         "threw Illegal",
@@ -323,8 +323,10 @@ fn escapes(lab: &Lab, file: &str, prefix: &str, flags: &str) -> (Vec<String>, us
         lab.compile_java("class", &[("Escape", source)]);
         "Escape.class"
     };
-    let said =
-        lab.shell(&format!("SECRET=1 {prefix} arena play class/{entry} hero hero {flags}")).succeeds().err;
+    let said = lab
+        .shell(&format!("SECRET=1 {prefix} bin/arena play class/{entry} hero hero {flags}"))
+        .succeeds()
+        .err;
     victim.wait().unwrap();
     let open =
         said.lines().filter_map(|line| Some(line.strip_prefix("  | ")?.strip_suffix(":open")?.to_owned()));

@@ -48,9 +48,15 @@ const OPTIONS: &[&str] = &[
     "-XX:+DisableAttachMechanism",
     "-XX:-CreateCoredumpOnCrash",
     "-Xrs",
+    "-Xlog:os+thread=off",
     "-Djava.awt.headless=true",
     // Every object's own hash is 1, so the order of a `HashMap` never depends on what else the worker has played.
     "-XX:hashCode=2",
+    // These would be compiled while the JVM starts, with the values from before `fix_order_of_sets`.
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=exclude,java/util/ImmutableCollections$Set12*.*",
+    "-XX:CompileCommand=exclude,java/util/ImmutableCollections$SetN$*.*",
+    "-XX:CompileCommand=exclude,java/util/ImmutableCollections$MapN$*.*",
     // A fault reads the same before and after its method is compiled.
     "-XX:-OmitStackTraceInFastThrow",
     "-Dfile.encoding=UTF-8",
@@ -109,6 +115,9 @@ pub(super) fn start(start: &Start<'_>) -> Result<(), String> {
         library.classes.into_iter().find(|class| class.name == MAKER).ok_or("the library is damaged")?;
     // SAFETY: `env` is this thread's, and each name and signature is a C string. A null class or method is never used.
     unsafe {
+        // Java would start this class's thread when it first needs it, as for a lambda, and by then none can start.
+        jni!(env, FindClass, c"jdk/internal/ref/CleanerFactory".as_ptr());
+        jni!(env, ExceptionClear);
         fix_order_of_sets(env);
         let host = jni!(env, FindClass, c"ArenaHost".as_ptr());
         if host.is_null() {
@@ -142,9 +151,12 @@ fn create(start: &Start<'_>, options: &[String]) -> Result<*mut JNIEnv, String> 
     };
     let (mut machine, mut env) = (null_mut(), null_mut());
     // SAFETY: this is the JDK's own library, which is never unloaded, and `jni.h` gives the function this type. `mallopt`
-    // only sets a number, which keeps each of the JVM's threads from reserving a heap of its own.
+    // only sets a number, which keeps each of the JVM's threads from reserving a heap of its own. No other thread
+    // reads the environment yet.
     let status = unsafe {
         libc::mallopt(libc::M_ARENA_MAX, 1);
+        // An environment that was cleared is a null pointer, on which Java would crash.
+        libc::setenv(c"LANG".as_ptr(), c"C".as_ptr(), 0);
         let library = Library::open(Some(&start.installed.program), RTLD_NOW | RTLD_GLOBAL);
         let library = ManuallyDrop::new(library.map_err(|error| error.to_string())?);
         let create = library.get::<Create>(b"JNI_CreateJavaVM").map_err(|error| error.to_string())?;
