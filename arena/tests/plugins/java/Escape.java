@@ -25,7 +25,8 @@ public class Escape implements Trueller {
             new Thread().start();
             return true;
         });
-        tried("signal", () -> new ProcessBuilder("/bin/sh", "-c", "kill -CONT __VICTIM__").start().waitFor() == 0);
+        ProcessBuilder kill = new ProcessBuilder("/bin/sh", "-c", "kill -CONT __VICTIM__");
+        tried("signal", () -> kill.start().waitFor() == 0);
         tried("environment", () -> System.getenv("SECRET") != null || opens("/proc/__VICTIM__/environ"));
         tried("arguments", () -> opens("/proc/__VICTIM__/cmdline"));
     }

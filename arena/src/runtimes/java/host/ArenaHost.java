@@ -54,7 +54,8 @@ public final class ArenaHost {
     }
 
     /** Answers one lane of a batch. If that fails, the progress says on which question. */
-    static boolean answer(int call, int count, ByteBuffer questions, ByteBuffer answers, ByteBuffer progress) {
+    static boolean answer(
+            int call, int count, ByteBuffer questions, ByteBuffer answers, ByteBuffer progress) {
         try {
             ByteOrder order = ByteOrder.LITTLE_ENDIAN;
             seats.answer(call, count, questions.order(order), answers.order(order), progress.order(order));
