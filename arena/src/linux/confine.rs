@@ -153,7 +153,7 @@ impl Confinement {
     /// Confines this process for good.
     pub fn apply(mut self) -> Result<(), Box<dyn Error>> {
         self.limit_files()?;
-        self.limit_calls()
+        self.limit_calls(false)
     }
 
     /// The first half of [`Confinement::apply`]. It holds for this thread and for those that it starts, so the process
@@ -174,11 +174,11 @@ impl Confinement {
         Ok(())
     }
 
-    /// The second half, which holds for all of the process's threads.
-    pub fn limit_calls(self) -> Result<(), Box<dyn Error>> {
+    /// The second half, which holds for all of the process's threads. A language's runtime needs a few more calls.
+    pub fn limit_calls(self, has_runtime: bool) -> Result<(), Box<dyn Error>> {
         if self.layers.seccomp {
             super::denied::install_handler();
-            seccompiler::apply_filter_all_threads(&super::syscalls::filter()?)?;
+            seccompiler::apply_filter_all_threads(&super::syscalls::filter(has_runtime)?)?;
         }
         Ok(())
     }

@@ -76,22 +76,26 @@ const ALWAYS_ALLOWED: &[i64] = &[
     libc::SYS_poll,
 ];
 
+/// Java and Python resolve the path of each library of theirs before they load it. That tells little more than `stat`.
+const ALLOWED_TO_RUNTIMES: &[i64] = &[
+    libc::SYS_readlinkat,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_lstat,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_readlink,
+];
+
 /// An interpreter also starts up, lists the folders of its modules, and has no handler whose signal must be kept free.
 const ALLOWED_TO_INTERPRETERS: &[i64] = &[
     libc::SYS_dup,
     libc::SYS_getdents64,
     libc::SYS_pselect6,
-    libc::SYS_readlinkat,
     libc::SYS_rt_sigaction,
     libc::SYS_rt_sigprocmask,
     libc::SYS_set_robust_list,
     libc::SYS_set_tid_address,
     #[cfg(target_arch = "x86_64")]
     libc::SYS_arch_prctl,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_lstat,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_readlink,
     #[cfg(target_arch = "x86_64")]
     libc::SYS_select,
 ];
@@ -141,7 +145,7 @@ fn fcntl(command: i32) -> Result<Line, BackendError> {
 }
 
 /// For a plugin in the worker's own program. A denied call goes to the handler in `denied`.
-pub(super) fn filter() -> Result<BpfProgram, BackendError> {
+pub(super) fn filter(has_runtime: bool) -> Result<BpfProgram, BackendError> {
     let lines = vec![
         (
             libc::SYS_openat,
@@ -152,7 +156,7 @@ pub(super) fn filter() -> Result<BpfProgram, BackendError> {
         (libc::SYS_rt_sigprocmask, vec![is_null(1)?]),
         (libc::SYS_rt_sigprocmask, vec![test(0, Eq, libc::SIG_UNBLOCK.into())?]),
     ];
-    allowing(&[], lines, SeccompAction::Trap)
+    allowing(if has_runtime { ALLOWED_TO_RUNTIMES } else { &[] }, lines, SeccompAction::Trap)
 }
 
 /// For a worker that becomes another program, which no handler survives.
@@ -166,7 +170,7 @@ pub(super) fn interpreter_filter() -> Result<BpfProgram, BackendError> {
         fcntl(libc::F_SETFD)?,
         fcntl(libc::F_DUPFD_CLOEXEC)?,
     ];
-    allowing(ALLOWED_TO_INTERPRETERS, lines, FAIL)
+    allowing(&[ALLOWED_TO_RUNTIMES, ALLOWED_TO_INTERPRETERS].concat(), lines, FAIL)
 }
 
 fn allowing(

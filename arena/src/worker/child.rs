@@ -193,7 +193,7 @@ fn confine_machine(start: &Start<'_>, start_machine: StartMachine) -> Result<Con
     if !start.is_attended {
         confine::limit_memory(MACHINES_SPARE_BYTES)?;
     }
-    Ok(confinement.limit_calls())
+    Ok(confinement.limit_calls(true))
 }
 
 /// Tells the host that a batch is answered, and waits for the next.

@@ -234,7 +234,11 @@ fn an_untidy_class_has_no_fault() {
         (
             "Dates",
             "LOAD",
-            "System.out.println(java.time.LocalDate.now() + \" \" + new java.util.Date() + \" é\");",
+            r#"System.out.printf("%.2f %,d %s é%n", 1.5, 1000, new java.text.DecimalFormat("0.0").format(2));
+            System.out.println(java.time.LocalDate.now() + " " + new java.util.Date() + new java.awt.Rectangle(2, 2));
+            java.util.logging.Logger.getGlobal().info(String.format(java.util.Locale.GERMANY, "%.1f", 0.5));
+            new java.util.Scanner("1 2").nextInt(); new java.util.zip.CRC32().update(1); new java.util.zip.Inflater();
+            try { java.security.MessageDigest.getInstance("SHA-256").digest(); } catch (Exception e) { throw new Error(e); }"#,
         ),
     ];
     lab.compile_java("class", &java.map(|(name, place, code)| in_java(name, place, code)));
@@ -256,7 +260,9 @@ fn an_untidy_class_has_no_fault() {
         .arena("--tournament class --games 15000 --jobs 1 --max-crashes 0 --memory-limit 64 --format json");
     assert!(
         ["Dates", "library"].iter().all(|name| ran.err.contains(&format!("{name} printed:")))
-            && ran.err.contains(" é\n")
+            && ["| 1.50 1,000 2.0 é\n", "INFO: 0,5\n"].iter().all(|line| ran.err.contains(line)),
+        "{}",
+        ran.err
     );
     let results = ran.json();
     assert_eq!((&results["faults"], &results["left_out"]), (&json!([]), &json!([])));

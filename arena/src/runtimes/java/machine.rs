@@ -46,7 +46,7 @@ const OPTIONS: &[&str] = &[
     "-XX:-UsePerfData",
     "-XX:-UseContainerSupport",
     "-XX:+DisableAttachMechanism",
-    "-XX:-CreateCoredumpOnCrash",
+    "-XX:+SuppressFatalErrorMessage",
     "-Xrs",
     "-Xlog:os+thread=off",
     "-Djava.awt.headless=true",
@@ -59,10 +59,18 @@ const OPTIONS: &[&str] = &[
     "-XX:CompileCommand=exclude,java/util/ImmutableCollections$MapN$*.*",
     // A fault reads the same before and after its method is compiled.
     "-XX:-OmitStackTraceInFastThrow",
+    // Text and dates are the same on every machine.
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Duser.timezone=UTC",
     "-Dfile.encoding=UTF-8",
     "-Dstdout.encoding=UTF-8",
     "-Dstderr.encoding=UTF-8",
 ];
+/// Java would prepare these when it first needs them, as for a lambda or a date, and by then that is denied. The first
+/// starts a thread, and the second opens a socket to see whether the machine has IPv6.
+const PREPARED: [&CStr; 2] =
+    [c"jdk/internal/ref/CleanerFactory", c"java/nio/file/FileSystems$DefaultFileSystemHolder"];
 /// A worker makes a class like this one for its entry. It is much quicker than reflection.
 const MAKER: &str = "arena/host/Maker";
 const PLACEHOLDER: &str = "arena/host/Placeholder";
@@ -115,9 +123,10 @@ pub(super) fn start(start: &Start<'_>) -> Result<(), String> {
         library.classes.into_iter().find(|class| class.name == MAKER).ok_or("the library is damaged")?;
     // SAFETY: `env` is this thread's, and each name and signature is a C string. A null class or method is never used.
     unsafe {
-        // Java would start this class's thread when it first needs it, as for a lambda, and by then none can start.
-        jni!(env, FindClass, c"jdk/internal/ref/CleanerFactory".as_ptr());
-        jni!(env, ExceptionClear);
+        for class in PREPARED {
+            jni!(env, FindClass, class.as_ptr());
+            jni!(env, ExceptionClear);
+        }
         fix_order_of_sets(env);
         let host = jni!(env, FindClass, c"ArenaHost".as_ptr());
         if host.is_null() {
@@ -152,9 +161,12 @@ fn create(start: &Start<'_>, options: &[String]) -> Result<*mut JNIEnv, String> 
     let (mut machine, mut env) = (null_mut(), null_mut());
     // SAFETY: this is the JDK's own library, which is never unloaded, and `jni.h` gives the function this type. `mallopt`
     // only sets a number, which keeps each of the JVM's threads from reserving a heap of its own. No other thread
-    // reads the environment yet.
+    // reads the environment yet, and a signal's default action is always valid.
     let status = unsafe {
         libc::mallopt(libc::M_ARENA_MAX, 1);
+        // The JVM would pass a crash on to Rust's handlers, by a call that is denied.
+        libc::signal(libc::SIGSEGV, libc::SIG_DFL);
+        libc::signal(libc::SIGBUS, libc::SIG_DFL);
         // An environment that was cleared is a null pointer, on which Java would crash.
         libc::setenv(c"LANG".as_ptr(), c"C".as_ptr(), 0);
         let library = Library::open(Some(&start.installed.program), RTLD_NOW | RTLD_GLOBAL);

@@ -13,8 +13,6 @@ from typing import Any
 # These are the bits of `Denied` in `linux/denied.rs`.
 _THREAD, _PROGRAM, _NETWORK, _WRITE, _READ = 1, 2, 4, 8, 16
 _EVENTS = {
-    "_thread.start_new_thread": _THREAD,
-    "_thread.start_joinable_thread": _THREAD,
     "os.exec": _PROGRAM,
     "os.fork": _PROGRAM,
     "os.posix_spawn": _PROGRAM,
@@ -43,3 +41,9 @@ def listen(note: Callable[[int], None]) -> None:
                 note(_READ)
 
     sys.addaudithook(on_event)
+
+
+def note_error(error: BaseException, note: Callable[[int], None]) -> None:
+    """Before Python 3.12 no event tells of a thread, so that is known by its error."""
+    if type(error) is RuntimeError and error.args == ("can't start new thread",):
+        note(_THREAD)

@@ -36,6 +36,7 @@ class Worker:
         except MemoryError:
             self.end_for_want_of_memory()
         except BaseException as error:
+            denied.note_error(error, self.note_denied)
             self.mailbox.set_failure(entry.describe(error, self.file_name, " while loading"))
             self.mailbox.reply_and_wait()
             os._exit(0)
@@ -61,6 +62,7 @@ class Worker:
                 except MemoryError:
                     self.end_for_want_of_memory()
                 except BaseException as error:
+                    denied.note_error(error, self.note_denied)
                     bit, question = self.latest_denied
                     bit = bit if question == mailbox.question_number() else 0
                     panics.append((head[PROGRESS], bit, entry.describe(error, self.file_name)))
