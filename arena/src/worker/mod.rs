@@ -10,11 +10,13 @@ mod cause;
 mod child;
 mod guest;
 mod handle;
+mod launch;
 mod limits;
 #[allow(unsafe_code)]
 mod mailbox;
 mod meter;
 mod prints;
+mod process;
 mod source;
 #[allow(unsafe_code)]
 mod strategy;
@@ -28,9 +30,11 @@ pub use batch::{LANES, LEAVE, Layout, Panic, Reply, TURNS, call_of};
 pub use cause::Cause;
 pub use child::serve_if_worker;
 pub use guest::{Answerer, Guest};
-pub(crate) use handle::Launch;
-pub use handle::{Code, Isolation, Stop, Usage, Worker};
+pub use handle::Worker;
+pub(crate) use launch::Launch;
+pub use launch::{Code, Isolation, Stop};
 pub use limits::Limits;
 pub(crate) use meter::{Cost, Meter};
 pub use prints::Prints;
+pub use process::Usage;
 pub(crate) use watchdog::{JUDGED_AFTER_SECONDS, MOST_OVERDRAFT_SECONDS, Pace, WARM_UP_SECONDS};

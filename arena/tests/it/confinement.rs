@@ -7,7 +7,6 @@ use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
 use libc::{SYS_landlock_create_ruleset, SYS_seccomp};
-use rustix::process::Signal;
 
 use crate::support::*;
 
@@ -126,15 +125,8 @@ fn ordinary_code_works() {
 fn nothing_outlives_a_killed_host() {
     let lab = Lab::with(&SHIPPED[..3]);
     lab.add(&compile::misfit("loops", "SHOOT", &["-DBELOW=0.0001"]), "loops.so");
-    let mut host = lab
-        .command("--tournament class --games 1e11 --time-limit 999 --average-limit none --out out")
-        .spawn()
-        .unwrap();
-    let workers = busy_workers(host.id());
-    signal(host.id(), Signal::KILL);
-    host.wait().unwrap();
-    eventually(|| {
-        workers.iter().all(|&pid| process_status(pid).is_none_or(|fields| fields[0] == "Z")).then_some(())
-    });
+    assert_workers_die_with_host(
+        lab.command("--tournament class --games 1e11 --time-limit 999 --average-limit none --out out"),
+    );
     assert_eq!(lab.shell("find tmp out class -name '.*' -o -path 'tmp/*'").succeeds().out, "");
 }

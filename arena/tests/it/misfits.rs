@@ -5,7 +5,6 @@ use std::io::Read;
 use std::net::TcpListener;
 use std::process::Stdio;
 
-use rustix::process::Signal;
 use serde_json::json;
 
 use crate::support::habits::*;
@@ -375,16 +374,6 @@ fn nothing_outlives_a_killed_host() {
     lab.compile_java("class", &[in_java("Loops", "SHOOT", "while (kept != null) {}")]);
     lab.write("class/loops.py", in_python("SHOOT", "while True: pass"));
     for file in ["Loops.class", "loops.py"] {
-        let mut host = lab
-            .command(&format!("play class/{file} hero hero --time-limit 999"))
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap();
-        let workers = busy_workers(host.id());
-        signal(host.id(), Signal::KILL);
-        host.wait().unwrap();
-        eventually(|| {
-            workers.iter().all(|&pid| process_status(pid).is_none_or(|fields| fields[0] == "Z")).then_some(())
-        });
+        assert_workers_die_with_host(lab.command(&format!("play class/{file} hero hero --time-limit 999")));
     }
 }

@@ -1,11 +1,14 @@
-//! Finds the one strategy in a class file or a jar, and reads what it declares. It touches nothing, and runs none of the
+//! Finds the one strategy in a class file or a jar, and reads what it declares. It writes nothing, and runs none of the
 //! file's code. Each refusal gives the cause and how to fix it.
+
+use std::fs::File;
 
 use memchr::memmem;
 
 use super::class_file::{self, ClassFile};
 use super::classes::{Classes, INTERFACES};
 use super::jar::{self, Jar};
+use crate::linux::memory;
 use crate::runtimes::{CUT_SHORT, Declaration, NO_STRATEGY};
 use crate::text::{listed_up_to, printable};
 
@@ -39,6 +42,10 @@ impl Program {
         } else {
             Self::of(jar::read(bytes)?)
         }
+    }
+
+    pub fn in_snapshot(snapshot: &File) -> Result<Self, String> {
+        Self::read(&memory::contents(snapshot).map_err(|error| error.to_string())?)
     }
 
     pub fn of(Jar { classes, main_class, is_for_debugger }: Jar) -> Result<Self, String> {

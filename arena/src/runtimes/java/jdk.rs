@@ -140,7 +140,7 @@ fn installation() -> Result<&'static Installation, String> {
 pub(super) fn find_for(snapshot: &File) -> Result<&'static Installation, String> {
     let lacking = |found: String| format!("needs Java, but {found}; {GET_JDK}");
     let installed = find().map_err(lacking)?.version;
-    let needed = super::read_program(snapshot).map_or(0, |program| Program::java_version(&program));
+    let needed = Program::in_snapshot(snapshot).map_or(0, |program| program.java_version());
     if needed > installed {
         return Err(format!(
             "needs Java {needed}, and this machine has {installed}; install a JDK of version {needed} or later and set \

@@ -17,7 +17,8 @@ use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 use plugin_api::abi::{Batch, Calls, Failure};
 
 use super::classes::is_the_arenas;
-use super::{debugger, jar, read_program, redirect};
+use super::inspect::Program;
+use super::{debugger, jar, redirect};
 use crate::games::Info;
 use crate::linux::{crash, memory};
 use crate::runtimes::loader::Start;
@@ -114,7 +115,7 @@ pub(super) fn start(start: &Start<'_>) -> Result<(), String> {
     let mut options: Vec<String> = OPTIONS.iter().map(|&option| option.into()).collect();
     options.push(format!("-Xmx{}m", (start.memory_bytes >> 20).max(8)));
     options.push(format!("-Xbootclasspath/a:{}", memory::path_of(start.library).display()));
-    if start.is_attended && read_program(start.plugin).is_ok_and(|program| program.is_for_debugger) {
+    if start.is_attended && Program::in_snapshot(start.plugin).is_ok_and(|program| program.is_for_debugger) {
         options.extend(debugger::start(start)?);
     }
     let env = create(start, &options)?;
@@ -214,7 +215,7 @@ impl Machine {
         method: jmethodID,
         numbers: &[usize],
         memory: &[(*mut c_void, usize)],
-    ) -> Result<(), Report> {
+    ) -> Result<(), Box<Report>> {
         let env = self.env;
         // SAFETY: `env` is this thread's, and the caller vouches for the rest. No call is made while an exception is pending.
         unsafe {
@@ -234,14 +235,14 @@ impl Machine {
             arguments[numbers.len()..][..memory.len()]
                 .iter()
                 .for_each(|buffer| jni!(env, DeleteLocalRef, buffer.l));
-            if has_succeeded { Ok(()) } else { Err(self.report.read()) }
+            if has_succeeded { Ok(()) } else { Err(Box::new(self.report.read())) }
         }
     }
 }
 
 pub(super) fn load(snapshot: &File, game: &Info) -> Result<Calls, String> {
     let machine = MACHINE.get().ok_or("needs a JVM, which only a worker can start")?;
-    let program = read_program(snapshot)?;
+    let program = Program::in_snapshot(snapshot)?;
     let maker_name = format!("{}$ArenaMaker", program.main().name);
     let maker = super::class_file::ClassFile::parse(machine.maker)
         .and_then(|maker| {
@@ -258,7 +259,7 @@ pub(super) fn load(snapshot: &File, game: &Info) -> Result<Calls, String> {
     }
     let memory = [(message.as_mut_ptr().cast(), message.len()), (machine.report.cast(), size_of::<Report>())];
     // SAFETY: the method takes these two. It copies the message, and the report is never freed.
-    match unsafe { machine.call(machine.load, &[], &memory) } {
+    match unsafe { machine.call(machine.load, &[], &memory) }.map_err(|report| *report) {
         Ok(()) => {
             let play = vec![answer::<0> as _, answer::<1> as _, answer::<2> as _, answer::<3> as _];
             // The values stay in the JVM's heap, until the next game in their slot takes their place.
@@ -284,7 +285,7 @@ unsafe extern "C" fn answer<const CALL: usize>(batch: *const Batch<u8, u8>) -> u
         let outcome = machine.call(machine.answer, &[CALL, batch.len], &memory);
         // The JVM's own errors mean nothing for the entry.
         crash::forget_errors();
-        let Err(Report { kind, failure }) = outcome else { return batch.len };
+        let Some(Report { kind, failure }) = outcome.err().map(|report| *report) else { return batch.len };
         batch.failure.write(failure);
         match kind {
             HEAP_IS_FULL => crash::note_lack_of_memory(),

@@ -18,8 +18,6 @@ mod sources;
 #[cfg(test)]
 mod tests;
 
-use std::fs::File;
-
 use inspect::Program;
 pub(crate) use jar::{MAX_CLASS_BYTES, MAX_CLASSES};
 pub(crate) use loose::{LooseClasses, Role, is_class_file};
@@ -27,7 +25,6 @@ pub(crate) use loose::{LooseClasses, Role, is_class_file};
 use super::loader::Loader;
 use super::runtime::{Language, Runtime, ToolCheck};
 use super::tools::{has_extension, named_by_file, without_extension};
-use crate::linux::memory;
 
 pub(super) const JAR: Runtime = Runtime {
     extension: "jar",
@@ -70,10 +67,6 @@ pub(super) const CLASS: Runtime = Runtime {
     tool_checks: &[],
     ..JAR
 };
-
-fn read_program(snapshot: &File) -> Result<Program, String> {
-    Program::read(&memory::contents(snapshot).map_err(|error| error.to_string())?)
-}
 
 /// A plugin as it is handed in. A lone class becomes a jar, whose file is free to have its author's login in its name.
 pub(crate) fn to_hand_in(bytes: Vec<u8>) -> Vec<u8> {

@@ -400,3 +400,14 @@ pub fn busy_workers(host: u32) -> Vec<u32> {
 pub fn signal(pid: u32, signal: rustix::process::Signal) {
     rustix::process::kill_process(rustix::process::Pid::from_raw(pid as i32).unwrap(), signal).unwrap();
 }
+
+/// Kills a run once its workers are busy, and waits for those to end too.
+pub fn assert_workers_die_with_host(mut run: Command) {
+    let mut host = run.stdout(Stdio::null()).spawn().unwrap();
+    let workers = busy_workers(host.id());
+    signal(host.id(), rustix::process::Signal::KILL);
+    host.wait().unwrap();
+    eventually(|| {
+        workers.iter().all(|&pid| process_status(pid).is_none_or(|fields| fields[0] == "Z")).then_some(())
+    });
+}
