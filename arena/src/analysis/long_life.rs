@@ -2,12 +2,15 @@
 
 use crate::engine::{AnyClient, Contest, Fault, Halt, Job, Lineup, Script, Until};
 use crate::games::Outcome;
+use crate::runtimes::{self, Loader};
 
 /// It plays this many times as many games as a referee has in flight, unless the entry's seconds run out first.
 const LENGTH: usize = 16;
 const MOST_SECONDS: f64 = 1.0;
 /// A heap grows in steps, so less growth than this shows nothing.
 const LEAST_GROWTH: u64 = 128 << 10;
+/// A virtual machine also grows by some MiB as it compiles.
+const LEAST_GROWTH_OF_MACHINE: u64 = 8 << 20;
 
 #[derive(Default)]
 pub(super) struct Aging {
@@ -45,7 +48,12 @@ pub(super) fn age(
         }
         stages.push((played * format.match_size() as u64, referee.usage()[subject].memory));
     }
-    let keeps_growing = stages.windows(2).all(|pair| pair[1].1 >= pair[0].1 + LEAST_GROWTH);
+    let least =
+        match contest.entries[subject].file().map(|file| &runtimes::of_snapshot(&file.snapshot).loader) {
+            Some(Loader::Machine { .. }) => LEAST_GROWTH_OF_MACHINE,
+            _ => LEAST_GROWTH,
+        };
+    let keeps_growing = stages.windows(2).all(|pair| pair[1].1 >= pair[0].1 + least);
     let ((first_games, first_memory), (games, memory)) = (stages[0], stages[2]);
     let has_changed = sample.is_some_and(|(script, answers)| {
         referee.answers_to(subject, script).is_some_and(|now| now != *answers)

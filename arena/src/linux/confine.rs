@@ -9,7 +9,9 @@ use landlock::{
     RulesetStatus, path_beneath_rules,
 };
 use rustix::process::{DumpableBehavior, Resource, Rlimit, getrlimit, set_dumpable_behavior, setrlimit};
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
+use rustix::thread::{
+    CapabilitiesSecureBits, CapabilitySet, CapabilitySets, set_capabilities, set_capabilities_secure_bits,
+};
 use serde::{Deserialize, Serialize};
 
 /// The stack that a plugin gets.
@@ -117,6 +119,9 @@ pub fn apply(layers: Layers) -> Result<(), Box<dyn Error>> {
 
 /// Root's capabilities would let a process get round the other layers.
 pub(super) fn drop_capabilities() -> rustix::io::Result<()> {
+    // The kernel treats root's next program as one that gains privileges, and so would undo `fix_addresses`. Anybody else
+    // is refused this call, and doesn't need it.
+    let _ = set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })
 }

@@ -9,7 +9,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::cache;
-use super::tools::{io_message, words};
+use super::tools::{io_message, private_folder_in, words};
 use crate::linux::contained::{self, Allowance, Ending};
 use crate::text::{decoded, io_reason, printable, shown};
 
@@ -68,8 +68,8 @@ pub(crate) struct Compiler {
     pub takes: fn(file_name: &str) -> bool,
     /// Whether a build may need a file of this name.
     pub reads: fn(file_name: &str) -> bool,
-    /// Whether a file that it takes seems to hold a strategy.
-    pub is_main: fn(file: &SourceFile, all: &[SourceFile]) -> bool,
+    /// For each of an author's files, whether it seems to hold a strategy.
+    pub find_mains: fn(all: &[SourceFile]) -> Vec<bool>,
     /// Picks the files for a main file's build, and gives them their paths there.
     pub gather: fn(main: &SourceFile, all: &[SourceFile]) -> Result<Vec<SourceFile>, String>,
     /// Names the tools that would build these, which an error says are missing.
@@ -114,8 +114,7 @@ impl Compiler {
     }
 
     fn compile_anew(&self, sources: &Sources) -> Result<Vec<u8>, String> {
-        let folder =
-            tempfile::tempdir().map_err(|error| io_message("build in", &std::env::temp_dir(), &error))?;
+        let folder = private_folder_in(&std::env::temp_dir())?;
         write_files(folder.path(), sources.files.iter().map(|file| (&*file.path, &*file.text)))?;
         (self.compile)(sources, folder.path())
     }

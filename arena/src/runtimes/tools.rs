@@ -1,9 +1,13 @@
 //! What building needs in any language: the user's choice of compiler, and a folder to build in.
 //! It reads the environment, and runs programs to learn their versions.
 
+use std::fs::Permissions;
 use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
 
 use crate::games::Info;
 use crate::text::{io_reason, printable, shown};
@@ -14,6 +18,12 @@ pub fn tool(variable: &str, usual: &str) -> Command {
     let mut command = Command::new(named.first().map_or(usual, String::as_str));
     command.args(named.iter().skip(1));
     command
+}
+
+/// A temporary folder to build in. Only the user can enter it, since the source may be that of a closed entry.
+pub(super) fn private_folder_in(parent: &Path) -> Result<TempDir, String> {
+    let folder = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir_in(parent);
+    folder.map_err(|error| io_message("build in", parent, &error))
 }
 
 /// Where all of this user's projects are built. The path is absolute, since compilers run in other folders.
@@ -52,7 +62,7 @@ pub(super) fn without_extension<'a>(file_name: &'a str, extension: &str) -> Opti
     file_name.rsplit_once('.').filter(|(_, own)| own.eq_ignore_ascii_case(extension)).map(|(stem, _)| stem)
 }
 
-pub(super) fn has_extension(file_name: &str, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(file_name: &str, extensions: &[&str]) -> bool {
     extensions.iter().any(|extension| without_extension(file_name, extension).is_some())
 }
 

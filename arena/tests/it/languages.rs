@@ -214,8 +214,9 @@ fn hash_order_and_luck_outside_a_shot_repeat() {
         (
             "objects",
             &[
-                "DECLARE=class Seat:\n    pass",
-                "SHOOT=both = [Seat(), Seat()]\nreturn first if next(iter(set(both))) is both[0] else last",
+                "DECLARE=import abc\nclass Seat: pass\nclass Old(object): pass\nclass Kind(abc.ABC): pass",
+                "ENTER=seat = Seat()\nassert seat in {seat} and vars(seat) == {}",
+                "SHOOT=both = [Seat(), Old(), Kind()]\nreturn first if next(iter(set(both))) is both[0] else last",
             ],
         ),
         (
@@ -233,8 +234,12 @@ fn hash_order_and_luck_outside_a_shot_repeat() {
 
     let shows = "System.out.println(java.util.Set.of(1, 2, 3, 4, 5) + \" \" + java.util.Set.of(1, 2) + java.util.Map.of(1, 1, 2, 2, 3, 3));";
     lab.add_java(&[("Shows", &[&format!("DECLARE=static {{ {shows} }}")])]);
-    let orders = [(); 6].map(|()| lab.arena("play class/Shows.class hero hero").after("| ").to_owned());
-    assert!(orders.iter().all(|order| order.starts_with('[') && *order == orders[0]), "{orders:?}");
+    lab.add_python(&[("shows", &["DECLARE=print([hash(None), hash(int)])"])]);
+    for file in ["Shows.class", "shows.py"] {
+        let orders =
+            [(); 6].map(|()| lab.arena(&format!("play class/{file} hero hero")).after("| ").to_owned());
+        assert!(orders.iter().all(|order| order.starts_with('[') && *order == orders[0]), "{orders:?}");
+    }
 }
 
 #[test]

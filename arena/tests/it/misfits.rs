@@ -183,6 +183,13 @@ fn a_fault_shows_the_students_own_file_and_line_as_text() {
         ),
         ("early", "LOAD", "1 / len(kept)", "raised ZeroDivisionError at early.py:LINE while loading"),
         ("typo", "SHOOT", "if first = 1: pass", "SyntaxError at typo.py:LINE: "),
+        ("evaluates", "SHOOT", "eval('1 +')", "raised SyntaxError at evaluates.py:LINE"),
+        (
+            "camel",
+            "LOAD",
+            "class Mine(Trueller): shoot = enterGame = print\nTrueller = object",
+            "has a method enterGame, which the arena never calls; rename it to enter_game",
+        ),
         ("imports", "LOAD", "import helper", "No module named 'helper'; an entry is one file"),
         ("recurses", "SHOOT", "deeper()", "raised RecursionError at recurses.py:"),
         ("words", "SHOOT", "return 'left'", "returned the text 'left'; return a seat, or None for the air"),
@@ -214,7 +221,9 @@ fn a_fault_shows_the_students_own_file_and_line_as_text() {
     for (file, source, code, cause) in java.chain(python) {
         let ran = lab.shell(&format!("yes | arena play class/{file} hero hero --seed 1"));
         let said = ran.out + &ran.err;
-        assert_has(&said, &cause.replace("LINE", &line_of(&source, code).to_string()));
+        let first_line = code.lines().next().unwrap();
+        assert_has(&said, &cause.replace("LINE", &line_of(&source, first_line).to_string()));
+        assert_eq!(said.contains("tried to"), cause.contains("tried to"), "{said}");
         assert!(!said.contains('\u{1b}'), "{said}");
     }
 }

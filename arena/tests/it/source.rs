@@ -121,6 +121,98 @@ fn canvas_uploads_of_one_class_name_never_collide_and_a_late_helper_makes_a_late
 }
 
 #[test]
+fn a_strategy_is_found_however_a_student_has_laid_out_the_files() {
+    let lab = Lab::new();
+    lab.write("roster.csv", "login\nbase\nbeside\nhelped\ndrafts\nonly-drafts\nstubs\npackaged\nmany\n");
+    let hero = |name: &str| java_source(name, &[""; 0]);
+    let mut files = vec![
+        (
+            "base/Mine.java".to_owned(),
+            hero("Base").replace("public class", "abstract class") + "public class Mine extends Base {}",
+        ),
+        ("beside/Main.java".into(), hero("Mine").replace("public class", "class") + "public class Main {}"),
+        ("helped/Mine.java".into(), java_source("Mine", &["SHOOT=return Aim.at(last);"])),
+        (
+            "helped/Helpers.java".into(),
+            "class Other {} class Aim { static int at(int seat) { return seat; } }".into(),
+        ),
+        ("drafts/src/Mine.java".into(), hero("Mine")),
+        ("stubs/Mine.java".into(), hero("Mine")),
+        ("stubs/test/Dummy.java".into(), hero("Dummy")),
+        ("stubs/test_mine.py".into(), python_source(&[""; 0])),
+        ("packaged/Mine.java".into(), format!("package my.own;\n{}", hero("Mine"))),
+        ("many/Mine.java".into(), hero("Mine")),
+    ];
+    let draft = |folder: &str, n: usize| {
+        (format!("{folder}/A{n}.java"), format!("class A{n} implements Trueller {{"))
+    };
+    files.extend((0..3).map(|n| draft("drafts/old", n)).chain((0..4).map(|n| draft("only-drafts", n))));
+    files.extend((0..900).map(|n| {
+        (format!("many/A{n}.java"), format!("class A{n} extends A {{ {} }}", "int a;".repeat(2000)))
+    }));
+    files.iter().for_each(|(path, text)| lab.write(format!("download/{path}"), text));
+
+    let collected = lab.json("collect download term --roster roster.csv");
+    assert_eq!(
+        lab.shell("cd term; echo *.jar *.py").out,
+        "base-Mine.jar beside-Main.jar drafts-Mine.jar helped-Mine.jar many-Mine.jar stubs-Mine.jar *.py\n"
+    );
+    assert_has(
+        problem_of(&collected, "packaged"),
+        "is in the package my.own, from where Java can't see Trueller; remove",
+    );
+    assert_has(problem_of(&collected, "only-drafts"), "; after 3 failures, A3.java wasn't tried");
+}
+
+#[test]
+fn of_several_uploads_the_last_that_builds_counts() {
+    let lab = Lab::new();
+    lab.write("grades.csv", CANVAS);
+    let python = |mark: &str| python_source(&[format!("DECLARE={mark}")]);
+    let java = |mark: &str| java_source("Mine", &[format!("DECLARE={mark}")]);
+    for (name, text) in [
+        ("a_3101_1_Mine.java", java("oops")),
+        ("a_3101_2_Mine-1.java", java("int second;")),
+        ("a_3101_3_Mine-2.java", java("int third;")),
+        ("b_3102_4_mine.py", python("first = 1")),
+        ("b_3102_5_mine-1.py", python("if second")),
+        ("c_3103_6_mine.py", python("if first")),
+        ("c_3103_7_mine-1.py", python("second = 1")),
+    ] {
+        lab.write(format!("download/{name}"), text);
+    }
+    let collected = lab.json("collect download term --roster grades.csv");
+    let files =
+        Vec::from_iter(items(&collected["matched"]).iter().flat_map(|student| items(&student["files"])));
+    let counted = files.iter().map(|file| (file["from"].as_str().unwrap(), file["problem"].is_null()));
+    assert_eq!(
+        Vec::from_iter(counted),
+        [
+            ("a_3101_3_Mine-2.java", true),
+            ("b_3102_4_mine.py", true),
+            ("b_3102_5_mine-1.py", false),
+            ("c_3103_7_mine-1.py", true)
+        ]
+    );
+    let line = line_of(&python("if second"), "if second");
+    assert_has(files[2]["problem"].as_str().unwrap(), &format!("mine.py:{line}: syntax error: "));
+}
+
+#[test]
+fn only_its_user_can_enter_the_folder_of_a_build() {
+    let lab = Lab::new();
+    let cc = format!(
+        "#!/bin/sh\n[ $1 = --version ] && exec echo {:?}\nstat -c 'error: mode %a' .\nexec cc \"$@\"",
+        lab.path("")
+    );
+    lab.write("home/bin/cc", cc);
+    lab.chmod("home/bin/cc", 0o755);
+    lab.write("a.c", "no program");
+    let listed = lab.shell("umask 022; CC=$PWD/home/bin/cc arena list a.c --format json").json();
+    assert_has(reason(&listed, "a.c"), "error: mode 700");
+}
+
+#[test]
 fn a_source_file_is_an_entry_wherever_one_is_named_and_is_built_once() {
     let lab = Lab::new();
     lab.write("a.c", avenger("c"));

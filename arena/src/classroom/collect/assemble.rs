@@ -4,10 +4,12 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::matching::Claim;
-use super::unpack::{Found, Held, Spool, Unplayable, check_plugin};
+use super::unpack::{Found, Held, Plugin, Spool, Unplayable, check_plugin};
 use crate::runtimes::compiler::{Compiler, NotBuilt, SourceFile};
 use crate::runtimes::java::{self, LooseClasses, Role};
-use crate::runtimes::{self, NO_STRATEGY};
+use crate::runtimes::tools::has_extension;
+use crate::runtimes::{self, NO_STRATEGY, python};
+use crate::text::printable;
 
 /// A build may take 20 s to fail, so a student's further ones aren't tried after this many have.
 const MAX_FAILED_BUILDS: usize = 3;
@@ -42,7 +44,7 @@ pub(super) fn assemble(files: Vec<Handed>, spool: &Spool, mut room: usize) -> Re
             Found { path, name, content: Ok(Held::Part(bytes)) } => {
                 parts.push(Part { claim, path, name, bytes })
             }
-            found => whole.push(Handed { claim, found }),
+            found => whole.push(Handed { claim, found: with_syntax_checked(found, spool) }),
         }
     }
     // Of two uploads of one file, an entry gets the later.
@@ -82,7 +84,29 @@ pub(super) fn assemble(files: Vec<Handed>, spool: &Spool, mut room: usize) -> Re
         }
     }
     whole.extend(results);
+    // A test may have a dummy opponent of its own, which is no entry.
+    let is_entry = |found: &Found| matches!(found.content, Ok(_) | Err(Unplayable::Unread(_)));
+    if whole.iter().any(|Handed { found, .. }| is_entry(found) && !is_test(&found.path, &found.name)) {
+        whole.retain(|Handed { found, .. }| !is_test(&found.path, &found.name));
+    }
     Ok(whole)
+}
+
+fn is_test(path: &str, name: &str) -> bool {
+    let is_in_tests = path.rsplit('/').skip(1).any(|folder| ["test", "tests"].contains(&folder));
+    let endings = ["_test.py", "Test.java", "Tests.java"];
+    has_extension(name, &["py", "java", "class", "jar"])
+        && (is_in_tests || name.starts_with("test_") || endings.iter().any(|ending| name.ends_with(ending)))
+}
+
+/// Python that can't be compiled mustn't take the place of an entry that plays.
+fn with_syntax_checked(mut found: Found, spool: &Spool) -> Found {
+    if let Ok(Held::Plugin(plugin @ Plugin { extension: "py", .. })) = &found.content {
+        if let Ok(Err(reason)) = spool.bytes(plugin).map(|bytes| python::check_syntax(&bytes, &found.name)) {
+            found.content = Err(Unplayable::Unread(reason));
+        }
+    }
+    found
 }
 
 fn from_source<'a>(
@@ -99,14 +123,32 @@ fn from_source<'a>(
         let mut paths = HashSet::new();
         let all: Vec<SourceFile> =
             every_upload.iter().filter(|file| paths.insert(&file.path)).cloned().collect();
+        let mut files: Vec<_> =
+            parts.iter().zip(&every_upload).zip((compiler.find_mains)(&every_upload)).collect();
+        files.retain(|((part, _), _)| (compiler.takes)(&part.name));
+        // Drafts and tests come last, so that their failures don't keep the real strategy from being built.
+        files.sort_by_key(|((part, _), _)| {
+            let has_starters_name = part.name.to_lowercase().starts_with("strategy.");
+            (is_test(&part.path, &part.name), !has_starters_name, !part.path.contains("/src/"))
+        });
         let mut builds = 0;
-        for (&main, file) in parts.iter().zip(&every_upload).filter(|(part, _)| (compiler.takes)(&part.name))
-        {
-            let failures =
-                made.iter().filter(|made| matches!(made.bytes, Err(Unplayable::Unread(_)))).count();
-            let bytes = if builds >= room || failures >= MAX_FAILED_BUILDS {
+        for ((&main, file), is_main) in files {
+            let mut failures: Vec<&mut String> = made
+                .iter_mut()
+                .filter_map(|made| {
+                    if let Err(Unplayable::Unread(reason)) = &mut made.bytes { Some(reason) } else { None }
+                })
+                .collect();
+            let bytes = if builds >= room {
                 break;
-            } else if (compiler.is_main)(file, &all) {
+            } else if is_main && failures.len() >= MAX_FAILED_BUILDS {
+                let passed_over = format!(
+                    "; after {MAX_FAILED_BUILDS} failures, {} wasn't tried",
+                    printable(&main.name, 100)
+                );
+                failures.iter_mut().for_each(|reason| reason.push_str(&passed_over));
+                return Ok(made);
+            } else if is_main {
                 builds += 1;
                 match compiler.build(file, &all, false) {
                     Ok(bytes) => Ok(bytes),

@@ -42,11 +42,12 @@ pub(super) struct CanvasUpload {
 pub(super) struct LatestUploads<'a>(HashMap<(&'a str, bool), u64>);
 
 impl<'a> LatestUploads<'a> {
-    pub fn of(claims: impl Iterator<Item = &'a Claim> + Clone) -> Self {
-        let uploads = claims.filter_map(|claim| Some((claim.canvas.as_ref()?, claim.marked_late)));
+    /// Only an upload that is `playable` replaces another.
+    pub fn of(all: impl Iterator<Item = &'a Claim>, playable: impl Iterator<Item = &'a Claim>) -> Self {
+        let uploads = playable.filter_map(|claim| Some((claim.canvas.as_ref()?, claim.marked_late)));
         // Without a `bot.so`, `bot-1.so` and `bot-2.so` are the student's own names for two entries.
-        let firsts = uploads.clone().filter(|(upload, _)| upload.is_first);
-        let firsts: HashSet<&str> = firsts.map(|(upload, _)| &*upload.name).collect();
+        let firsts = all.filter_map(|claim| claim.canvas.as_ref()).filter(|upload| upload.is_first);
+        let firsts: HashSet<&str> = firsts.map(|upload| &*upload.name).collect();
         let mut latest = HashMap::new();
         for (upload, is_late) in uploads.filter(|(upload, _)| firsts.contains(&*upload.name)) {
             let known = latest.entry((&*upload.name, is_late)).or_insert(upload.number);

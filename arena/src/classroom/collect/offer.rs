@@ -38,8 +38,8 @@ pub(super) fn offered_by(
     spool: &Spool,
 ) -> Result<(Vec<Line>, Vec<Plugin>), String> {
     let handed = assemble(handed, spool, room)?;
-    let latest =
-        LatestUploads::of(handed.iter().filter(|file| file.found.content.is_ok()).map(|file| &file.claim));
+    let playable = handed.iter().filter(|file| file.found.content.is_ok());
+    let latest = LatestUploads::of(handed.iter().map(|file| &file.claim), playable.map(|file| &file.claim));
     let mut lines = Vec::new();
     let mut plugins = Vec::new();
     let mut problems: Vec<(&Unplayable, Line)> = Vec::new();

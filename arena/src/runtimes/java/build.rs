@@ -9,11 +9,12 @@ use super::classes::is_the_arenas;
 use super::inspect::Program;
 use super::jar::Jar;
 use super::jdk::{self, GET_JDK, Jdk};
-use super::outline::{MainType, is_java, is_main};
+use super::outline::{Outline, find_mains, is_java, to_be_named};
 use super::sources::{API, MAIN_FILE};
 use crate::runtimes::compiler::{self, Compiler, SourceFile, Sources};
 use crate::runtimes::runtime::{BuildJob, Built};
-use crate::runtimes::tools::io_message;
+use crate::runtimes::tools::{io_message, private_folder_in};
+use crate::text::printable;
 
 /// No package can have these names.
 const API_FOLDER: &str = "arena-api";
@@ -23,15 +24,16 @@ pub(super) const COMPILER: Compiler = Compiler {
     extension: "jar",
     takes: is_java,
     reads: is_java,
-    is_main,
-    gather: |main, all| Ok(gather(main, all)),
+    find_mains,
+    gather,
     version: |_| {
         let Jdk { home, version } = find_jdk()?;
         Ok(format!("{home:?} {version} {API:?}"))
     },
     compile: |sources, folder| {
         let jdk = find_jdk()?;
-        compiler::run(javac(jdk, sources, folder)?, folder, &[], &jdk.readable())?;
+        compiler::run(javac(jdk, sources, folder)?, folder, &[], &jdk.readable())
+            .map_err(|reason| format!("{reason} (this is Java {})", jdk.version))?;
         pack(sources, folder)
     },
     example: |_| SourceFile {
@@ -45,19 +47,25 @@ fn find_jdk() -> Result<&'static Jdk, String> {
 }
 
 /// A platform may have renamed the files, and `javac` finds a class by its file's name. So each gets its type's.
-fn gather(main: &SourceFile, all: &[SourceFile]) -> Vec<SourceFile> {
+fn gather(main: &SourceFile, all: &[SourceFile]) -> Result<Vec<SourceFile>, String> {
+    if let Some(package) = Outline::of(main).wrong_package() {
+        return Err(format!(
+            "is in the package {}, from where Java can't see Trueller; remove the package line from your files",
+            printable(&package, 100)
+        ));
+    }
     let mut files: Vec<&SourceFile> = all.iter().filter(|file| is_java(file.name())).collect();
     files.sort_by_key(|file| file.folder() != main.folder());
     let mut taken = HashSet::new();
     let placed = [main].into_iter().chain(files).enumerate().filter_map(|(index, file)| {
-        let name = MainType::of(file).map(|own| own.name).or((index == 0).then(|| "Strategy".to_owned()))?;
+        let name = Outline::of(file).main_type().or((index == 0).then(|| "Strategy".to_owned()))?;
         let is_wanted = (index == 0 || !is_the_arenas(&name)) && taken.insert(name.clone());
         is_wanted.then(|| SourceFile { path: format!("{name}.java").into(), text: file.text.clone() })
     });
-    placed.collect()
+    Ok(placed.collect())
 }
 
-/// Only the main file is named, so `javac` compiles just what that needs, and no unit test.
+/// `javac` compiles just what the main file needs, and no unit test.
 fn javac(jdk: &Jdk, sources: &Sources, folder: &Path) -> Result<Command, String> {
     compiler::write_files(&folder.join(API_FOLDER), API.iter().copied())?;
     let mut javac = jdk.javac();
@@ -71,7 +79,7 @@ fn javac(jdk: &Jdk, sources: &Sources, folder: &Path) -> Result<Command, String>
         "-sourcepath",
         &format!("{API_FOLDER}:."),
     ]);
-    javac.arg(&sources.files[0].path);
+    javac.args(to_be_named(&sources.files).into_iter().map(|file| &file.path));
     Ok(javac)
 }
 
@@ -82,14 +90,15 @@ fn pack(sources: &Sources, folder: &Path) -> Result<Vec<u8>, String> {
 }
 
 pub(super) fn build_project(job: &BuildJob<'_>) -> Result<Built, String> {
-    let all: Vec<SourceFile> = job.sources.iter().map(|(path, bytes)| SourceFile::new(path, bytes)).collect();
+    let in_java = job.sources.iter().filter(|(path, _)| is_java(&path.to_string_lossy()));
+    let all: Vec<SourceFile> = in_java.map(|(path, bytes)| SourceFile::new(path, bytes)).collect();
     let main = all.iter().find(|file| file.path == Path::new(MAIN_FILE));
-    let main = main.or(all.iter().find(|file| is_java(file.name()) && is_main(file, &all)));
+    let main = main.or_else(|| Some(all.iter().zip(find_mains(&all)).find(|&(_, is_main)| is_main)?.0));
     let main =
         main.ok_or_else(|| format!("{} has no {MAIN_FILE}, and no other strategy; put it back", job.name))?;
-    let sources = Sources { files: gather(main, &all), debug: job.debug };
-    let unwritable = |error| io_message("build in", job.cache, &error);
-    let folder = tempfile::tempdir_in(job.cache).map_err(unwritable)?;
+    let about_project = |reason| format!("{} {reason}", job.name);
+    let sources = Sources { files: gather(main, &all).map_err(about_project)?, debug: job.debug };
+    let folder = private_folder_in(job.cache)?;
     compiler::write_files(folder.path(), sources.files.iter().map(|file| (&file.path, &*file.text)))?;
     let mut javac = javac(find_jdk()?, &sources, folder.path())?;
     if !javac
@@ -102,7 +111,7 @@ pub(super) fn build_project(job: &BuildJob<'_>) -> Result<Built, String> {
         return Err(format!("{} doesn't build; fix the first error above, or try arena doctor", job.name));
     }
     let plugin: PathBuf = folder.path().join("strategy.jar");
-    let jar = pack(&sources, folder.path()).map_err(|reason| format!("{} {reason}", job.name))?;
-    fs::write(&plugin, jar).map_err(unwritable)?;
+    let jar = pack(&sources, folder.path()).map_err(about_project)?;
+    fs::write(&plugin, jar).map_err(|error| io_message("build in", job.cache, &error))?;
     Ok(Built { plugin, _guard: Box::new(folder) })
 }

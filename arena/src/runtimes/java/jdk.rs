@@ -14,7 +14,7 @@ use super::jar;
 use super::sources::{API, HOST};
 use crate::linux::memory;
 use crate::runtimes::loader::{Installation, Installed};
-use crate::runtimes::tools::io_message;
+use crate::runtimes::tools::private_folder_in;
 use crate::runtimes::{CheckResult, cache, compiler};
 use crate::text::{io_reason, printable, shown};
 
@@ -92,8 +92,7 @@ impl Jdk {
     }
 
     fn compile_library(&self) -> Result<Vec<u8>, String> {
-        let folder =
-            tempfile::tempdir().map_err(|error| io_message("build in", &std::env::temp_dir(), &error))?;
+        let folder = private_folder_in(&std::env::temp_dir())?;
         let files = API.iter().chain(HOST);
         compiler::write_files(folder.path(), files.clone().copied())?;
         let mut javac = self.javac();

@@ -70,8 +70,7 @@ const OPTIONS: &[&str] = &[
 ];
 /// Java would prepare these when it first needs them, as for a lambda or a date, and by then that is denied. The first
 /// starts a thread, and the second opens a socket to see whether the machine has IPv6.
-const PREPARED: [&CStr; 2] =
-    [c"jdk/internal/ref/CleanerFactory", c"java/nio/file/FileSystems$DefaultFileSystemHolder"];
+const PREPARED: [&CStr; 2] = [c"jdk/internal/ref/CleanerFactory", c"sun/nio/fs/UnixNativeDispatcher"];
 /// A worker makes a class like this one for its entry. It is much quicker than reflection.
 const MAKER: &str = "arena/host/Maker";
 const PLACEHOLDER: &str = "arena/host/Placeholder";

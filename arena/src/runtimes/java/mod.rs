@@ -36,8 +36,11 @@ pub(super) const JAR: Runtime = Runtime {
     may_have_own_luck: inspect::may_have_own_luck,
     shows_source: true,
     loader: Loader::Machine { find: jdk::find_for, start: machine::start, load: machine::load },
-    // The JVM looks in these for the time zone, and for the user's name.
-    seeks: |path| [&b"/etc/timezone"[..], b"/etc/passwd", b"/etc/nsswitch.conf"].contains(&path),
+    // The JVM looks in these for the user's name, and `java.awt` for the user's settings.
+    seeks: |path| {
+        [&b"/etc/passwd"[..], b"/etc/nsswitch.conf"].contains(&path)
+            || path.ends_with(b"/.accessibility.properties")
+    },
     languages: &[Language {
         name: "java",
         main_file: sources::MAIN_FILE,

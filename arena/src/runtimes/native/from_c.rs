@@ -19,7 +19,7 @@ pub(super) const COMPILER: Compiler = Compiler {
     extension: "so",
     takes: is_compiled,
     reads: |name| is_compiled(name) || is_header(name) || name == PROJECT_MARK,
-    is_main: |file, _| file.has_word(&EXPORT_MACROS),
+    find_mains: |all| all.iter().map(|file| file.has_word(&EXPORT_MACROS)).collect(),
     gather,
     version: |sources| {
         let version = first_line(compiler_for(sources).arg("--version"));

@@ -19,7 +19,7 @@ pub(super) const COMPILER: Compiler = Compiler {
     extension: "so",
     takes: is_rust,
     reads: |name| is_rust(name) || name == MANIFEST,
-    is_main,
+    find_mains: |all| all.iter().map(|file| is_main(file, all)).collect(),
     gather,
     version: |_| {
         let api = rust_api::find().map_err(|found| format!("{found}; {GET_RUST}"))?;

@@ -41,7 +41,7 @@ pub(super) fn check_head(head: &[u8], file_name: &str) -> Result<(), String> {
             "source code; compile it, or let arena submit do that"
         }
         _ if !head.contains(&0) => {
-            "a text file; submit what you compiled, or in Python a file that ends in .py"
+            "a text file; submit what you compiled, or source whose name ends in .py, .java, .c or .rs"
         }
         _ => NOT_A_PLUGIN,
     };

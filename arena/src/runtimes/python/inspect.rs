@@ -43,7 +43,12 @@ fn game_of(source: &str) -> Option<&'static str> {
     let parents = headers.flat_map(|rest| {
         words(rest.split("\nclass ").next().unwrap_or(rest).split(':').next().unwrap_or(rest)).skip(1)
     });
-    parents.filter_map(|parent| BASES.iter().find(|(_, base)| *base == parent)).map(|(game, _)| *game).next()
+    let renamed =
+        words(source).zip(words(source).skip(1)).filter(|&(_, next)| next == "as").map(|(name, _)| name);
+    parents
+        .chain(renamed)
+        .find_map(|parent| BASES.iter().find(|(_, base)| *base == parent))
+        .map(|(game, _)| *game)
 }
 
 /// The text in a line like `AUTHOR = "Your Name"`.
@@ -82,6 +87,7 @@ mod tests {
                 "peter",
                 "Zoë",
             ),
+            ("from arena import Duellist as D\nclass A(D): pass", "duel", ""),
             ("AUTHOR = \"\"\"Three Quotes\"\"\"\nclass A(MazePlayer): pass", "maze", "Three Quotes"),
         ] {
             let declared = read_declaration(source.as_bytes()).unwrap();

@@ -17,7 +17,7 @@ use crate::text::{decoded, io_reason, printable, shown};
 const GET_PYTHON: &str =
     "install Python 3.9 or later (on Debian or Ubuntu, the package python3), or set PYTHON to one";
 
-fn installation() -> Result<&'static Installation, String> {
+pub(super) fn installation() -> Result<&'static Installation, String> {
     static FOUND: LazyLock<Result<Installation, String>> = LazyLock::new(probe);
     FOUND.as_ref().map_err(String::clone)
 }

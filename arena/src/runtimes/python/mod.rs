@@ -5,6 +5,9 @@
 mod inspect;
 mod interpreter;
 mod sources;
+mod syntax;
+
+pub(crate) use syntax::check_syntax;
 
 use super::loader::Loader;
 use super::runtime::{BuildJob, Built, Language, Runtime, ToolCheck};

@@ -28,8 +28,9 @@ _EVENTS = {
 _SOUGHT = ("/dev/urandom", "/etc/localtime", "/proc/", "/sys/", "/usr/")
 
 
-def listen(note: Callable[[int], None]) -> None:
-    sought = (*_SOUGHT, *sys.path)
+def listen(note: Callable[[int], None], file_name: str) -> None:
+    # Python tries to read the line of an error or a warning from its file, even one with a name like <string>.
+    sought = (*_SOUGHT, *sys.path, file_name, "<")
 
     def on_event(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _EVENTS:

@@ -31,7 +31,17 @@ def load(source: str, file_name: str, base: type) -> type:
     if missing:
         fix = "check its spelling, and that it is indented inside the class"
         raise BadAnswer(f"its class {strategies[0].__name__} has no method {missing[0]}; {fix}")
+    _refuse_misspelt_methods(strategies[0], base)
     return strategies[0]
+
+
+def _refuse_misspelt_methods(strategy: type, base: type) -> None:
+    """A method such as `enterGame` would never be called, and the fault that follows would be a riddle."""
+    own = {name.replace("_", "").lower(): name for name in vars(strategy) if not name.startswith("_")}
+    for name in vars(base):
+        written = own.get(name.replace("_", ""))
+        if written and not name.startswith("_") and getattr(strategy, name) is getattr(base, name):
+            raise BadAnswer(f"has a method {written}, which the arena never calls; rename it to {name}")
 
 
 def describe(error: BaseException, file_name: str, place: str = "") -> str:

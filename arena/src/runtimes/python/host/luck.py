@@ -11,6 +11,8 @@ import math
 import random
 import sys
 import time
+import weakref
+from abc import ABC
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
@@ -119,23 +121,31 @@ def number_objects(module_name: str, current_question: Callable[[], object]) -> 
 
     Each gets the next number as it is first hashed, and the numbers start again with each question.
     """
-    numbers = {current_question(): itertools.count()}
+    counters = {current_question(): itertools.count()}
+    # The numbers are kept by address, since a strategy may look at all that its objects hold.
+    numbers: dict[int, tuple[int, object]] = {}
     build_class = builtins.__build_class__
 
     class Numbered:
         __slots__ = ()
 
         def __hash__(self) -> int:
-            own: dict[str, int] = getattr(self, "__dict__", {"__number": 0})
-            if "__number" not in own:
-                if current_question() not in numbers:
-                    numbers.clear()
-                own["__number"] = next(numbers.setdefault(current_question(), itertools.count()))
-            return own["__number"]
+            address = id(self)
+            if address not in numbers:
+                # An object with slots can't say when it is gone.
+                if not hasattr(self, "__weakref__"):
+                    return 0
+                if current_question() not in counters:
+                    counters.clear()
+                number = next(counters.setdefault(current_question(), itertools.count()))
+                numbers[address] = number, weakref.ref(self, lambda _: numbers.pop(address))
+            return numbers[address][0]
 
     def build_numbered(body: Any, name: str, /, *bases: Any, **named: Any) -> Any:
-        is_own = not bases and body.__globals__.get("__name__") == module_name
-        return build_class(body, name, *((Numbered,) if is_own else bases), **named)
+        # Any other base has the arena's hash already, or one of its own, or allows no second base.
+        if body.__globals__.get("__name__") == module_name and all(base in (object, ABC) for base in bases):
+            bases = (Numbered, *bases)
+        return build_class(body, name, *bases, **named)
 
     builtins.__build_class__ = build_numbered
 

@@ -87,7 +87,7 @@ def serve(settings: dict[str, str]) -> NoReturn:
     if settings["is_attended"] == "true":
         entry.show_source_to_debugger(source, worker.file_name)
     if settings["has_seccomp"] == "true":
-        denied.listen(worker.note_denied)
+        denied.listen(worker.note_denied, worker.file_name)
         if settings["has_landlock"] == "false":
             hide_memory()
     worker.mailbox.reply_and_wait()
