@@ -13,6 +13,8 @@ from .mailbox import COUNTS, CRASH_NOTE, DENIED, OUT_OF_MEMORY, PROGRESS, SLOTS,
 
 # The call that each lane asks. No value needs to be destroyed, so the last lane stays empty.
 _CALLS = (0, 1, 2, 3, 1)
+# The objects of more games than this would outgrow the processor's cache, and these already fill a batch.
+_MOST_SLOTS = 2048
 
 
 class Worker:
@@ -42,7 +44,7 @@ class Worker:
             os._exit(0)
         # What is here now stays for good, so the collector needn't look at it again.
         gc.freeze()
-        self.mailbox.head[SLOTS] = self.mailbox.capacity
+        self.mailbox.head[SLOTS] = min(self.mailbox.capacity, _MOST_SLOTS)
         return seats.lane_for(game, make, self.mailbox, luck.SEAT)
 
     def answer_batch(self, lane: seats.Lane) -> None:
