@@ -9,8 +9,8 @@ const LENGTH: usize = 16;
 const MOST_SECONDS: f64 = 1.0;
 /// A heap grows in steps, so less growth than this shows nothing.
 const LEAST_GROWTH: u64 = 128 << 10;
-/// A virtual machine also grows by some MiB as it compiles.
-const LEAST_GROWTH_OF_MACHINE: u64 = 8 << 20;
+/// A virtual machine grows by some MiB as it compiles, and its heap's steps are too large to see several of them.
+const LEAST_GROWTH_OF_MACHINE: u64 = 24 << 20;
 
 #[derive(Default)]
 pub(super) struct Aging {
@@ -48,13 +48,12 @@ pub(super) fn age(
         }
         stages.push((played * format.match_size() as u64, referee.usage()[subject].memory));
     }
-    let least =
-        match contest.entries[subject].file().map(|file| &runtimes::of_snapshot(&file.snapshot).loader) {
-            Some(Loader::Machine { .. }) => LEAST_GROWTH_OF_MACHINE,
-            _ => LEAST_GROWTH,
-        };
-    let keeps_growing = stages.windows(2).all(|pair| pair[1].1 >= pair[0].1 + least);
     let ((first_games, first_memory), (games, memory)) = (stages[0], stages[2]);
+    let loader = contest.entries[subject].file().map(|file| &runtimes::of_snapshot(&file.snapshot).loader);
+    let keeps_growing = match loader {
+        Some(Loader::Machine { .. }) => memory >= first_memory + LEAST_GROWTH_OF_MACHINE,
+        _ => stages.windows(2).all(|pair| pair[1].1 >= pair[0].1 + LEAST_GROWTH),
+    };
     let has_changed = sample.is_some_and(|(script, answers)| {
         referee.answers_to(subject, script).is_some_and(|now| now != *answers)
     });

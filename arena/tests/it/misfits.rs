@@ -281,6 +281,16 @@ fn an_untidy_class_has_no_fault() {
 }
 
 #[test]
+fn check_finds_a_leak() {
+    let lab = Lab::new();
+    lab.compile_java("class", &[in_java("Leaks", "ENTER", "kept.add(new byte[3000]);")]);
+    lab.write("class/leaks.py", in_python("ENTER", "kept.append(bytearray(2000))"));
+    for file in ["Leaks.class", "leaks.py"] {
+        assert_has(&lab.arena(&format!("check class/{file}")).succeeds().out, "leaks memory");
+    }
+}
+
+#[test]
 fn a_collectors_pause_is_no_fault() {
     let lab = Lab::new();
     // The collector visits two million objects each time, and the entry counts how long it has had to wait for that.
