@@ -96,7 +96,7 @@ fn a_python_file_plays_however_it_was_saved() {
         ),
         ("typo.py", source.replace("def shoot", "def shot"), "its class Untidy has no method shoot"),
         ("plots.py", "print(1)".into(), "has no strategy"),
-        ("mine.py.txt", source, "a file that ends in .py"),
+        ("mine.py.txt", source, "source whose name ends in .py"),
     ];
     refused.iter().for_each(|(file, text, _)| lab.write(format!("class/{file}"), text));
     let results = lab.json("--tournament class --games 100");
