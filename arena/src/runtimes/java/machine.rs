@@ -69,8 +69,8 @@ const OPTIONS: &[&str] = &[
     "-Dstderr.encoding=UTF-8",
 ];
 /// Java would prepare these when it first needs them, as for a lambda or a date, and by then that is denied. The first
-/// starts a thread, and the second opens a socket to see whether the machine has IPv6.
-const PREPARED: [&CStr; 2] = [c"jdk/internal/ref/CleanerFactory", c"sun/nio/fs/UnixNativeDispatcher"];
+/// starts a thread, and the second loads a library that opens a socket to look for IPv6.
+const PREPARED: [&CStr; 2] = [c"jdk/internal/ref/CleanerFactory", c"java/net/InetAddress"];
 /// A worker makes a class like this one for its entry. It is much quicker than reflection.
 const MAKER: &str = "arena/host/Maker";
 const PLACEHOLDER: &str = "arena/host/Placeholder";
