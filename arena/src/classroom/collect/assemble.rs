@@ -115,6 +115,7 @@ fn from_source<'a>(
     room: usize,
 ) -> Result<Vec<Made<'a>>, String> {
     let mut made: Vec<Made<'a>> = Vec::new();
+    let mut failures = 0;
     for compiler in runtimes::compilers().filter(|compiler| !is_built_already(compiler)) {
         let parts: Vec<&Part> = parts.iter().copied().filter(|part| (compiler.reads)(&part.name)).collect();
         let source =
@@ -133,26 +134,21 @@ fn from_source<'a>(
         });
         let mut builds = 0;
         for ((&main, file), is_main) in files {
-            let mut failures: Vec<&mut String> = made
-                .iter_mut()
-                .filter_map(|made| {
-                    if let Err(Unplayable::Unread(reason)) = &mut made.bytes { Some(reason) } else { None }
-                })
-                .collect();
-            let bytes = if builds >= room {
+            if builds >= room {
                 break;
-            } else if is_main && failures.len() >= MAX_FAILED_BUILDS {
-                let passed_over = format!(
-                    "; after {MAX_FAILED_BUILDS} failures, {} wasn't tried",
-                    printable(&main.name, 100)
-                );
-                failures.iter_mut().for_each(|reason| reason.push_str(&passed_over));
+            }
+            if is_main && failures >= MAX_FAILED_BUILDS {
+                mention_untried(&mut made, main);
                 return Ok(made);
-            } else if is_main {
+            }
+            let bytes = if is_main {
                 builds += 1;
                 match compiler.build(file, &all, false) {
                     Ok(bytes) => Ok(bytes),
-                    Err(NotBuilt::Refused(reason)) => Err(Unplayable::Unread(reason)),
+                    Err(NotBuilt::Refused(reason)) => {
+                        failures += 1;
+                        Err(Unplayable::Unread(reason))
+                    }
                     Err(NotBuilt::Machine(reason)) => {
                         return Err(format!("has {}, which this machine can't build: {reason}", main.path));
                     }
@@ -165,6 +161,18 @@ fn from_source<'a>(
         }
     }
     Ok(made)
+}
+
+/// Each failed build says it, since any one of them may be the refusal that is shown.
+fn mention_untried(made: &mut [Made<'_>], untried: &Part) {
+    for Made { bytes, .. } in made {
+        if let Err(Unplayable::Unread(reason)) = bytes {
+            *reason += &format!(
+                "; after {MAX_FAILED_BUILDS} failures, {} wasn't tried",
+                printable(&untried.name, 100)
+            );
+        }
+    }
 }
 
 fn from_classes<'a>(parts: &[&'a Part], room: usize) -> Vec<Made<'a>> {

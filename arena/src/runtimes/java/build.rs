@@ -54,7 +54,7 @@ fn gather(main: &SourceFile, all: &[SourceFile]) -> Result<Vec<SourceFile>, Stri
             printable(&package, 100)
         ));
     }
-    let mut files: Vec<&SourceFile> = all.iter().filter(|file| is_java(file.name())).collect();
+    let mut files: Vec<&SourceFile> = all.iter().collect();
     files.sort_by_key(|file| file.folder() != main.folder());
     let mut taken = HashSet::new();
     let placed = [main].into_iter().chain(files).enumerate().filter_map(|(index, file)| {

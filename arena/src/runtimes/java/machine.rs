@@ -214,7 +214,7 @@ impl Machine {
         method: jmethodID,
         numbers: &[usize],
         memory: &[(*mut c_void, usize)],
-    ) -> Result<(), Box<Report>> {
+    ) -> Option<Report> {
         let env = self.env;
         // SAFETY: `env` is this thread's, and the caller vouches for the rest. No call is made while an exception is pending.
         unsafe {
@@ -234,7 +234,7 @@ impl Machine {
             arguments[numbers.len()..][..memory.len()]
                 .iter()
                 .for_each(|buffer| jni!(env, DeleteLocalRef, buffer.l));
-            if has_succeeded { Ok(()) } else { Err(Box::new(self.report.read())) }
+            (!has_succeeded).then(|| self.report.read())
         }
     }
 }
@@ -258,14 +258,14 @@ pub(super) fn load(snapshot: &File, game: &Info) -> Result<Calls, String> {
     }
     let memory = [(message.as_mut_ptr().cast(), message.len()), (machine.report.cast(), size_of::<Report>())];
     // SAFETY: the method takes these two. It copies the message, and the report is never freed.
-    match unsafe { machine.call(machine.load, &[], &memory) }.map_err(|report| *report) {
-        Ok(()) => {
+    match unsafe { machine.call(machine.load, &[], &memory) } {
+        None => {
             let play = vec![answer::<0> as _, answer::<1> as _, answer::<2> as _, answer::<3> as _];
             // The values stay in the JVM's heap, until the next game in their slot takes their place.
             Ok(Calls { state_size: 0, state_align: 1, play, leave: None })
         }
-        Err(Report { kind: HEAP_IS_FULL, .. }) => Err(crate::runtimes::TOO_LARGE_TO_LOAD.into()),
-        Err(Report { failure, .. }) => {
+        Some(Report { kind: HEAP_IS_FULL, .. }) => Err(crate::runtimes::TOO_LARGE_TO_LOAD.into()),
+        Some(Report { failure, .. }) => {
             Err(String::from_utf8_lossy(failure.text.get(..failure.len as usize).unwrap_or_default()).into())
         }
     }
@@ -281,10 +281,10 @@ unsafe extern "C" fn answer<const CALL: usize>(batch: *const Batch<u8, u8>) -> u
             (batch.answers.cast(), batch.len * batch.answer_stride),
             (batch.progress.cast(), size_of::<u32>()),
         ];
-        let outcome = machine.call(machine.answer, &[CALL, batch.len], &memory);
+        let report = machine.call(machine.answer, &[CALL, batch.len], &memory);
         // The JVM's own errors mean nothing for the entry.
         crash::forget_errors();
-        let Some(Report { kind, failure }) = outcome.err().map(|report| *report) else { return batch.len };
+        let Some(Report { kind, failure }) = report else { return batch.len };
         batch.failure.write(failure);
         match kind {
             HEAP_IS_FULL => crash::note_lack_of_memory(),
