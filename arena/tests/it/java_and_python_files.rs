@@ -221,13 +221,12 @@ fn jdb_stops_in_a_strategy() {
     lab.arena("new x --lang java").succeeds();
     let mut terminal =
         Terminal::run(&lab, "cd x; arena play . hero hero --marksmanship 1,1,1 --debug --time-limit 0.1");
-    terminal.expect("VM Started").press("stop in Strategy.shoot\n").expect("Deferring").press("cont\n");
-    terminal
-        .expect("Breakpoint hit")
-        .expect("game.opponents(me)")
-        .press("print me\n")
-        .expect("me = 0")
-        .press("cont\n");
+    // `jdb` announces a stop before it has recorded it, and a command that comes before its prompt can be lost.
+    let prompt = "main[1] ";
+    terminal.expect(prompt).press("stop in Strategy.shoot\n");
+    terminal.expect("Deferring").expect(prompt).press("cont\n");
+    terminal.expect("Breakpoint hit").expect("game.opponents(me)").expect(prompt).press("print me\n");
+    terminal.expect("me = 0").expect(prompt).press("cont\n");
     let (status, screen) = terminal.finish();
     assert!(status == Some(0) && !screen.contains("forfeited"), "{screen}");
 }

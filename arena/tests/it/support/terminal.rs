@@ -63,7 +63,7 @@ impl Terminal {
         let found = eventually(|| {
             let is_over = self.reader.as_ref().is_none_or(JoinHandle::is_finished);
             let found = self.text().get(self.seen..)?.find(text);
-            assert!(found.is_some() || !is_over, "no {text:?} in\n{}", self.text());
+            assert!(found.is_some() || !is_over, "the script ended without showing {text:?}");
             found
         });
         self.seen += found + text.len();
@@ -86,5 +86,9 @@ impl Terminal {
 impl Drop for Terminal {
     fn drop(&mut self) {
         let _ = self.child.kill();
+        // A wait that times out can't say what came instead.
+        if std::thread::panicking() {
+            eprintln!("The terminal showed:\n{}", self.text());
+        }
     }
 }
