@@ -10,6 +10,7 @@ use std::time::SystemTime;
 use super::names::{BUILTIN_PREFIX, RENAME};
 use crate::games::{self, Builtin, Info};
 use crate::linux::memory;
+use crate::runtimes;
 use crate::text::quoted;
 use crate::worker::{Answerer, Code, Guest, Prints};
 
@@ -141,6 +142,12 @@ impl Entry {
     /// Its file's name, or its own name if it has no file.
     pub fn label(&self) -> &str {
         self.file().map_or(&self.name, |file| &file.label)
+    }
+
+    /// What its author calls the method that has this name in Rust.
+    pub(crate) fn method_name(&self, name: &str) -> String {
+        self.file()
+            .map_or_else(|| name.to_owned(), |file| (runtimes::of_snapshot(&file.snapshot).method_name)(name))
     }
 
     /// What a worker runs for it.

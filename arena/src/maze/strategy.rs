@@ -21,6 +21,8 @@ static NEVER_CANCELLED: AtomicBool = AtomicBool::new(false);
 pub(super) struct Strategy {
     worker: Worker,
     memory_limit: u64,
+    /// Each call, as the strategy's author knows it.
+    calls: Vec<String>,
     rng: Rng,
     /// The latest state and goal. There are none before the first `setup`.
     known: Option<(MazeState, Coordinate)>,
@@ -39,7 +41,8 @@ impl Strategy {
                 describe(stop, "while loading", limits.memory_limit)
             ))
         })?;
-        Ok(Self { worker, memory_limit: limits.memory_limit, rng, known: None })
+        let calls = Maze::INFO.calls.iter().map(|call| entry.method_name(call)).collect();
+        Ok(Self { worker, calls, memory_limit: limits.memory_limit, rng, known: None })
     }
 
     /// After an error it must not be called again.
@@ -58,7 +61,7 @@ impl Strategy {
         self.known = Some((state, goal));
 
         let mut reply = Reply::default();
-        let place = format!("in {}", Maze::INFO.calls[lane]);
+        let place = format!("in {}", self.calls[lane]);
         let counts: [usize; LANES] = std::array::from_fn(|other| (other == lane).into());
         self.worker
             .exchange(counts, &mut reply, &NEVER_CANCELLED)

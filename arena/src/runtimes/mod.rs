@@ -111,6 +111,12 @@ pub(crate) fn is_source(file_name: &str) -> bool {
     languages().any(|language| tools::has_extension(file_name, language.extensions))
 }
 
+/// Whether a handed-in file, which its author called `file_name`, belongs to their tests.
+pub(crate) fn is_test(path: &str, file_name: &str) -> bool {
+    let is_in_test_folder = path.rsplit('/').skip(1).any(|folder| ["test", "tests"].contains(&folder));
+    ALL.iter().any(|runtime| (runtime.is_test)(file_name, is_in_test_folder))
+}
+
 /// Whether someone who types `name` may mean this file. Only its declaration can settle that.
 pub(crate) fn may_be_called(file_name: &str, name: &str) -> bool {
     let is_entry_name = ALL.iter().any(|runtime| (runtime.entry_name)(file_name, name) == name);

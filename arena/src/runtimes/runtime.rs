@@ -31,12 +31,17 @@ pub(crate) struct Runtime {
     pub check_head: fn(head: &[u8], file_name: &str) -> Result<(), String>,
     /// Reads a whole file that passed `check_head`. The bytes are untrusted, and none of them may run.
     pub read_declaration: fn(bytes: &[u8]) -> Result<Declaration, String>,
+    /// Finds what only a compiler can, where nothing has compiled the file yet. It starts a process, so a run leaves
+    /// that to the worker.
+    pub check_syntax: Option<CheckSyntax>,
     /// Whether its code may read the time of day, or draw luck that the arena didn't hand it. A wrong yes costs a
     /// few more workers in its trial.
     pub may_have_own_luck: fn(bytes: &[u8]) -> bool,
     /// Whether its files give their source away. Classmates then can't read them, unless the class says so.
     pub shows_source: bool,
     pub loader: Loader,
+    /// What its authors call the method that has this name in Rust.
+    pub method_name: fn(&str) -> String,
     /// Whether loading may look for this file and do without it. It must neither lock nor allocate.
     pub seeks: fn(path: &[u8]) -> bool,
     pub languages: &'static [Language],
@@ -44,6 +49,8 @@ pub(crate) struct Runtime {
     pub is_project: fn(read: &ReadFile<'_>) -> bool,
     /// Whether a file or folder, given by its path in a project, was made by a tool and not by the author.
     pub is_generated: fn(path: &Path) -> bool,
+    /// Whether a handed-in file is one of this runtime's, and belongs to its author's tests.
+    pub is_test: fn(file_name: &str, is_in_test_folder: bool) -> bool,
     /// The subfolder with a project's copy of the plugin API.
     pub api_folder: &'static str,
     /// Builds a project, unconfined. The compiler's messages go to standard error.
@@ -54,6 +61,7 @@ pub(crate) struct Runtime {
     pub tool_checks: &'static [ToolCheck],
 }
 
+type CheckSyntax = fn(bytes: &[u8], file_name: &str) -> Result<(), String>;
 pub(crate) type ReadFile<'a> = dyn Fn(&str) -> Option<String> + 'a;
 /// What was found. An error also says how to fix it.
 pub(crate) type CheckResult = Result<String, (String, String)>;

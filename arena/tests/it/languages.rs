@@ -328,7 +328,10 @@ fn the_coach_speaks_the_entrys_language_and_its_conditions_run() {
     lab.shell("mv class/J.class .").succeeds();
     lab.write("p.py", python_source(&["SHOOT=if first != last: return None"]));
     let advice = |file: &str| lab.arena(&format!("coach {file} {field}")).succeeds();
-    assert_eq!(advice("p.py").after("    and  "), "len(game.opponents(me)) == 2");
+    let python = advice("p.py").after("    and  ").to_owned();
+    assert_eq!(python, "len(game.opponents(self.me)) == 2");
+    lab.write("advised.py", python_source(&[&format!("SHOOT=if {python}: return None")]));
+    assert_eq!(lab.json("compare advised.py p.py --games 1000")["difference"], 0.0);
     let java = advice("J.class").after("    &&  ").to_owned();
     assert_has(&java, "game.isAlive((me + 1) % 3) ? 1 : 0");
     lab.add_java(&[("Advised", &[&format!("SHOOT=if ({java}) return -1;")])]);

@@ -71,14 +71,19 @@ fn culprits_are_named_and_leave_the_standings_alone() {
     let run = format!("--tournament class --games 2000 --max-crashes 0 {LIMITS}");
     let clean = lab.json(&run);
     let (mut java, mut expected) = (Vec::new(), Vec::new());
-    for (place, words) in [("LOAD", " load"), ("ENTER", "in enter_game"), ("SHOOT", "in shoot")] {
+    let places = [
+        ("LOAD", " load", " load"),
+        ("ENTER", "in enterGame", "in enter_game"),
+        ("SHOOT", "in shoot", "in shoot"),
+    ];
+    for (place, java_place, python_place) in places {
         for [fault, java_code, python_code, java_cause, python_cause] in FATAL {
             let name = format!("{fault}{place}");
             java.push(in_java(&name, place, java_code));
             lab.write(format!("class/{name}_.py"), in_python(place, python_code));
             expected.extend([
-                (format!("{name}.class"), java_cause, words),
-                (format!("{name}_.py"), python_cause, words),
+                (format!("{name}.class"), java_cause, java_place),
+                (format!("{name}_.py"), python_cause, python_place),
             ]);
         }
     }
@@ -147,7 +152,7 @@ fn a_fault_shows_the_students_own_file_and_line_as_text() {
             "Escapes",
             "ENTER",
             "throw new Error(\"no plan \\033[2J\");",
-            "at Escapes.java:LINE: no plan \\u{1b}[2J (in enter_game)",
+            "at Escapes.java:LINE: no plan \\u{1b}[2J (in enterGame)",
         ),
         (
             "Early",

@@ -1,27 +1,29 @@
 //! The coach's conditions as a student would write them, in each language. It is pure.
 
+use heck::ToLowerCamelCase;
+
 /// For the language of this name. Any that isn't known gets Rust.
 pub(super) struct Code<'a>(pub &'a str);
 
 impl Code<'_> {
+    /// The strategy's own seat, as the starter keeps it.
+    pub fn me(&self) -> &'static str {
+        if self.0 == "python" { "self.me" } else { "me" }
+    }
+
     /// A call of the status's method that has this name in Rust.
     pub fn ask(&self, method: &str, arguments: &str) -> String {
         match self.0 {
             "c" if arguments.is_empty() => format!("truel_{method}(game)"),
             "c" => format!("truel_{method}(game, {arguments})"),
-            "java" => {
-                let mut words = method.split('_');
-                let first = words.next().unwrap_or_default();
-                let rest: String = words.map(|word| word[..1].to_uppercase() + &word[1..]).collect();
-                format!("game.{first}{rest}({arguments})")
-            }
+            "java" => format!("game.{}({arguments})", method.to_lower_camel_case()),
             _ => format!("game.{method}({arguments})"),
         }
     }
 
     pub fn has_one_bullet(&self, is_so: bool) -> String {
         let one = if ["c", "java", "python"].contains(&self.0) { "1" } else { "Some(1)" };
-        format!("{} {} {one}", self.ask("bullets_left", "me"), if is_so { "==" } else { "!=" })
+        format!("{} {} {one}", self.ask("bullets_left", self.me()), if is_so { "==" } else { "!=" })
     }
 
     pub fn has_unlimited_bullets(&self, is_so: bool) -> String {
@@ -30,15 +32,15 @@ impl Code<'_> {
             "python" => [" is not None", " is None"],
             _ => [".is_some()", ".is_none()"],
         };
-        self.ask("bullets_left", "me") + tests[usize::from(is_so)]
+        self.ask("bullets_left", self.me()) + tests[usize::from(is_so)]
     }
 
     pub fn was_shot_at(&self, is_so: bool) -> String {
-        let test = self.ask("has_shot_at", "other, me");
+        let test = self.ask("has_shot_at", &format!("other, {}", self.me()));
         match self.0 {
             "c" | "java" => format!("{} {} 0", self.count(&test), if is_so { ">" } else { "==" }),
             "python" => {
-                format!("{}any({test} for other in game.opponents(me))", if is_so { "" } else { "not " })
+                format!("{}any({test} for other in game.opponents(self.me))", if is_so { "" } else { "not " })
             }
             _ => format!("{}game.opponents(me).any(|other| {test})", if is_so { "" } else { "!" }),
         }
@@ -48,13 +50,17 @@ impl Code<'_> {
     pub fn opponents(&self) -> String {
         match self.0 {
             "c" | "java" => self.count(""),
-            "python" => "len(game.opponents(me))".to_owned(),
+            "python" => "len(game.opponents(self.me))".to_owned(),
             _ => "game.opponents(me).len()".to_owned(),
         }
     }
 
     pub fn better_opponents(&self) -> String {
-        self.count(&format!("{} > {}", self.ask("marksmanship", "other"), self.ask("marksmanship", "me")))
+        self.count(&format!(
+            "{} > {}",
+            self.ask("marksmanship", "other"),
+            self.ask("marksmanship", self.me())
+        ))
     }
 
     /// The number of living opponents that pass a test of `other`.
@@ -68,7 +74,7 @@ impl Code<'_> {
         match self.0 {
             "c" => sum(""),
             "java" => sum(" ? 1 : 0"),
-            "python" => format!("sum({test} for other in game.opponents(me))"),
+            "python" => format!("sum({test} for other in game.opponents(self.me))"),
             _ => format!("game.opponents(me).filter(|&other| {test}).count()"),
         }
     }

@@ -141,11 +141,11 @@ impl Change {
             }),
             Some(pair(living, format!("{} == {}", code.opponents(), self.alive - 1))),
             rank.map(|rank| pair(ranks[rank], format!("{} == {rank}", code.better_opponents()))),
-            seat.map(|seat| (format!("you are in seat {seat}"), format!("me == {seat}"))),
+            seat.map(|seat| (format!("you are in seat {seat}"), format!("{} == {seat}", code.me()))),
             skill.map(|band| [("below", "<"), ("at least", ">=")][band]).map(|(words, sign)| {
                 (
                     format!("your marksmanship is {words} 0.5"),
-                    format!("{} {sign} 0.5", code.ask("marksmanship", "me")),
+                    format!("{} {sign} 0.5", code.ask("marksmanship", code.me())),
                 )
             }),
             circumstance,

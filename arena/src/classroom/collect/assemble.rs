@@ -4,11 +4,10 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::matching::Claim;
-use super::unpack::{Found, Held, Plugin, Spool, Unplayable, check_plugin};
+use super::unpack::{Found, Held, Spool, Unplayable, check_plugin};
 use crate::runtimes::compiler::{Compiler, NotBuilt, SourceFile};
 use crate::runtimes::java::{self, LooseClasses, Role};
-use crate::runtimes::tools::has_extension;
-use crate::runtimes::{self, NO_STRATEGY, python};
+use crate::runtimes::{self, NO_STRATEGY, is_test};
 use crate::text::printable;
 
 /// A build may take 20 s to fail, so a student's further ones aren't tried after this many have.
@@ -60,7 +59,7 @@ pub(super) fn assemble(files: Vec<Handed>, spool: &Spool, mut room: usize) -> Re
         let parts: Vec<&Part> = parts.iter().filter(|part| is_late || !part.claim.marked_late).collect();
         let is_built_already = |compiler: &Compiler| {
             whole.iter().filter(|file| file.found.content.is_ok() && file.claim.marked_late == is_late).any(|file| {
-                matches!(&file.found.content, Ok(Held::Plugin(plugin)) if plugin.extension == compiler.extension)
+                matches!(&file.found.content, Ok(Held::Plugin(plugin)) if plugin.runtime.extension == compiler.extension)
             })
         };
         let mut made = from_source(&parts, &is_built_already, room)?;
@@ -92,19 +91,12 @@ pub(super) fn assemble(files: Vec<Handed>, spool: &Spool, mut room: usize) -> Re
     Ok(whole)
 }
 
-fn is_test(path: &str, name: &str) -> bool {
-    let is_in_tests = path.rsplit('/').skip(1).any(|folder| ["test", "tests"].contains(&folder));
-    let endings = ["_test.py", "Test.java", "Tests.java"];
-    has_extension(name, &["py", "java", "class", "jar"])
-        && (is_in_tests || name.starts_with("test_") || endings.iter().any(|ending| name.ends_with(ending)))
-}
-
-/// Python that can't be compiled mustn't take the place of an entry that plays.
+/// A file that can't be compiled mustn't take the place of an entry that plays.
 fn with_syntax_checked(mut found: Found, spool: &Spool) -> Found {
-    if let Ok(Held::Plugin(plugin @ Plugin { extension: "py", .. })) = &found.content {
-        if let Ok(Err(reason)) = spool.bytes(plugin).map(|bytes| python::check_syntax(&bytes, &found.name)) {
-            found.content = Err(Unplayable::Unread(reason));
-        }
+    let Ok(Held::Plugin(plugin)) = &found.content else { return found };
+    let Some(check) = plugin.runtime.check_syntax else { return found };
+    if let Ok(Err(reason)) = spool.bytes(plugin).map(|bytes| check(&bytes, &found.name)) {
+        found.content = Err(Unplayable::Unread(reason));
     }
     found
 }

@@ -10,7 +10,7 @@ use super::download::{Download, Listed, damaged, no_room};
 use crate::entries::{MAX_FILE_BYTES, digest};
 use crate::runtimes::compiler::{MAX_SOURCE_BYTES, too_large};
 use crate::runtimes::java::{self, MAX_CLASS_BYTES, MAX_CLASSES};
-use crate::runtimes::{self, HEAD_BYTES, NO_STRATEGY};
+use crate::runtimes::{self, HEAD_BYTES, NO_STRATEGY, Runtime};
 use crate::text::{grouped, io_reason};
 
 const MAX_STUDENT_BYTES: u64 = 256 << 20;
@@ -29,7 +29,7 @@ pub(super) struct Spool {
 #[derive(Clone)]
 pub(super) struct Plugin {
     pub sha256: String,
-    pub extension: &'static str,
+    pub runtime: &'static Runtime,
     start: u64,
     len: usize,
 }
@@ -48,12 +48,7 @@ impl Spool {
             ));
         }
         self.file.write_all_at(bytes, start).map_err(no_room)?;
-        Ok(Plugin {
-            sha256: digest(bytes),
-            extension: runtimes::of_bytes(bytes).extension,
-            start,
-            len: bytes.len(),
-        })
+        Ok(Plugin { sha256: digest(bytes), runtime: runtimes::of_bytes(bytes), start, len: bytes.len() })
     }
 
     pub fn bytes(&self, plugin: &Plugin) -> io::Result<Vec<u8>> {

@@ -10,7 +10,7 @@ use super::in_flight::{GameInFlight, SlowPathReason};
 use super::state::{Foul, OpenJob, Referee, link_of};
 use crate::engine::contest::MOST_KILLS;
 use crate::engine::{Fault, Halt, Verdict};
-use crate::entries::LeftOutKind;
+use crate::entries::{Entry, LeftOutKind};
 use crate::games::{Game, SeatRef, SeatSet};
 use crate::worker::{Cause, LEAVE, Reply, call_of};
 
@@ -45,7 +45,7 @@ impl<G: Game> Referee<'_, G> {
         }
         for Foul { call, asker, text } in fouls {
             let current = &mut self.in_flight[asker.place()];
-            current.note_fault(&mut self.jobs, asker.seat(), call, Cause::Foul(text));
+            current.note_fault(&mut self.jobs, self.contest.entries, asker.seat(), call, Cause::Foul(text));
             current.forfeit(self.game, asker.seat(), call, true);
             current.waiting -= 1;
             if current.waiting == 0 {
@@ -90,7 +90,8 @@ impl<G: Game> Referee<'_, G> {
         } else {
             self.contest.rule_out_the_machine(&cause)?;
             link.wear.convict();
-            let cause = cause.after(link.worker.denials().next(), &place_of::<G>(call_of(lane)));
+            let place = place_of::<G>(&self.contest.entries[entry], call_of(lane));
+            let cause = cause.after(link.worker.denials().next(), &place);
             self.convict(entry, blamed.seat(), cause)?;
         }
         self.renew(entry)
@@ -124,7 +125,7 @@ impl<G: Game> Referee<'_, G> {
         let current = &mut self.in_flight[index];
         // The quicker lane can't forfeit a seat.
         paused.lane = call_of(paused.lane);
-        let fault = current.note_fault(&mut self.jobs, seat, paused.lane, cause);
+        let fault = current.note_fault(&mut self.jobs, self.contest.entries, seat, paused.lane, cause);
         if paused.unanswered.has(seat) {
             paused.unanswered = paused.unanswered.without(seat);
             current.forfeit(self.game, seat, paused.lane, false);
@@ -175,8 +176,11 @@ fn too_slow(entry: usize, limit: f64, why: &str) -> Halt {
     Halt::Verdict(Verdict { entry, kind: LeftOutKind::Disqualified, reason, game: None })
 }
 
-fn place_of<G: Game>(call: usize) -> String {
-    format!("in {}", G::INFO.calls.get(call).unwrap_or(&"its destructor"))
+fn place_of<G: Game>(entry: &Entry, call: usize) -> String {
+    G::INFO
+        .calls
+        .get(call)
+        .map_or("in its destructor".into(), |name| format!("in {}", entry.method_name(name)))
 }
 
 impl<G: Game> GameInFlight<G> {
@@ -184,6 +188,7 @@ impl<G: Game> GameInFlight<G> {
     pub(super) fn note_fault<'a>(
         &self,
         jobs: &'a mut [OpenJob],
+        entries: &[Entry],
         seat: usize,
         call: usize,
         cause: Cause,
@@ -193,7 +198,7 @@ impl<G: Game> GameInFlight<G> {
             game: self.game as usize,
             seat,
             cause,
-            place: place_of::<G>(call),
+            place: place_of::<G>(&entries[usize::from(self.seats.as_ref()[seat].entry)], call),
             step: self.step,
         });
         faults.last_mut().expect("it was just added")

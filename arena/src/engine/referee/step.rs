@@ -144,7 +144,7 @@ impl<G: Game> Referee<'_, G> {
             let current = &mut self.in_flight[asker.place()];
             let seat = asker.seat();
             if let Some(text) = panic_at(index) {
-                current.note_fault(&mut self.jobs, seat, call, Cause::Panic(text));
+                current.note_fault(&mut self.jobs, self.contest.entries, seat, call, Cause::Panic(text));
                 current.forfeit(game, seat, call, call != 0);
                 current.waiting -= 1;
             } else if call == LEAVE {

@@ -18,6 +18,7 @@ mod sources;
 #[cfg(test)]
 mod tests;
 
+use heck::ToLowerCamelCase;
 use inspect::Program;
 pub(crate) use jar::{MAX_CLASS_BYTES, MAX_CLASSES};
 pub(crate) use loose::{LooseClasses, Role, is_class_file};
@@ -33,9 +34,11 @@ pub(super) const JAR: Runtime = Runtime {
     recognises: |head, file_name| head.starts_with(jar::MAGIC) && has_extension(file_name, &["jar"]),
     check_head: |_, _| Ok(()),
     read_declaration: inspect::read_declaration,
+    check_syntax: None,
     may_have_own_luck: inspect::may_have_own_luck,
     shows_source: true,
     loader: Loader::Machine { find: jdk::find_for, start: machine::start, load: machine::load },
+    method_name: |name| name.to_lower_camel_case(),
     // The JVM looks in these for the user's name, and `java.awt` for the user's settings.
     seeks: |path| {
         [&b"/etc/passwd"[..], b"/etc/nsswitch.conf"].contains(&path)
@@ -50,6 +53,11 @@ pub(super) const JAR: Runtime = Runtime {
     }],
     is_project: |_| false,
     is_generated: |path| has_extension(&path.to_string_lossy(), &["class", "jar"]),
+    is_test: |name, is_in_test_folder| {
+        let is_named_so =
+            name.starts_with("test_") || name.ends_with("Test.java") || name.ends_with("Tests.java");
+        has_extension(name, &["java", "class", "jar"]) && (is_in_test_folder || is_named_so)
+    },
     api_folder: "arena",
     build: build::build_project,
     compilers: &[build::COMPILER],

@@ -7,8 +7,6 @@ mod interpreter;
 mod sources;
 mod syntax;
 
-pub(crate) use syntax::check_syntax;
-
 use super::loader::Loader;
 use super::runtime::{BuildJob, Built, Language, Runtime, ToolCheck};
 use super::tools::{has_extension, named_by_file, without_extension};
@@ -20,9 +18,11 @@ pub(super) const RUNTIME: Runtime = Runtime {
     recognises: |_, file_name| has_extension(file_name, &["py"]),
     check_head: inspect::check_head,
     read_declaration: inspect::read_declaration,
+    check_syntax: Some(syntax::check_syntax),
     may_have_own_luck: inspect::may_have_own_luck,
     shows_source: true,
     loader: Loader::Interpreter { find: interpreter::find_for, command: interpreter::command },
+    method_name: str::to_owned,
     seeks: |_| false,
     languages: &[Language {
         name: "python",
@@ -34,6 +34,10 @@ pub(super) const RUNTIME: Runtime = Runtime {
     is_project: |_| false,
     // A virtual environment may be in a project.
     is_generated: |path| ["__pycache__", "venv"].iter().any(|name| path.ends_with(name)),
+    is_test: |name, is_in_test_folder| {
+        let is_named_so = name.starts_with("test_") || name.ends_with("_test.py");
+        has_extension(name, &["py"]) && (is_in_test_folder || is_named_so)
+    },
     api_folder: "arena",
     build: find_entry,
     compilers: &[],

@@ -12,7 +12,7 @@ const FILE: &str = "source";
 const MARK: &str = ": syntax error: ";
 
 /// Any other trouble, such as a missing Python, is left for a run to find.
-pub(crate) fn check_syntax(bytes: &[u8], file_name: &str) -> Result<(), String> {
+pub(super) fn check_syntax(bytes: &[u8], file_name: &str) -> Result<(), String> {
     let (Ok(found), Ok(folder)) = (installation(), private_folder_in(&std::env::temp_dir())) else {
         return Ok(());
     };
