@@ -116,7 +116,7 @@ fn nothing_in_the_current_folder_is_imported() {
         lab.write(format!("class/{module}.py"), format!("open({:?}, 'w')", lab.path("ran")));
     }
     let results =
-        lab.shell("cd class; PYTHONPATH=.:$PWD arena --tournament . --games 1 --format json").json();
+        lab.shell("cd class; PYTHONPATH=.:$PWD arena --tournament . --games 1 --seed 1 --format json").json();
     assert!(standing(&results, "x")["faults"] == 0 && !lab.path("ran").exists());
 }
 
@@ -177,11 +177,19 @@ fn only_the_teacher_can_read_a_closed_entry() {
     as_account(&lab, BOB, "arena --tournament term --games 1 --out bobs").fails(1, "60001-sly.py is closed");
 
     let ranked = |flags: &str| {
-        as_account(&lab, TEACHER, &format!("arena --tournament term --games 1 --format json {flags}")).json()
+        as_account(
+            &lab,
+            TEACHER,
+            &format!("arena --tournament term --games 1 --seed 1 --format json {flags}"),
+        )
+        .json()
     };
     let hash = || lab.shell("sha256sum term/60001-sly.py").out[..64].to_owned();
     assert_eq!(names(&ranked("--out lab")), ["60001-sly", "60002-mine", "hero"]);
-    assert_eq!(lab.columns("lab/authors.csv", &["author", "status"]), ["60001 ranked", "60002 ranked"]);
+    // Both play the starter, so their order on the sheet is luck.
+    let mut authors = lab.columns("lab/authors.csv", &["author", "status"]);
+    authors.sort();
+    assert_eq!(authors, ["60001 ranked", "60002 ranked"]);
     assert_eq!(as_account(&lab, BOB, "grep -rl secret lab").out, "");
     as_account(&lab, ANN, "echo >> sly/strategy.py && arena submit sly").succeeds();
     assert_eq!(ranked("")["entries"][0]["sha256"], hash());

@@ -344,7 +344,7 @@ fn a_run_that_lacks_a_runtime_stops_and_says_what_to_install() {
     lab.add_java(&[("J", &[])]);
     lab.add_python(&[("p", &[])]);
     let run = |prefix: &str, flags: &str| {
-        lab.shell(&format!("{prefix} arena --tournament class --games 1 {flags}"))
+        lab.shell(&format!("{prefix} arena --tournament class --games 1 --seed 1 {flags}"))
     };
     let bare = "env -u JAVA_HOME -u PYTHON PATH=$PWD/bin";
     run(bare, "--exclude p --out out")

@@ -353,7 +353,7 @@ fn escapes(lab: &Lab, file: &str, prefix: &str, flags: &str) -> (Vec<String>, us
         "Escape.class"
     };
     let said = lab
-        .shell(&format!("SECRET=1 {prefix} bin/arena play class/{entry} hero hero {flags}"))
+        .shell(&format!("SECRET=1 {prefix} bin/arena play class/{entry} hero hero --seed 1 {flags}"))
         .succeeds()
         .err;
     victim.wait().unwrap();
