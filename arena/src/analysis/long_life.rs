@@ -2,7 +2,7 @@
 
 use crate::engine::{AnyClient, Contest, Fault, Halt, Job, Lineup, Script, Until};
 use crate::games::Outcome;
-use crate::runtimes::{self, Loader};
+use crate::runtimes::Loader;
 
 /// It plays this many times as many games as a referee has in flight, unless the entry's seconds run out first.
 const LENGTH: usize = 16;
@@ -49,7 +49,7 @@ pub(super) fn age(
         stages.push((played * format.match_size() as u64, referee.usage()[subject].memory));
     }
     let ((first_games, first_memory), (games, memory)) = (stages[0], stages[2]);
-    let loader = contest.entries[subject].file().map(|file| &runtimes::of_snapshot(&file.snapshot).loader);
+    let loader = contest.entries[subject].runtime().map(|runtime| &runtime.loader);
     let keeps_growing = match loader {
         Some(Loader::Machine { .. }) => memory >= first_memory + LEAST_GROWTH_OF_MACHINE,
         _ => stages.windows(2).all(|pair| pair[1].1 >= pair[0].1 + LEAST_GROWTH),

@@ -120,7 +120,7 @@ impl Pool {
                 Err(refusal) if refusal.is_the_machines_doing() => self.refuse(refusal.file, refusal.reason),
                 _ if self.left_out.len() >= MAX_REFUSALS => unlisted += 1,
                 Ok(entry) => {
-                    let runtime = runtimes::of_snapshot(&entry.file().expect("it was just read").snapshot);
+                    let runtime = entry.runtime().expect("it was just read");
                     self.refuse(entry.label().to_owned(), runtimes::misnamed(runtime));
                 }
                 Err(refusal) => self.refuse(refusal.file, refusal.reason),

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use super::names::{BUILTIN_PREFIX, RENAME};
 use crate::games::{self, Builtin, Info};
 use crate::linux::memory;
-use crate::runtimes;
+use crate::runtimes::{self, Runtime};
 use crate::text::quoted;
 use crate::worker::{Answerer, Code, Guest, Prints};
 
@@ -144,10 +144,14 @@ impl Entry {
         self.file().map_or(&self.name, |file| &file.label)
     }
 
+    /// Only a plugin has one.
+    pub(crate) fn runtime(&self) -> Option<&'static Runtime> {
+        self.file().map(|file| runtimes::of_snapshot(&file.snapshot))
+    }
+
     /// What its author calls the method that has this name in Rust.
     pub(crate) fn method_name(&self, name: &str) -> String {
-        self.file()
-            .map_or_else(|| name.to_owned(), |file| (runtimes::of_snapshot(&file.snapshot).method_name)(name))
+        self.runtime().map_or_else(|| name.to_owned(), |runtime| (runtime.method_name)(name))
     }
 
     /// What a worker runs for it.

@@ -127,7 +127,7 @@ impl SubmissionFolder<'_> {
             let author = author.unwrap_or(&entry.author);
             // Release 1.0 named every file by its declared author.
             let prefixes = [self.filed_under(author), entry.author.clone()];
-            let runtime = runtimes::of_snapshot(&entry.file()?.snapshot);
+            let runtime = entry.runtime()?;
             let has_name = prefixes.iter().any(|prefix| self.path_for(runtime, prefix, name) == path);
             (has_name && self.is_by(&entry, author)).then_some(entry)
         });

@@ -6,7 +6,7 @@ pub(crate) mod compiler;
 pub(crate) mod java;
 mod loader;
 pub(crate) mod native;
-pub(crate) mod python;
+mod python;
 mod runtime;
 pub(crate) mod tools;
 

@@ -37,21 +37,23 @@ impl Code<'_> {
 
     pub fn was_shot_at(&self, is_so: bool) -> String {
         let test = self.ask("has_shot_at", &format!("other, {}", self.me()));
+        let opponents = self.ask("opponents", self.me());
         match self.0 {
             "c" | "java" => format!("{} {} 0", self.count(&test), if is_so { ">" } else { "==" }),
             "python" => {
-                format!("{}any({test} for other in game.opponents(self.me))", if is_so { "" } else { "not " })
+                format!("{}any({test} for other in {opponents})", if is_so { "" } else { "not " })
             }
-            _ => format!("{}game.opponents(me).any(|other| {test})", if is_so { "" } else { "!" }),
+            _ => format!("{}{opponents}.any(|other| {test})", if is_so { "" } else { "!" }),
         }
     }
 
     /// The number of living opponents.
     pub fn opponents(&self) -> String {
+        let opponents = self.ask("opponents", self.me());
         match self.0 {
             "c" | "java" => self.count(""),
-            "python" => "len(game.opponents(self.me))".to_owned(),
-            _ => "game.opponents(me).len()".to_owned(),
+            "python" => format!("len({opponents})"),
+            _ => format!("{opponents}.len()"),
         }
     }
 
@@ -71,11 +73,12 @@ impl Code<'_> {
             let term = format!("({}{and}{test}{to_number})", self.ask("is_alive", "other"));
             [1, 2].map(|step| term.replace("other", &format!("(me + {step}) % 3"))).join(" + ")
         };
+        let opponents = self.ask("opponents", self.me());
         match self.0 {
             "c" => sum(""),
             "java" => sum(" ? 1 : 0"),
-            "python" => format!("sum({test} for other in game.opponents(self.me))"),
-            _ => format!("game.opponents(me).filter(|&other| {test}).count()"),
+            "python" => format!("sum({test} for other in {opponents})"),
+            _ => format!("{opponents}.filter(|&other| {test}).count()"),
         }
     }
 }

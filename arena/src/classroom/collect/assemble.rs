@@ -58,7 +58,7 @@ pub(super) fn assemble(files: Vec<Handed>, spool: &Spool, mut room: usize) -> Re
     {
         let parts: Vec<&Part> = parts.iter().filter(|part| is_late || !part.claim.marked_late).collect();
         let is_built_already = |compiler: &Compiler| {
-            whole.iter().filter(|file| file.found.content.is_ok() && file.claim.marked_late == is_late).any(|file| {
+            whole.iter().filter(|file| file.claim.marked_late == is_late).any(|file| {
                 matches!(&file.found.content, Ok(Held::Plugin(plugin)) if plugin.runtime.extension == compiler.extension)
             })
         };
