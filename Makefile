@@ -29,6 +29,7 @@ endef
 build: ## Build the arena, and put the shipped strategies in plugins/
 	$(CARGO) build --profile $(PROFILE) --locked --workspace $(FEATURES)
 	$(call copy_plugins,$(SHIPPED))
+	@cp strategies/connect_four/arena.toml plugins/connect_four/
 
 run: ## Build the arena and the truel's strategies, and rank everything in plugins/; ARGS="…" adds flags
 	$(CARGO) build --profile $(PROFILE) --locked -p arena --bin arena $(TRUEL:truel/%=-p truel-%) --lib $(FEATURES)
@@ -83,7 +84,7 @@ dist: build ## Pack the same files as an archive in dist/
 
 clean: ## Remove what was built, and keep other files in plugins/
 	$(CARGO) clean
-	rm -f $(patsubst plugins/truel/%,plugins/%,$(SHIPPED:%=plugins/%.so))
+	rm -f plugins/connect_four/arena.toml $(patsubst plugins/truel/%,plugins/%,$(SHIPPED:%=plugins/%.so))
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile

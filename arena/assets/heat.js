@@ -12,20 +12,21 @@ function heatColour(level) {
 
 /**
  * @param {string[]} names
- * @param {(number | null)[][]} leads in tenths of a point
+ * @param {(number | null)[][]} leads in units of the last decimal place
+ * @param {number} most how many decimal places that makes
  */
-function heatMap(names, leads) {
+function heatMap(names, leads, most) {
   const sizes = leads.flat().flatMap((lead) => (lead === null ? [] : [Math.abs(lead)])).sort((a, b) => a - b);
   const reach = Math.max(10, sizes[Math.floor(0.95 * sizes.length)] ?? 0);
   /** @type {(lead: number, places: number) => string} */
-  const signed = (lead, places) => (lead / 10).toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: places, maximumFractionDigits: places });
+  const signed = (lead, places) => (lead / 10 ** most).toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: places, maximumFractionDigits: places });
   /** @type {(row: number, column: number) => string} */
   const told = (row, column) => {
     const lead = leads[row][column];
-    return `${row + 1}. ${isolated(names[row])} against ${column + 1}. ${isolated(names[column])}: ${lead === null ? "no games" : signed(lead, 1) + " points"}`;
+    return `${row + 1}. ${isolated(names[row])} against ${column + 1}. ${isolated(names[column])}: ${lead === null ? "no games" : signed(lead, most) + " points"}`;
   };
   const scale = html("span", { class: "scale", style: `background:linear-gradient(to right,${[-1, 0, 1].map(heatColour).join()})` });
-  const legend = html("p", { class: "hint" }, `behind, ${signed(-reach, 0)}`, scale, `${signed(reach, 0)}, ahead`);
+  const legend = html("p", { class: "hint" }, `behind, ${signed(-reach, most - 1)}`, scale, `${signed(reach, most - 1)}, ahead`);
 
   if (leads.length <= MOST_IN_TABLE) {
     const heads = leads.map((_, column) => html("th", { scope: "col" }, html("bdi", {}, names[column])));
@@ -33,7 +34,7 @@ function heatMap(names, leads) {
       const cells = own.map((lead, column) => {
         if (lead === null) return html("td", {});
         const style = `background:${heatColour(lead / reach)};color:${lead / reach < -0.25 ? "#fff" : "#000"}`;
-        return html("td", { style, title: told(row, column) }, signed(lead, leads.length > 14 ? 0 : 1));
+        return html("td", { style, title: told(row, column) }, signed(lead, leads.length > 14 ? most - 1 : most));
       });
       return html("tr", {}, html("th", { scope: "row" }, html("bdi", {}, names[row])), ...cells);
     });

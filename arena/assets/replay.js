@@ -14,7 +14,8 @@ function replay(game, { names, frames }) {
   const slider = html("input", { type: "range", min: 0, max: last, "aria-label": "Step" });
   const count = html("span", { class: "count" });
   const [back, play, next] = ["Back", "Play", "Step"].map((name) => html("button", { class: name.toLowerCase() }, name));
-  const player = html("div", { class: "replay" }, picture, caption, html("div", { class: "controls" }, back, play, next, slider, count));
+  const views = html("table", { class: "views", "aria-label": "Each move and its view" });
+  const player = html("div", { class: "replay" }, picture, caption, html("div", { class: "controls" }, back, play, next, slider, count), views);
   let timer = 0;
 
   /**
@@ -29,6 +30,8 @@ function replay(game, { names, frames }) {
     picture.replaceChildren(...shapes);
     picture.style.display = shapes.length ? "" : "none";
     caption.textContent = words.replace(/\{(\d)\}/g, (_, seat) => isolated(names[seat] ?? ""));
+    if (game === "custom" && scene) views.replaceChildren(...viewRows(/** @type {CustomScene} */ (scene), names));
+    else views.replaceChildren();
     count.textContent = `${slider.value} / ${last}`;
     clearTimeout(timer);
     timer = goesOn && step < last ? setTimeout(() => player.isConnected && show(step + 1, true), 1400) : 0;

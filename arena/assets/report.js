@@ -1,9 +1,9 @@
 // Wires the report's parts to its data.
 {
-  /** @type {{game: string, names: string[], leads: (number | null)[][], recordings: Recording[], finale: Recording | null}} */
+  /** @type {{game: string, names: string[], leads: (number | null)[][], places: number, recordings: Recording[], finale: Recording | null}} */
   const data = JSON.parse(all("#data")[0].textContent ?? "");
   const [cinema, stage] = /** @type {HTMLDialogElement[]} */ (all("#cinema, #stage"));
-  all("#heat")[0]?.append(...heatMap(data.names, data.leads));
+  all("#heat")[0]?.append(...heatMap(data.names, data.leads, data.places));
 
   for (const button of all("[data-game]")) {
     button.onclick = () => {

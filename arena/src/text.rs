@@ -151,6 +151,23 @@ pub(crate) fn listed_up_to(items: &[impl AsRef<str>], most: usize) -> String {
     listed(&named, "and")
 }
 
+/// Reads a number with a decimal point or a decimal comma, but not `1,000`, which could mean two things.
+pub(crate) fn decimal(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let is_ambiguous =
+        text.split_once(',').is_some_and(|(whole, places)| places.len() == 3 && !matches!(whole, "" | "0"));
+    text.replace(',', ".").parse().ok().filter(|_| !is_ambiguous)
+}
+
+/// Reads any usual word for true or false.
+pub(crate) fn truth(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
 /// Ends a message with the candidate that was probably meant, or else with `otherwise`.
 pub(crate) fn suggestion<'a>(
     typed: &str,

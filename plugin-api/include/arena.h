@@ -393,6 +393,41 @@ static inline PeterDraw peter_past_draw(const PeterStatus *game, int number) {
     ARENA_EXPORT_EXTENSION(Type, "peter", author, arena_enter_all, arena_arrange_all,            \
                            arena_draw_all, NULL)
 
+/* ---- A teacher's own game --------------------------------------------------------------- */
+
+/* A field of a view with up to `most` items: view->taken.length of them, in view->taken.items. */
+#define ARENA_LIST(type, most)                                                                   \
+    struct {                                                                                     \
+        int length;                                                                              \
+        type items[most];                                                                        \
+    }
+
+/* Declares the type View, and the game that it is for. `arena new` writes this for you. Each
+ * field is an int, a double, a bool, or an ARENA_LIST of one of those. */
+#define ARENA_VIEW(game, ...)                                                                    \
+    typedef struct View {                                                                        \
+        __VA_ARGS__                                                                              \
+    } View;                                                                                      \
+    ARENA_PUBLIC __attribute__((weak)) const char arena_plugin_view[] = game ":" #__VA_ARGS__;
+
+/* Makes a strategy the plugin of this file. Use it once, after ARENA_VIEW.
+ *     void enter_game(Type *self, int number)
+ *     int choose(Type *self, const View *view, const int *legal, int legal_count, ArenaRng *rng) */
+#define ARENA_STRATEGY(Type, author, enter_game, choose)                                         \
+    static size_t arena_enter_all(const ArenaBatch *arena_batch) {                               \
+        ARENA_EACH(Type, ArenaStrategyQuestion,                                                  \
+                   ARENA_ENTER(Type, enter_game(arena_self, (int)arena_question->ticket.seat)))  \
+    }                                                                                            \
+    static size_t arena_choose_all(const ArenaBatch *arena_batch) {                              \
+        ARENA_EACH(Type, ArenaStrategyQuestion,                                                  \
+                   const char *arena_view = (const char *)(arena_question + 1);                  \
+                   ARENA_DECIDE(ArenaStrategyAnswer, arena_answer->chosen = choose(              \
+                       arena_self, (const View *)arena_view,                                     \
+                       (const int *)(arena_view + arena_question->legal_start),                  \
+                       (int)arena_question->legal_count, &arena_rng)))                           \
+    }                                                                                            \
+    ARENA_EXPORT_EXTENSION(Type, "custom", author, arena_enter_all, arena_choose_all)
+
 /* ---- The ABI. It is frozen, and authors never need it; src/abi/ describes each field. ---- */
 
 #define ARENA_REVISION 1
@@ -503,6 +538,17 @@ typedef struct ArenaPeterAnswer {
     int32_t position;
     uint32_t drew, reserved;
 } ArenaPeterAnswer;
+
+/* The view follows it, and the legal moves begin legal_start bytes into that. */
+typedef struct ArenaStrategyQuestion {
+    ArenaTicket ticket;
+    uint32_t legal_count, legal_start;
+} ArenaStrategyQuestion;
+
+typedef struct ArenaStrategyAnswer {
+    int32_t chosen;
+    uint32_t drew;
+} ArenaStrategyAnswer;
 
 typedef struct ArenaPluginTable {
     uint32_t revision;

@@ -39,6 +39,7 @@
 #[doc(hidden)]
 #[allow(unsafe_code)]
 pub mod abi;
+pub mod custom;
 pub mod duel;
 pub mod maze;
 pub mod peter;

@@ -3,6 +3,7 @@
 //! This library exports no plugin symbols, so the arena can link it for its built-ins. Each
 //! one-line crate under `plugins/` turns one strategy into a `.so`.
 
+pub mod custom;
 pub mod duel;
 #[cfg(feature = "spoilers")]
 pub mod experts;

@@ -1,4 +1,4 @@
-//! Checks whether an entry would be accepted, and whether it behaves. It builds projects and starts workers.
+//! Checks whether an entry would be accepted, and whether it or a teacher's rules behave. It builds projects and starts workers.
 
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -7,11 +7,13 @@ use super::lookup::{Finder, Found, open_class};
 use super::setup::{conditions, configure};
 use super::{Error, Frontend, Result};
 use crate::analysis::check::{Checked, Example, check_entry};
+use crate::analysis::check_rules::{CheckedRules, check_rules};
 use crate::classroom::settings::{Setting, Settings};
-use crate::entries::Entry;
+use crate::engine::custom::Rules;
+use crate::entries::{Entry, RulesFile};
 use crate::games::Purpose;
 use crate::report::command::Replays;
-use crate::report::{notes, student};
+use crate::report::{self, notes, student};
 
 /// What a check found, in words and as JSON.
 pub(crate) struct Findings {
@@ -52,16 +54,56 @@ pub(crate) fn check_all(
 ) -> Result<impl Iterator<Item = Result<Findings>>> {
     let mut finder = Finder::new(open_class(class, words, &mut settings, frontend)?, &settings)?;
     frontend.note(settings.file_note().as_slice());
-    Ok(words.iter().map(move |word| check(word, &mut finder, settings.clone(), frontend)))
+    Ok(words.iter().map(move |word| match finder.plugin(word)? {
+        Found::Plugin(entry) if entry.is_rules() => check_rules_in(&entry, settings.clone(), frontend),
+        found => check_found(found, word, &mut finder, settings.clone(), frontend),
+    }))
+}
+
+/// Unless the user gives a seed, a check says the same every time.
+fn fix_seed(settings: &mut Settings) {
+    settings.seed.get_or_insert(Setting::from_flag("seed", vec!["1".to_owned()]));
+}
+
+/// `entry` was read like any other, and has turned out to be a teacher's rules.
+fn check_rules_in(entry: &Entry, mut settings: Settings, frontend: &dyn Frontend) -> Result<Findings> {
+    let findings =
+        |checked: &Checked| Findings::new(entry.label(), Some(entry), checked, &|_| Replays::default());
+    let file = RulesFile::of(entry.file().expect("rules are a file")).map_err(Error::Failed)?;
+    let rules = match Rules::load(file, settings.confines()?) {
+        Ok(rules) => rules,
+        Err(trouble) => return Ok(findings(&CheckedRules::failed(trouble)?.checked)),
+    };
+    fix_seed(&mut settings);
+    let configured = settings.configure(rules.info, |options| rules.configure(options))?;
+    let checked = check_rules(&configured, &conditions(rules.info, &settings, frontend)?)?;
+    let printer = Entry { prints: rules.prints().clone(), ..entry.clone() };
+    frontend.note(&notes::on_prints([&printer], notes::PRINTED_LINES));
+    let mut findings = findings(&checked.checked);
+    if checked.checked.passes() {
+        findings.lines.extend(report::rules::summary(&configured, &checked));
+        findings.json["seats"] = serde_json::to_value(&checked.seats)?;
+    }
+    Ok(findings)
 }
 
 pub(super) fn check(
     word: &OsStr,
     finder: &mut Finder,
+    settings: Settings,
+    frontend: &dyn Frontend,
+) -> Result<Findings> {
+    check_found(finder.plugin(word)?, word, finder, settings, frontend)
+}
+
+fn check_found(
+    found: Found,
+    word: &OsStr,
+    finder: &mut Finder,
     mut settings: Settings,
     frontend: &dyn Frontend,
 ) -> Result<Findings> {
-    let entry = match finder.plugin(word)? {
+    let entry = match found {
         Found::Plugin(entry) => entry,
         Found::Refused(out) if out.is_the_machines_doing() => return Err(Error::Failed(out.as_trouble())),
         Found::Refused(out) => return Ok(Findings::refused(&out.file, &out.reason)),
@@ -71,8 +113,7 @@ pub(super) fn check(
     if let Some(reason) = entry.unfit_for(info) {
         return Ok(Findings::refused(entry.label(), &reason));
     }
-    // Unless the user gives a seed, a check says the same every time.
-    settings.seed.get_or_insert(Setting::from_flag("seed", vec!["1".to_owned()]));
+    fix_seed(&mut settings);
     let game = configure(info, &settings, Purpose::Tournament)?;
     let conditions = conditions(info, &settings, frontend)?;
     let checked = check_entry(&*game, &entry, &conditions)?;

@@ -10,6 +10,7 @@ use crate::classroom::pool::Pool;
 use crate::classroom::settings::{Settings, drop_if_from_file, value};
 use crate::entries::{Entry, HUMAN, LeftOut, split_rename};
 use crate::games::{self, Info};
+use crate::linux::staged::folder_of;
 use crate::project::{BuildError, PROJECT_FILE, Project};
 use crate::text::{io_reason, shown};
 
@@ -32,13 +33,36 @@ pub(super) fn open_class(
     frontend: &dyn Frontend,
 ) -> Result<Option<PathBuf>> {
     let place = if given.is_some() { String::new() } else { format!(" in the project's {PROJECT_FILE}") };
-    let Some(class) = class_folder(given, words)? else { return Ok(None) };
+    let Some(class) = class_folder(given, words)? else {
+        take_projects_rules(words, settings);
+        return Ok(None);
+    };
     if let Err(error) = std::fs::read_dir(&class) {
         let problem = format!("can't read the class folder {} ({})", shown(&class), io_reason(&error));
         return Err(Error::Failed(format!("{problem}; check the path{place}")));
     }
     read_settings(&class, settings, frontend)?;
+    take_projects_rules(words, settings);
     Ok(Some(class))
+}
+
+/// Unless a game is set, it takes the rules that a named project was made for, or else the project here.
+fn take_projects_rules(words: &[OsString], settings: &mut Settings) {
+    let named = words.iter().map(|word| Project::open(Path::new(split_rename(word).0)));
+    let rules = named.chain([Project::here()]).find_map(|project| project.ok()??.rules());
+    rules.filter(|_| settings.game.is_none()).inspect(|rules| settings.set_game_at(rules));
+}
+
+/// For a command that reads no `arena.toml`. Unless a game is set, it takes a teacher's own from the class that the user is
+/// working in, or that holds a named entry, since no entry can bring those rules along.
+pub(crate) fn take_surrounding_rules(words: &[OsString], settings: &mut Settings) {
+    let files = words.iter().map(Path::new).filter(|path| path.is_file());
+    let class =
+        surrounding_class(&Vec::from_iter(files.map(|file| folder_of(file).into()).chain(words.to_vec())));
+    if settings.game.is_none() {
+        settings.take_rules_of(&class);
+    }
+    take_projects_rules(words, settings);
 }
 
 /// The settings of the class that the user is working in, for a command that takes none of its rules from there.
@@ -142,11 +166,14 @@ impl Finder {
                 },
             });
         }
-        // The game that the plugins declare gives way to a flag, but not to the class's file.
+        // The game that the plugins declare gives way to a flag, but to the class's file only if that names rules.
         let declared = plugins.iter().flatten().find_map(|entry| games::by_name(&entry.file()?.game));
         let mut flag = settings.game.clone();
         drop_if_from_file(&mut flag);
-        let game = value(&flag)?.or(declared).unwrap_or(settings.game_or(game_of_builtins(words))?);
+        let game = match declared.filter(|_| flag.is_none() && settings.rules_path().is_none()) {
+            Some(declared) => value(&settings.game).map(|_| declared)?,
+            None => settings.game_or(game_of_builtins(words))?,
+        };
         let entries = words.iter().zip(plugins).map(|(word, plugin)| match plugin {
             Some(entry) => match entry.unfit_for(game) {
                 Some(reason) => Err(Error::cannot_play(entry.label(), &reason)),

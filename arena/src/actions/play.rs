@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::sync::{Arc, OnceLock};
 
-use super::lookup::{Finder, class_folder};
+use super::lookup::{Finder, class_folder, take_surrounding_rules};
 use super::setup::{conditions, configure};
 use super::{Error, Frontend, Result};
 use crate::classroom::admission::Admission;
@@ -11,7 +11,7 @@ use crate::classroom::pool::Pool;
 use crate::classroom::settings::{Settings, value};
 use crate::engine::{AnyGame, Conditions, GameId};
 use crate::entries::Entry;
-use crate::games::{self, Info, PLAYERS, Purpose};
+use crate::games::{self, PLAYERS, Purpose};
 use crate::report::command::{CommandLine, Replays};
 use crate::report::notes;
 use crate::text::{counted, listed};
@@ -24,7 +24,7 @@ pub(crate) enum Length {
 }
 
 /// Makes the entry for a person's seat. The names of all seats are set before it is first asked.
-pub(crate) type Person<'a> = &'a dyn Fn(&'static Info, Arc<OnceLock<Vec<String>>>) -> Result<Entry>;
+pub(crate) type Person<'a> = &'a dyn Fn(&dyn AnyGame, Arc<OnceLock<Vec<String>>>) -> Result<Entry>;
 
 /// A game with a player in every seat.
 pub(crate) struct SeatedGame {
@@ -44,6 +44,7 @@ impl SeatedGame {
         person: Person<'_>,
         frontend: &dyn Frontend,
     ) -> Result<Self> {
+        take_surrounding_rules(words, settings);
         let (info, seats) = Finder::new(class_folder(None, words)?, settings)?.seats(words, settings)?;
         if let Some(id) = id {
             if id.entries.len() != seats.len() {
@@ -56,13 +57,13 @@ impl SeatedGame {
                 .for_each(|(facet, value)| settings.set_option(facet, value));
         }
         let seats_vary = info.options.iter().any(|option| option.name == PLAYERS.name);
-        if seats_vary && seats.len() > 1 && !settings.options.contains_key(PLAYERS.name) {
+        if seats_vary && seats.len() > 1 && !settings.has_option(PLAYERS.name) {
             settings.set_option(PLAYERS.name, &seats.len().to_string());
         }
-        let names = Arc::new(OnceLock::new());
-        let players = seats.into_iter().map(|seat| seat.map_or_else(|| person(info, names.clone()), Ok));
-        let mut players = players.collect::<Result<_>>()?;
         let game = configure(info, settings, Purpose::Play)?;
+        let names = Arc::new(OnceLock::new());
+        let players = seats.into_iter().map(|seat| seat.map_or_else(|| person(&*game, names.clone()), Ok));
+        let mut players = players.collect::<Result<_>>()?;
         let conditions = conditions(info, settings, frontend)?;
         fill_empty_seats(&mut players, &*game, frontend)?;
         names.get_or_init(|| FixedSeats::new(&*game, &conditions, &players).seat_names());

@@ -9,10 +9,13 @@ use super::{Error, Frontend, Result};
 use crate::classroom::pool::Pool;
 use crate::classroom::settings::values::Openness;
 use crate::classroom::settings::{Settings, value};
+use crate::engine::custom::Rules;
 use crate::games::GameOption;
+use crate::linux::staged::Staged;
 use crate::project::doctor::{self, Health, Probe};
-use crate::project::{ClassFolder, NewProject, Project};
+use crate::project::{ClassFolder, NewProject, NewRules, Project};
 use crate::runtimes::{self, Language};
+use crate::text::{io_reason, shown};
 
 const SETTINGS_TEMPLATE: &str = include_str!("../project/templates/class.toml");
 
@@ -28,13 +31,32 @@ pub(crate) fn set_up_class(folder: &Path, group: Option<&str>, settings: &Settin
         None => "# entries = \"open\"",
     };
     let game = settings.game_or(None)?;
-    let options: String = game.options.iter().map(commented_out).collect();
+    let rules = Rules::of(game).map(Rules::file);
+    // A copy goes into the folder, since every student must be able to read it.
+    let copy = rules.map(|rules| rules.copy_name("rules"));
+    let prefix = if rules.is_some() { "set." } else { "" };
+    let options: String = game.options.iter().map(|option| commented_out(option, prefix)).collect();
     let text = SETTINGS_TEMPLATE
-        .replace("__GAME__", game.name)
+        .replace("__GAME__", copy.as_deref().unwrap_or(game.name))
         .replace("__DEADLINE__", &deadline)
         .replace("__ENTRIES__", entries)
         .replace("__OPTIONS__", &options);
-    Ok(ClassFolder::set_up(folder, group, &text)?)
+    let class = ClassFolder::set_up(folder, group, &text)?;
+    if let Some((rules, name)) = rules.zip(copy).filter(|_| !class.kept_settings) {
+        let (path, bytes) = (class.path.join(name), rules.bytes()?);
+        let is_there = std::fs::read(&path).is_ok_and(|there| there == bytes);
+        let staged = Staged::new(&path, &bytes).and_then(|staged| staged.with_mode(0o644));
+        staged.and_then(|staged| if is_there { staged.commit() } else { staged.commit_new() }).map_err(
+            |error| {
+                Error::Failed(format!(
+                    "can't copy the rules to {} ({}); put them there yourself",
+                    shown(&path),
+                    io_reason(&error)
+                ))
+            },
+        )?;
+    }
+    Ok(class)
 }
 
 /// What a class folder's `arena.toml` says of who can read its entries.
@@ -43,11 +65,11 @@ pub(crate) fn openness_of(class: &Path) -> Option<Openness> {
 }
 
 /// An option's help, and a line that sets it.
-fn commented_out(option: &GameOption) -> String {
+fn commented_out(option: &GameOption, prefix: &str) -> String {
     let default = option.help.split_once("[default: ").and_then(|(_, rest)| rest.split_once(']'));
     let example = option.question.map(|(_, offered)| offered).or(default.map(|(value, _)| value));
     let example = example.unwrap_or(option.value);
-    format!("\n# {}\n# {} = \"{example}\"\n", option.help, option.name)
+    format!("\n# {}\n# {prefix}{} = \"{example}\"\n", option.help, option.name)
 }
 
 /// Makes a project in the current folder. Unless `settings` name a game, it is for the class's.
@@ -59,6 +81,7 @@ pub(crate) fn create_project<'a>(
     mut settings: Settings,
     frontend: &dyn Frontend,
 ) -> Result<NewProject<'a>> {
+    let given_rules = settings.rules_path();
     let mut pool = Pool::default();
     if let Some(class) = &class {
         open_class(Some(class.clone()), &[], &mut settings, frontend)?;
@@ -66,10 +89,18 @@ pub(crate) fn create_project<'a>(
     }
     let game = settings.game_or(pool.commonest_game())?;
     let class = class.map(|class| class.canonicalize()).transpose()?;
-    let project = NewProject { name, author, game, language, class };
+    let rules = given_rules.map(std::path::absolute).transpose()?;
+    let project = NewProject { name, author, game, language, class, rules };
     project.check().map_err(Error::Usage)?;
     project.create()?;
     Ok(project)
+}
+
+/// Makes the folder of a teacher's own game in the current one.
+pub(crate) fn create_rules<'a>(name: &'a str, language: &Language) -> Result<NewRules<'a>> {
+    let rules = NewRules::new(name, language).map_err(Error::Usage)?;
+    rules.create()?;
+    Ok(rules)
 }
 
 /// Finds out whether this machine, and the class's folder and settings, are ready.

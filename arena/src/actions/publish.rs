@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use super::setup::Setup;
-use super::{Frontend, Result};
+use super::{Error, Frontend, Result};
 use crate::analysis::details::gather_details;
 use crate::analysis::recording::KeptGame;
 use crate::classroom::class_record::{ClassRecord, RunFile};
@@ -14,12 +14,13 @@ use crate::classroom::roster::Roster;
 use crate::classroom::settings::OutputFormat;
 use crate::classroom::work::ClassWork;
 use crate::entries::{Entry, LeftOutKind, digest};
+use crate::report::command::Replays;
 use crate::report::marks_sheet::authors_sheet;
 use crate::report::page::Report;
 use crate::report::{csv, json};
 use crate::store::folder::{
     AUTHORS_FILE, DETAILS_FILE, EVOLUTION_FILE, OutFolder, REPORT_FILE, RESULTS_FILE, RUN_FILE,
-    STANDINGS_FILE, path_to_keep,
+    STANDINGS_FILE, copy_of_rules, path_to_keep,
 };
 use crate::store::read::read;
 use crate::store::recent;
@@ -54,7 +55,7 @@ impl Ranked {
     pub fn publish(mut self, frontend: &dyn Frontend) -> (Vec<String>, Result) {
         let students = self.roster.iter().flat_map(|roster| &roster.students);
         self.record.enrolled = students.map(|student| student.login.to_string()).collect();
-        self.record_culprits(&Entry::argument);
+        self.record_culprits(&Entry::argument, self.setup.replays());
         let mut lines = Vec::new();
         let was_interrupted = self.run.ending == Ending::Interrupted;
         if let Some(out) = self.out.take_if(|out| was_interrupted && holds_finished_results(out)) {
@@ -62,7 +63,12 @@ impl Ranked {
         }
         let results = json::document(&self.results_file());
         let record = json::document(&RunFile { record: &self.record, class: &self.class });
-        lines.push(match recent::keep(&[(RUN_FILE, record), (RESULTS_FILE, results.clone())]) {
+        let kept = copy_of_rules(self.setup.game.info()).and_then(|rules| {
+            let mut files = vec![(RUN_FILE, record), (RESULTS_FILE, results.clone())];
+            files.extend(rules.iter().map(|(name, bytes)| (&**name, bytes.clone())));
+            recent::keep(&files)
+        });
+        lines.push(match kept {
             Ok(folder) => format!("Kept with your last five runs: {}", shown(folder)),
             Err(error) => format!(
                 "This run isn't kept with your last five ({}); XDG_STATE_HOME can name a folder for them.",
@@ -73,7 +79,9 @@ impl Ranked {
             self.write(&out, results, frontend)?;
             let [report, marks] = [REPORT_FILE, AUTHORS_FILE].map(|name| shown(out.path().join(name)));
             lines.push(format!("The report: {report}. Each student's score: {marks}."));
-            Ok(())
+            // The standings hold even if the rules have failed since, as they can in a picture.
+            let lacking = |trouble| Error::Failed(format!("the report lacks some games, since {trouble}"));
+            self.setup.game.trouble().map(lacking).map_or(Ok(()), Err)
         });
         lines.push(format!("Same again: {}", self.record.command));
         (lines, written)
@@ -84,8 +92,7 @@ impl Ranked {
     }
 
     /// Records the command that shows each disqualification. `argument` names an entry in it.
-    fn record_culprits(&mut self, argument: &dyn Fn(&Entry) -> OsString) {
-        let replays = self.setup.replays();
+    fn record_culprits(&mut self, argument: &dyn Fn(&Entry) -> OsString, replays: Replays) {
         let commands = self.run.culprits.iter().filter_map(|culprit| {
             let (id, players) = culprit.game.as_ref()?;
             let command = replays.with_arguments(id, players.iter().map(argument));
@@ -101,11 +108,15 @@ impl Ranked {
     fn write(&mut self, out: &OutFolder, results: Vec<u8>, frontend: &dyn Frontend) -> Result {
         let folder = std::path::absolute(out.path())?;
         // The commands in this folder name its own copies of the files, so that they work after the originals change.
-        self.record_culprits(&|entry| {
+        out.keep_rules(self.setup.game.info())?;
+        let rules = copy_of_rules(self.setup.game.info())?.map(|(name, _)| folder.join(name));
+        let replays = self.setup.replays().with_rules_at(rules);
+        let argument = |entry: &Entry| {
             entry
                 .file()
                 .map_or(entry.argument(), |file| entry.argument_for(path_to_keep(&folder, file).into()))
-        });
+        };
+        self.record_culprits(&argument, replays);
         let Self {
             setup: Setup { game, conditions, jobs, .. },
             run,

@@ -114,7 +114,16 @@ fn follow(login: Login, name: String, runs: &[Run], classes: &[ClassWork<'_>]) -
         rank: student.rank,
         score: student.work.ranked.first().map(|(standing, _)| standing.estimate.score),
         reference: run.reference(student).map(|estimate| estimate.score),
+        scale: run.saved.results.scale(),
     };
     let rounds = rounds.map(in_round).collect();
-    StudentProgress { rounds, ranks_gained: ends.map(|(first, last)| first.2 - last.2), gain, login, name }
+    let scale = ends.map(|((first, ..), _)| first.saved.results.scale()).unwrap_or_default();
+    StudentProgress {
+        rounds,
+        scale,
+        ranks_gained: ends.map(|(first, last)| first.2 - last.2),
+        gain,
+        login,
+        name,
+    }
 }

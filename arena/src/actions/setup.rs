@@ -29,13 +29,14 @@ pub(crate) struct Setup {
 
 impl Setup {
     pub fn new(game: &'static Info, settings: &Settings, frontend: &dyn Frontend) -> Result<Self> {
+        let configured = configure(game, settings, Purpose::Tournament)?;
         Ok(Self {
-            game: configure(game, settings, Purpose::Tournament)?,
             admission: settings.admission()?,
             separate_authors: value(&settings.separate_authors)?.unwrap_or(false),
-            goal: settings.goal(game)?,
+            goal: settings.goal(game, configured.format().scale())?,
             jobs: settings.jobs()?,
             conditions: conditions(game, settings, frontend)?,
+            game: configured,
         })
     }
 

@@ -51,6 +51,7 @@ pub(crate) fn run(request: &Request, frontend: &dyn Frontend) -> Result<Outcome>
         let problem = "holds results, which a shard or a snapshot would replace; give --out another folder";
         return Err(Error::Failed(format!("{} {problem}", shown(out.path()))));
     }
+    out.iter().try_for_each(|out| out.keep_rules(field.game))?;
     frontend.note(field.settings.file_note().as_slice());
     field.settings.zone_warning().iter().for_each(|warning| frontend.warn(warning));
 

@@ -64,7 +64,7 @@ pub struct Checked {
 }
 
 impl Finding {
-    fn new(is_fault: bool, what: impl Into<String>, fix: &'static str) -> Self {
+    pub(super) fn new(is_fault: bool, what: impl Into<String>, fix: &'static str) -> Self {
         Self { is_fault, what: what.into(), games: None, example: String::new(), replay: None, cure: fix }
     }
 

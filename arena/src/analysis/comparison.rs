@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::sampling::{Difference, Gaps, Scored};
 use crate::entries::LeftOut;
+use crate::games::Scale;
 use crate::tournament::RunPlan;
 
 /// A's score, less B's.
@@ -17,7 +18,7 @@ pub struct Comparison {
     /// The games that each played.
     pub games: u64,
     pub verdict: Verdict,
-    /// The least difference that matters, as a share.
+    /// The least difference that matters, in the unit of the scores.
     pub threshold: f64,
     /// A's score, and B's.
     pub scores: [f64; 2],
@@ -90,11 +91,12 @@ impl Comparison {
 #[derive(Default)]
 pub(super) struct Sums {
     match_size: usize,
+    scale: Scale,
     threshold: f64,
     /// Each variant's value of the first facet.
     values: Vec<String>,
     pub matches: u64,
-    wins: [u64; 2],
+    wins: [i64; 2],
     faults: [u64; 2],
     overall: Gaps,
     by_value: Vec<(String, Gaps)>,
@@ -107,13 +109,15 @@ impl Sums {
             format.variants.iter().filter_map(|variant| variant.0.first().cloned()).collect();
         let by_value =
             values.chunk_by(|a, b| a == b).map(|same| (same[0].clone(), Gaps::default())).collect();
-        let threshold = plan.goal.precision.unwrap_or(plan.game.info().precision) / 100.0;
-        Self { match_size: format.match_size(), threshold, values, by_value, ..Default::default() }
+        let scale = format.scale();
+        let points = plan.goal.precision.unwrap_or(scale.points_in(plan.game.info().precision));
+        let threshold = points / scale.in_points(1.0);
+        Self { match_size: format.match_size(), scale, threshold, values, by_value, ..Default::default() }
     }
 
     pub fn add(&mut self, first: &Scored, second: &Scored) {
         for ((_, ours), (_, theirs)) in first.wins.iter().zip(&second.wins) {
-            let gaps = || ours.iter().zip(theirs).map(|(&ours, &theirs)| i64::from(ours) - i64::from(theirs));
+            let gaps = || ours.iter().zip(theirs).map(|(ours, theirs)| ours - theirs);
             self.overall.add(gaps().sum());
             for (value, sums) in &mut self.by_value {
                 sums.add(gaps().zip(&self.values).filter(|&(_, own)| own == value).map(|(gap, _)| gap).sum());
@@ -121,8 +125,7 @@ impl Sums {
         }
         self.matches += first.wins.len() as u64;
         for (side, scored) in [first, second].into_iter().enumerate() {
-            self.wins[side] +=
-                scored.wins.iter().flat_map(|(_, wins)| wins).map(|&wins| u64::from(wins)).sum::<u64>();
+            self.wins[side] += scored.wins.iter().flat_map(|(_, wins)| wins).sum::<i64>();
             self.faults[side] += scored.faults;
         }
     }
@@ -130,14 +133,14 @@ impl Sums {
     pub fn look(&self, look: u32) -> Comparison {
         // Over all looks, these add up to 0.05.
         let error_rate = 0.05 * 12.0 / f64::from((look + 12) * (look + 13));
-        let overall = self.overall.estimate(self.match_size, error_rate);
+        let overall = self.overall.estimate(self.match_size, self.scale, error_rate);
         let games = self.matches * self.match_size as u64;
         let parts = self.by_value.len();
         let verdict = Verdict::of(overall, self.threshold);
         let by_variant = self.by_value.iter().map(|(value, gaps)| {
-            (value.clone(), gaps.estimate(self.match_size / parts, error_rate / parts as f64))
+            (value.clone(), gaps.estimate(self.match_size / parts, self.scale, error_rate / parts as f64))
         });
-        let scores = self.wins.map(|wins| wins as f64 / games as f64);
+        let scores = self.wins.map(|wins| self.scale.score(wins as f64 / self.scale.full() / games as f64));
         Comparison {
             overall,
             games,

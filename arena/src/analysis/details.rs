@@ -13,7 +13,7 @@ use crate::engine::{
     AnyClient, AnyGame, AnyState, Conditions, Contest, Fault, GameRef, Halt, Job, Until, lineup_of,
 };
 use crate::entries::Entry;
-use crate::games::{Format, MAX_SEATS, Outcome};
+use crate::games::{Format, MAX_SEATS, Outcomes};
 use crate::tournament::{FIRST_SCORED, Progress, RESULTS_FORMAT, Results, Watcher, worker_budget};
 
 /// How many games are watched, in a game that has handicaps to score by.
@@ -227,13 +227,13 @@ impl AnyClient for Spectator<'_> {
         }
     }
 
-    fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
-        for (number, outcome) in outcomes.iter().enumerate() {
+    fn job_done(&mut self, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) {
+        for number in 0..outcomes.len() {
             let game = job.game(number);
             let handicaps = self.handicaps.remove(&game).unwrap_or_default();
             for (seat, handicap) in handicaps.into_iter().enumerate().take(self.format.seats) {
                 let seen = &mut self.seen[game.entry(self.format, seat)];
-                let has_won = outcome.winners.has(seat);
+                let has_won = outcomes.has_won(number, seat, self.format.seats);
                 if let Some(band) = handicap.filter(|_| self.bands > 0) {
                     seen.by_handicap.resize(self.bands, [0; 2]);
                     let [wins, games] = &mut seen.by_handicap[band];
@@ -244,7 +244,10 @@ impl AnyClient for Spectator<'_> {
                 match (faults.iter().any(|fault| fault.game == number), has_won) {
                     (true, _) => {}
                     (false, true) => keep_sample(&mut seen.won, game, 1),
-                    (false, false) => keep_sample(&mut seen.lost, game, LOST_GAMES),
+                    (false, false) if outcomes.has_lost(number, seat) => {
+                        keep_sample(&mut seen.lost, game, LOST_GAMES)
+                    }
+                    (false, false) => {}
                 }
             }
         }

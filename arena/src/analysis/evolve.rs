@@ -1,14 +1,14 @@
 //! Which strategies would take over a population, by replicator dynamics. It starts workers.
 //!
 //! In each generation, lineups are drawn from the population at random, so an entry also meets itself. Each
-//! entry's share then grows by its score, over the population's mean score.
+//! entry's share then grows by its score, over the population's mean score. Scores are counted from the least that the game has.
 
 use serde::{Deserialize, Serialize};
 
 pub use crate::compat::analysis::evolve::*;
 use crate::engine::{Contest, Fault, Job, Lineup};
 use crate::entries::{Entry, LeftOut};
-use crate::games::{Format, MAX_SEATS, Options, Outcome};
+use crate::games::{Format, MAX_SEATS, Options, Outcomes};
 use crate::tournament::{
     self, Candidates, Goal, Progress, RESULTS_FORMAT, Referees, RunError, RunPlan, Stopped, Watcher, Work,
 };
@@ -16,7 +16,7 @@ use crate::tournament::{
 /// How many of the best entries take part.
 const POPULATION: usize = 12;
 const GENERATIONS: u32 = 1000;
-/// In points: a 95% interval is 1.96 standard deviations wide on each side, and a game's is at most 50 points.
+/// In percent of the range: a 95% interval is 1.96 standard deviations wide on each side, and a game's is at most 50.
 const WIDEST_MARGIN_OF_ONE_GAME: f64 = 98.0;
 
 /// `evolution.json`.
@@ -56,7 +56,7 @@ pub(crate) fn evolve_population(
 ) -> Result<Evolution, RunError> {
     let game = plan.game.info();
     let format = plan.game.format();
-    let precision = plan.goal.precision.unwrap_or(2.0 * game.precision);
+    let precision = plan.goal.precision.unwrap_or(2.0 * format.scale().points_in(game.precision));
     loop {
         let is_crowded = candidates.entrants(game, format.seats).entries.len() > POPULATION;
         let goal = Goal {
@@ -69,7 +69,7 @@ pub(crate) fn evolve_population(
             run.results.standings.iter().take(POPULATION).any(|standing| standing.name == entry.name)
         };
         let entries: Vec<Entry> = run.entries.iter().filter(is_best).cloned().collect();
-        let games_per_entry = (WIDEST_MARGIN_OF_ONE_GAME / precision).powi(2);
+        let games_per_entry = (WIDEST_MARGIN_OF_ONE_GAME / format.scale().percent_in(precision)).powi(2);
         let wanted = plan.goal.games.unwrap_or((games_per_entry * entries.len() as f64) as u64);
         let lineups = AllLineups::new(format, entries.len(), wanted);
         let games = lineups.lineups.len() as u64 * lineups.repetitions * format.match_size() as u64;
@@ -206,10 +206,12 @@ impl Work for AllLineups<'_> {
         vec![Default::default(); self.lineups.len()]
     }
 
-    fn add(&self, sum: &mut Wins, job: &Job, outcomes: &[Outcome], _faults: &[Fault]) -> u64 {
+    fn add(&self, sum: &mut Wins, job: &Job, outcomes: Outcomes<'_>, _faults: &[Fault]) -> u64 {
         let wins = &mut sum[self.lineups.partition_point(|lineup| *lineup < job.lineup)];
-        for (outcome, seating) in outcomes.iter().zip(self.format.seatings.iter().cycle()) {
-            outcome.winners.for_each(|seat| wins[usize::from(seating[seat])] += 1);
+        for (game, seating) in (0..outcomes.len()).zip(self.format.seatings.iter().cycle()) {
+            for seat in 0..self.format.seats {
+                wins[usize::from(seating[seat])] += outcomes.count(game, seat);
+            }
         }
         outcomes.len() as u64
     }

@@ -14,7 +14,7 @@ use super::reference::{ReferenceOpponents, ReferenceScore};
 use super::sampling::{CandidateField, Difference, Gaps, Matches};
 use crate::engine::{AnyGame, Conditions, Contest, Fault, GameId, GameRef, Job, Seed};
 use crate::entries::{Entry, LeftOutKind};
-use crate::games::{Format, Outcome};
+use crate::games::{Format, Outcomes};
 use crate::tournament::{Progress, Referees, Results, RunError, Standing, Stopped, Watcher, Work};
 
 /// It plays this many times the games of a ranked entry, so that its own luck adds little to the doubt.
@@ -109,7 +109,7 @@ impl RankedField<'_> {
         watcher: Watcher<'_>,
     ) -> Result<Placement, Stopped> {
         let format = self.game.format();
-        let size = format.match_size();
+        let (size, scale) = (format.match_size(), format.scale());
         let field = CandidateField::new(opponents, entry);
         let contest = Contest::new(self.game, &field.entries, conditions);
         let count = self.results.games_per_entry(format).saturating_mul(GAMES_FACTOR) / size as u64;
@@ -127,7 +127,10 @@ impl RankedField<'_> {
         let leads = self.results.standings.iter().map(|standing| {
             let index = field.entries.binary_search_by(|other| other.name.cmp(&standing.name));
             let others = index.ok().and_then(|index| counts.all.without(counts.beside[index]));
-            (standing.rank, Difference::between(others.unwrap_or(counts.all).score(size), standing.estimate))
+            (
+                standing.rank,
+                Difference::between(others.unwrap_or(counts.all).score(size, scale), standing.estimate),
+            )
         });
         let rank = rank_from(leads).unwrap_or(self.results.standings.len() + 1);
         let kept = |game: GameRef| {
@@ -138,6 +141,8 @@ impl RankedField<'_> {
             .score(entry, &mut go_on);
         if !go_on(games) {
             return Err(RunError::Interrupted.into());
+        } else if let Some(trouble) = self.game.trouble() {
+            return Err(RunError::with_message(&trouble).into());
         }
         Ok(Placement {
             standing: Standing {
@@ -145,7 +150,7 @@ impl RankedField<'_> {
                 name: entry.name.clone(),
                 author: entry.author.clone(),
                 games,
-                estimate: counts.all.score(size),
+                estimate: counts.all.score(size, scale),
                 faults: counts.faults,
                 close_to_above: false,
                 score_by: self.score_by(&counts.by_variant, games),
@@ -237,14 +242,15 @@ impl Work for Measuring<'_> {
         Counts { beside, by_variant: vec![0; self.format.variants.len()], ..Counts::default() }
     }
 
-    fn add(&self, sum: &mut Counts, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {
+    fn add(&self, sum: &mut Counts, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) -> u64 {
         let seats: Vec<usize> = job.seatings.clone().map(|seating| self.matches.seat(job, seating)).collect();
         let mut wins = 0;
-        for (number, outcome) in outcomes.iter().enumerate() {
-            if outcome.winners.has(seats[number % seats.len()]) {
-                wins += 1;
-                sum.by_variant[number / seats.len()] += 1;
-            } else if faults.is_empty() {
+        for number in 0..outcomes.len() {
+            let seat = seats[number % seats.len()];
+            let count = outcomes.count(number, seat);
+            wins += count as i64;
+            sum.by_variant[number / seats.len()] += count;
+            if outcomes.has_lost(number, seat) && faults.is_empty() {
                 sum.first_lost = earliest(sum.first_lost, Some(job.game(number)));
             }
         }

@@ -1,7 +1,7 @@
 //! Plays many games in one worker, for `check`, to see what time does to an entry. It starts workers.
 
 use crate::engine::{AnyClient, Contest, Fault, Halt, Job, Lineup, Script, Until};
-use crate::games::Outcome;
+use crate::games::Outcomes;
 use crate::runtimes::Loader;
 
 /// It plays this many times as many games as a referee has in flight, unless the entry's seconds run out first.
@@ -70,5 +70,5 @@ impl AnyClient for OneJob {
         self.0.take()
     }
 
-    fn job_done(&mut self, _job: &Job, _outcomes: &[Outcome], _faults: &[Fault]) {}
+    fn job_done(&mut self, _job: &Job, _outcomes: Outcomes<'_>, _faults: &[Fault]) {}
 }

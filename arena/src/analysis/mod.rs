@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod check;
+pub(crate) mod check_rules;
 #[cfg(feature = "spoilers")]
 pub mod coach;
 pub mod compare;

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Instant;
 
 use crate::engine::{AnyClient, AnyState, Fault, GameRef, Job};
-use crate::games::{Blunder, Format, Outcome};
+use crate::games::{Blunder, Format, Outcomes};
 
 /// Plays jobs until they or its time run out.
 pub(super) struct Observer<'a> {
@@ -59,7 +59,7 @@ impl AnyClient for Observer<'_> {
         Some(job)
     }
 
-    fn job_done(&mut self, job: &Job, _outcomes: &[Outcome], faults: &[Fault]) {
+    fn job_done(&mut self, job: &Job, _outcomes: Outcomes<'_>, faults: &[Fault]) {
         let own =
             faults.iter().filter(|fault| job.game(fault.game).entry(self.format, fault.seat) == self.subject);
         self.faults.extend(own.map(|fault| (job.game(fault.game), fault.describe())));

@@ -5,13 +5,15 @@ use serde_json::Value;
 
 use crate::engine::{AnyClient, AnyReferee, AnyState, Contest, Fault, GameId, GameRef, Halt, Job, Until};
 use crate::entries::Entry;
-use crate::games::{Audience, Outcome, SeatSet};
+use crate::games::{Audience, Outcomes, SeatSet};
 use crate::text::printable;
 use crate::tournament::{EntryRecord, FixedSeats};
 
 /// Of a longer game, or a larger one, only the first frames and the last are kept.
 const MOST_FRAMES: usize = 200;
 const MOST_BYTES: usize = 150_000;
+/// A teacher's own game gets this many times as much, since its frames hold every view.
+const ROOM_FOR_VIEWS: usize = 3;
 
 /// A game that can be watched.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -66,6 +68,7 @@ pub(super) fn record(
     game: GameRef,
 ) -> Result<Recording, Halt> {
     let mut recorder = Recorder::new(contest.game.format().seats, Job::single(game));
+    recorder.room = contest.game.custom().map_or(1, |_| ROOM_FOR_VIEWS);
     referee.play(Until::Over, &mut recorder)?;
     let (id, players) = contest.identify(game);
     let names = players.into_iter().map(|player| player.name).collect();
@@ -78,6 +81,8 @@ struct Recorder {
     frames: Vec<(String, Value)>,
     /// The story of a game that has none of its own.
     answers: Vec<String>,
+    /// How many times the usual limits it has.
+    room: usize,
     bytes: usize,
     skipped: usize,
 }
@@ -89,7 +94,15 @@ impl Recorder {
             confides: SeatSet::first(seats),
             needs_pictures: false,
         };
-        Self { audience, job: Some(job), frames: Vec::new(), answers: Vec::new(), bytes: 0, skipped: 0 }
+        Self {
+            audience,
+            job: Some(job),
+            frames: Vec::new(),
+            answers: Vec::new(),
+            room: 1,
+            bytes: 0,
+            skipped: 0,
+        }
     }
 
     fn note_answer(&mut self, seat: usize, answer: &[u8]) {
@@ -108,14 +121,18 @@ impl AnyClient for Recorder {
         true
     }
 
+    fn wants_story(&self) -> bool {
+        true
+    }
+
     fn next_job(&mut self) -> Option<Job> {
         self.job.take()
     }
 
-    fn job_done(&mut self, _job: &Job, outcomes: &[Outcome], _faults: &[Fault]) {
+    fn job_done(&mut self, _job: &Job, outcomes: Outcomes<'_>, _faults: &[Fault]) {
         // A game without a story has only its opening so far.
         if self.frames.len() == 1 {
-            self.answers.push(self.audience.tell_winners(outcomes[0].winners));
+            self.answers.push(self.audience.tell_winners(outcomes.games[0].winners));
             self.frames.extend(self.answers.drain(..).map(|line| (line, Value::Null)));
         }
         if let Some((text, _)) = self.frames.last_mut().filter(|_| self.skipped > 0) {
@@ -141,7 +158,7 @@ impl AnyClient for Recorder {
             // The game has a story after all, so the answers that were left out don't count.
             self.skipped = 0;
         }
-        if self.frames.len() == MOST_FRAMES || self.bytes > MOST_BYTES {
+        if self.frames.len() == self.room * MOST_FRAMES || self.bytes > self.room * MOST_BYTES {
             self.frames.pop();
             self.skipped += 1;
         }
@@ -155,6 +172,7 @@ impl AnyClient for Recorder {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::Outcome;
 
     #[test]
     fn a_long_game_without_a_story_says_how_much_is_left_out() {
@@ -162,7 +180,7 @@ mod tests {
         let mut recorder = Recorder::new(2, job.clone());
         recorder.frames.push(Default::default());
         (0..MOST_FRAMES + 50).for_each(|turn| recorder.note_answer(turn % 2, &[0; 8]));
-        recorder.job_done(&job, &[Outcome { winners: SeatSet::only(1), ending: 0 }], &[]);
+        recorder.job_done(&job, Outcomes::of_wins(&[Outcome { winners: SeatSet::only(1), ending: 0 }]), &[]);
         assert_eq!(recorder.frames.last().unwrap().0, "51 steps later: {1} wins.");
     }
 }

@@ -65,13 +65,17 @@ impl<'a> ReferenceOpponents<'a> {
             self.benchmark = self.wins(&self.members[0], go_on)?;
         }
         let (mut own, mut lead) = (Gaps::default(), Gaps::default());
-        let size = self.game.format().match_size();
+        let (size, scale) = (self.game.format().match_size(), self.game.format().scale());
         for (wins, benchmark) in self.wins(entry, go_on)?.into_iter().zip(&self.benchmark) {
             own.add(wins);
             lead.add(wins - benchmark);
         }
-        let estimate = own.score(size);
-        Ok(ReferenceScore { estimate, games: self.matches * size as u64, lead: lead.estimate(size, 0.05) })
+        let estimate = own.score(size, scale);
+        Ok(ReferenceScore {
+            estimate,
+            games: self.matches * size as u64,
+            lead: lead.estimate(size, scale, 0.05),
+        })
     }
 
     /// One entry's score less another's, match by match, which is surer than the gap between their scores.
@@ -85,7 +89,7 @@ impl<'a> ReferenceOpponents<'a> {
         for (own, theirs) in self.wins(entry, go_on)?.into_iter().zip(self.wins(rival, go_on)?) {
             lead.add(own - theirs);
         }
-        Ok(lead.estimate(self.game.format().match_size(), 0.05))
+        Ok(lead.estimate(self.game.format().match_size(), self.game.format().scale(), 0.05))
     }
 
     fn wins(&self, entry: &Entry, go_on: &mut dyn FnMut(u64) -> bool) -> Result<Vec<i64>, Halt> {
@@ -93,6 +97,6 @@ impl<'a> ReferenceOpponents<'a> {
         let contest = Contest::new(self.game, &field.entries, self.conditions);
         let matches = Matches::new(self.game.format(), &field, self.conditions.seed, 0..self.matches);
         let scored = Scored::joined(Referees::new(&contest, self.jobs).play(&matches, go_on)?);
-        Ok(scored.wins.iter().map(|(_, wins)| wins.iter().map(|&wins| i64::from(wins)).sum()).collect())
+        Ok(scored.wins.iter().map(|(_, wins)| wins.iter().sum()).collect())
     }
 }

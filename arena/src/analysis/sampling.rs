@@ -12,7 +12,7 @@ use rand::Rng as _;
 pub use crate::compat::analysis::sampling::*;
 use crate::engine::{Fault, Job, Lineup, Seed};
 use crate::entries::{Entry, insert_by_name};
-use crate::games::{Format, Outcome};
+use crate::games::{Format, Outcomes, Scale};
 use crate::tournament::{Estimate, Work, ZOrder, critical};
 
 /// A field with one more entry in it, the candidate.
@@ -55,8 +55,8 @@ pub(super) enum Opponents<'a> {
 /// How the candidate did in some matches.
 #[derive(Default)]
 pub(super) struct Scored {
-    /// A match's number, and its wins in each variant.
-    pub wins: Vec<(u64, Vec<u32>)>,
+    /// A match's number, and what its scores in each variant count as.
+    pub wins: Vec<(u64, Vec<i64>)>,
     pub faults: u64,
 }
 
@@ -133,11 +133,11 @@ impl Work for Matches<'_> {
         Scored::default()
     }
 
-    fn add(&self, sum: &mut Scored, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {
+    fn add(&self, sum: &mut Scored, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) -> u64 {
         let seats: Vec<usize> = job.seatings.clone().map(|seating| self.seat(job, seating)).collect();
-        let wins = outcomes.chunks(seats.len()).map(|block| {
-            block.iter().zip(&seats).filter(|&(outcome, &seat)| outcome.winners.has(seat)).count() as u32
-        });
+        let wins = (0..outcomes.len())
+            .step_by(seats.len())
+            .map(|first| (first..).zip(&seats).map(|(game, &seat)| outcomes.count(game, seat) as i64).sum());
         sum.wins.push((job.repetitions.start, wins.collect()));
         sum.faults +=
             faults.iter().filter(|fault| fault.seat == seats[fault.game % seats.len()]).count() as u64;
@@ -158,7 +158,7 @@ impl Scored {
 /// A difference in score, with its interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Difference {
-    /// From -1 to 1.
+    /// From -1 to 1, unless it is in a game's own points.
     pub difference: f64,
     /// The least and the most that it is likely to be.
     pub interval: [f64; 2],
@@ -195,14 +195,14 @@ impl Difference {
 pub(super) struct Gaps {
     matches: u64,
     sum: i64,
-    squares: u64,
+    squares: u128,
 }
 
 impl Gaps {
     pub fn add(&mut self, gap: i64) {
         self.matches += 1;
         self.sum += gap;
-        self.squares += (gap * gap) as u64;
+        self.squares += u128::from(gap.unsigned_abs()).pow(2);
     }
 
     pub fn plus(self, other: Self) -> Self {
@@ -223,23 +223,28 @@ impl Gaps {
         (rest.matches >= 2).then_some(rest)
     }
 
-    /// For sums of wins, and not of gaps: the share of `games` in each match that was won.
-    pub fn score(&self, games: usize) -> Estimate {
-        let own = self.estimate(games, 0.05);
-        Estimate { score: own.difference, interval: own.interval.map(|end| end.max(0.0)) }
+    /// For sums of wins, and not of gaps: the mean score of the `games` in each match.
+    pub fn score(&self, games: usize, scale: Scale) -> Estimate {
+        let (score, interval) = self.share(games, scale, 0.05);
+        Estimate { score, interval: interval.map(|end| end.max(0.0)) }.on(scale)
     }
 
-    /// As a share of `games` in each match, with an interval that errs at this rate.
-    pub fn estimate(&self, games: usize, error_rate: f64) -> Difference {
-        let matches = self.matches.max(2) as f64;
-        let games = games as f64;
-        let mean = self.sum as f64 / matches;
-        // One made-up match, which differs by half its games, keeps equal ones from claiming certainty.
-        let variance = (self.squares as f64 - matches * mean * mean + games * games / 4.0) / (matches - 1.0);
-        let margin = critical(error_rate, matches - 1.0) * (variance / matches).sqrt();
+    /// The mean of the `games` in each match, with an interval that errs at this rate.
+    pub fn estimate(&self, games: usize, scale: Scale, error_rate: f64) -> Difference {
+        let (share, interval) = self.share(games, scale, error_rate);
         Difference {
-            difference: mean / games,
-            interval: [mean - margin, mean + margin].map(|end| (end / games).clamp(-1.0, 1.0)),
+            difference: scale.difference(share),
+            interval: interval.map(|end| scale.difference(end)),
         }
+    }
+
+    fn share(&self, games: usize, scale: Scale, error_rate: f64) -> (f64, [f64; 2]) {
+        let matches = self.matches.max(2) as f64;
+        let most = games as f64 * scale.full();
+        let mean = self.sum as f64 / matches;
+        // One made-up match, which differs by half of the most that it could, keeps equal ones from claiming certainty.
+        let variance = (self.squares as f64 - matches * mean * mean + most * most / 4.0) / (matches - 1.0);
+        let margin = critical(error_rate, matches - 1.0) * (variance / matches).sqrt();
+        (mean / most, [mean - margin, mean + margin].map(|end| (end / most).clamp(-1.0, 1.0)))
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn short_label(label: &str) -> String {
 }
 
 /// How many entries a run passes over because they are in subfolders, and in how many. Those that the arena makes
-/// itself, such as a game's or a run's, don't count.
+/// itself, such as a game's, a class's or a run's, don't count.
 pub(crate) fn entries_in_subfolders(folder: &Path) -> (usize, usize) {
     let is_ours = |path: &Path| {
         let name = name_of(path);
@@ -51,6 +51,7 @@ pub(crate) fn entries_in_subfolders(folder: &Path) -> (usize, usize) {
             || games::by_name(&name).is_some()
             || is_clutter(&name)
             || runtimes::ALL.iter().any(|runtime| runtime.api_folder == name)
+            || path.join(SETTINGS_FILE).is_file()
             || path.join(ENTRIES_FOLDER).is_dir()
     };
     let entries_in = |path: PathBuf| {

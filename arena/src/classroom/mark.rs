@@ -6,6 +6,7 @@ use super::login::Login;
 use super::rubric::{Penalty, Rubric, rounded};
 use crate::analysis::sampling::Difference;
 use crate::entries::LeftOutKind;
+use crate::games::Scale;
 use crate::text::{counted, ordinal};
 
 /// All that a rubric asks about an entry.
@@ -13,6 +14,7 @@ pub(crate) struct Performance {
     pub faults: u64,
     /// Its lead over each of the rubric's rivals. It has none if it failed when it was measured.
     pub leads: Vec<Option<Difference>>,
+    pub scale: Scale,
     /// Its student's rank among the students, and that of the last one.
     pub rank: usize,
     pub last_rank: usize,
@@ -103,7 +105,12 @@ impl Rubric {
         }));
         for ((rival, of), lead) in self.beats.iter().zip(&entry.leads) {
             let is_earned = lead.is_some_and(|lead| lead.interval[0] > 0.0);
-            parts.push(all_or_nothing(&format!("beats {rival}"), *of, is_earned, on_lead(rival, *lead)));
+            parts.push(all_or_nothing(
+                &format!("beats {rival}"),
+                *of,
+                is_earned,
+                on_lead(rival, *lead, entry.scale),
+            ));
         }
         parts.extend(self.effort.map(|(name, of)| match entry.effort {
             Some(effort) => share_of(
@@ -142,7 +149,7 @@ impl Rubric {
     }
 }
 
-fn on_lead(rival: &str, lead: Option<Difference>) -> String {
+fn on_lead(rival: &str, lead: Option<Difference>, scale: Scale) -> String {
     let Some(lead) = lead else {
         return format!("It failed in the games in which it was compared with {rival}.");
     };
@@ -151,10 +158,11 @@ fn on_lead(rival: &str, lead: Option<Difference>) -> String {
         [_, high] if high < 0.0 => "clearly worse",
         _ => "too close to call",
     };
+    let unit = if scale == Scale::Wins { "percentage points" } else { "points" };
     format!(
-        "Against the same opponents, its score less {rival}'s is {:+.2} ±{:.2} percentage points, which is {verdict}.",
-        100.0 * lead.difference,
-        100.0 * lead.margin()
+        "Against the same opponents, its score less {rival}'s is {} ±{} {unit}, which is {verdict}.",
+        scale.signed(lead.difference, 2),
+        scale.number(lead.margin(), 2)
     )
 }
 
@@ -177,7 +185,15 @@ mod tests {
 
     fn entry(rank: usize, last_rank: usize, days_late: u32) -> Performance {
         let lead = Difference { difference: 0.01, interval: [0.0, 0.02] };
-        Performance { faults: 0, leads: vec![Some(lead)], rank, last_rank, effort: Some(2.7), days_late }
+        Performance {
+            faults: 0,
+            leads: vec![Some(lead)],
+            scale: Scale::Wins,
+            rank,
+            last_rank,
+            effort: Some(2.7),
+            days_late,
+        }
     }
 
     #[test]

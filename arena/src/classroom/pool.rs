@@ -116,6 +116,10 @@ impl Pool {
             }
             let label = format!("{prefix}{file_name}");
             match self.submissions.read(&path, &label) {
+                // The teacher's rules may lie among the entries.
+                Ok(entry)
+                    if entry.is_rules()
+                        && entry.file().is_some_and(|file| self.submissions.forget_if_trusted(file)) => {}
                 Ok(entry) if has_plugin_name => self.add_once(entry),
                 Err(refusal) if refusal.is_the_machines_doing() => self.refuse(refusal.file, refusal.reason),
                 _ if self.left_out.len() >= MAX_REFUSALS => unlisted += 1,

@@ -6,10 +6,9 @@ use std::path::Path;
 
 use toml::de::DeValue;
 
-use super::settings::values::decimal;
 use super::typed_toml::{LineError, normal_key, pairs, repaired, scalar};
 use crate::games::{self, Info};
-use crate::text::{decoded, io_reason, listed, quoted, shown, suggestion};
+use crate::text::{decimal, decoded, io_reason, listed, quoted, shown, suggestion};
 
 const MAX_BYTES: u64 = 64 << 10;
 const MAX_POINTS: f64 = 10_000.0;

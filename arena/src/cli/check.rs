@@ -18,6 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   arena check                               this project, under its class's limits
   arena check a.so b.so --field /srv/class
+  arena check rules.py --set pile=15        a game of your own, played at random
 
 The exit status is 1 after a fault, and 0 after mere warnings.";
 
@@ -25,7 +26,7 @@ The exit status is 1 after a fault, and 0 after mere warnings.";
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Check {
-    /// Projects or plugins [default: this project]
+    /// Projects, plugins or files of rules [default: this project]
     #[arg(value_name = "ENTRY", value_hint = ValueHint::AnyPath)]
     entries: Vec<OsString>,
     #[command(flatten)]

@@ -45,7 +45,9 @@ impl Compare {
         if names[0] == names[1] {
             names = [0, 1].map(|side| shown(&self.entries[side]));
         }
-        let table = || student::comparison([&names[0], &names[1]], &comparison);
+        let table = || {
+            student::on_comparison([&names[0], &names[1]], &comparison, practice.setup.game.format().scale())
+        };
         console.result(practice.format, &comparison, table, || student::comparison_sheet(&comparison))
     }
 }

@@ -9,11 +9,11 @@ use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use clap::builder::{StringValueParser, TypedValueParser, ValueParserFactory};
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::classroom::deadline::Deadline;
 use crate::classroom::settings::values::{
-    Crashes, Entries, FromText, Games, Jobs, Mebibytes, Points, Seconds,
+    Assignment, Crashes, Entries, FromText, GameChoice, Games, Jobs, Mebibytes, Points, Seconds,
 };
 use crate::classroom::settings::{OutputFormat, Setting, Settings, Written};
 use crate::engine::Seed;
@@ -100,9 +100,9 @@ copied_to_settings! {
 
 #[derive(Args)]
 pub(super) struct GameFlag {
-    /// Which game [default: what most entries play]
+    /// Which game, or a file of rules [default: what most entries play]
     #[arg(long, takes = "GAME")]
-    game: Option<Setting<&'static Info>>,
+    game: Option<Setting<GameChoice>>,
 }
 
 #[derive(Args)]
@@ -222,12 +222,17 @@ pub(super) struct IsolationFlags {
 
 /// Chooses the games' options that a command takes.
 pub(super) trait OptionFilter {
+    /// Whether it can play a teacher's own game, whose options are given by `--set`.
+    const TAKES_RULES: bool = false;
+
     fn wants(game: &Info, option: &GameOption) -> bool;
 }
 
 pub(super) struct EveryOption;
 
 impl OptionFilter for EveryOption {
+    const TAKES_RULES: bool = true;
+
     fn wants(_: &Info, _: &GameOption) -> bool {
         true
     }
@@ -249,7 +254,14 @@ impl<F: OptionFilter> Args for GameOptionFlags<F> {
                 }
             }
         }
-        command
+        let set = Arg::new("set")
+            .long("set")
+            .value_name("NAME=VALUE")
+            .action(ArgAction::Append)
+            .value_parser(Assignment::from_text)
+            .help("An option of the rules, as in pile=15; repeatable")
+            .help_heading("A teacher's own game");
+        command.args(F::TAKES_RULES.then_some(set))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -263,7 +275,11 @@ impl<F> FromArgMatches for GameOptionFlags<F> {
             let words = matches.try_get_many(option.name).ok()??.cloned().collect();
             Some((option.name.to_owned(), Written::flag(option.name, words)))
         });
-        Ok(Self(given.collect(), PhantomData))
+        let mut settings = Settings { options: given.collect(), ..Settings::default() };
+        for Assignment(name, value) in matches.try_get_many("set").ok().flatten().into_iter().flatten() {
+            settings.set_option(name, value);
+        }
+        Ok(Self(settings.options, PhantomData))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> clap::error::Result<()> {

@@ -6,8 +6,9 @@ use std::ffi::OsString;
 use clap::Command;
 
 use crate::actions::lookup::surrounding_class;
-use crate::classroom::settings::values::FromText;
-use crate::games::{self, Info};
+use crate::classroom::settings::value;
+use crate::classroom::settings::values::{FromText, GameChoice};
+use crate::games::{self, Info, custom};
 use crate::text::listed;
 
 /// Each heading, and its commands in the order in which they are needed.
@@ -38,7 +39,12 @@ pub(super) fn fitted(arena: Command, words: &[OsString]) -> Command {
     }
     let class = surrounding_class(words.get(2..).unwrap_or_default());
     let game = game_flag(words).and_then(|name| FromText::from_text(name).ok());
-    let game = game.or(class.game_or(None).ok()).unwrap_or_else(games::default_game);
+    // A teacher's rules have no flags of their own, so the help needn't load them.
+    let game = match game.or(value(&class.game).ok().flatten()) {
+        Some(GameChoice::Builtin(game)) => game,
+        Some(GameChoice::Rules(_)) => custom::ANY_STRATEGY,
+        None => games::default_game(),
+    };
     let hides_spoilers = class.allow_spoiler("").is_err();
     let list = grouped_commands(&arena, hides_spoilers);
     arena
@@ -99,7 +105,7 @@ fn for_game(mut command: Command, game: &'static Info) -> Command {
         games::all().into_iter().map(|other| other.name).filter(|&name| name != game.name).collect();
     let note = format!(
         "The flags for {} are shown. For those of {}: arena {} --game GAME --help",
-        game.name,
+        if game.name == custom::STRATEGY { "a teacher's own game" } else { game.name },
         listed(&others, "or"),
         command.get_name()
     );

@@ -18,7 +18,7 @@ use crate::text::shown;
 /// Set up a class folder
 #[derive(Args)]
 #[command(after_help = "Examples:\n  arena init /srv/class --group students --deadline '2027-03-01 17:00'")]
-#[command(mut_arg("game", |flag| flag.help("Which game [default: truel]")))]
+#[command(mut_arg("game", |flag| flag.help("Which game, or a file of rules [default: truel]")))]
 pub(super) struct Init {
     /// A new folder, which every student can reach
     #[arg(value_name = "DIR")]
@@ -58,6 +58,9 @@ impl Init {
             lines.push(format!("{rules} was there already, and is unchanged."));
         } else {
             lines.push(format!("The rules are in {rules}."));
+            lines.extend(settings.rules_path().map(|_| {
+                "It names the folder's own copy of your game; to change the game, replace that.".into()
+            }));
             lines.extend(value(&settings.deadline)?.flatten().map(|when| format!("The deadline is {when}.")));
         }
         let new = CommandLine::default().with(["new", "mine", "--class"]).with([&class.path]);

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::{Result, console, prompt};
-use crate::actions::lookup::{DEFAULT_FOLDER, class_folder};
+use crate::actions::lookup::{DEFAULT_FOLDER, class_folder, take_surrounding_rules};
 use crate::actions::setup::configure;
 use crate::classroom::admission::Admission;
 use crate::classroom::pool::Pool;
@@ -29,6 +29,7 @@ pub(super) fn ask(settings: &mut Settings) -> Result<Vec<OsString>> {
     let mut pool = Pool::default();
     // Without a class there are still the built-ins.
     let _ = pool.add_folder(class_folder(None, &[])?.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER)), true);
+    take_surrounding_rules(&[], settings);
     let game = settings.game_or(pool.commonest_game())?;
     let seats = configure(game, settings, Purpose::Play)?.format().seats;
 
@@ -48,9 +49,7 @@ pub(super) fn ask(settings: &mut Settings) -> Result<Vec<OsString>> {
     }
 
     for option in game.options {
-        if let Some((question, usual)) =
-            option.question.filter(|_| !settings.options.contains_key(option.name))
-        {
+        if let Some((question, usual)) = option.question.filter(|_| !settings.has_option(option.name)) {
             let value = prompt::ask(question, Some(usual), |typed| {
                 let options = Options::from([(option.name.to_owned(), typed.to_owned())]);
                 engine::configure(game, &options, Purpose::Play)

@@ -13,9 +13,9 @@ use super::{Console, Result, Terminal, menu, prompt};
 use crate::actions::Error;
 use crate::actions::play::{Length, SeatedGame};
 use crate::classroom::settings::{OutputFormat, Setting, value};
-use crate::engine::GameId;
+use crate::engine::{AnyGame, GameId};
 use crate::entries::{Entry, HUMAN};
-use crate::games::Info;
+use crate::games::custom;
 use crate::report::exhibition;
 use crate::tournament::Exhibition;
 
@@ -65,7 +65,7 @@ impl Play {
         let id = value(&game_id)?;
         let format = settings.format()?;
         let can_ask = settings.games.is_none() && format == OutputFormat::Table && prompt::has_terminal();
-        let seat_person = |game, names| {
+        let seat_person = |game: &dyn AnyGame, names| {
             let fix = "leave out --games and --format, and don't redirect the input";
             let refusal = || Error::Usage(format!("{HUMAN} plays one game, at a terminal; {fix}"));
             can_ask.then(|| person(game, names)).ok_or_else(refusal)
@@ -92,7 +92,9 @@ pub(super) fn show(seated: &SeatedGame, format: OutputFormat, console: &mut Cons
     let played = played?;
     let table = || match seated.length {
         Length::One { .. } => Vec::new(),
-        Length::Many { .. } => exhibition::table(seated.game.info(), &played),
+        Length::Many { .. } => {
+            exhibition::seat_table(seated.game.info(), seated.game.format().scale(), &played)
+        }
     };
     console.result(format, &played, table, || exhibition::sheet(&played))?;
     let faults = exhibition::faults(&played, &seated.players, &seated.replays());
@@ -101,15 +103,22 @@ pub(super) fn show(seated: &SeatedGame, format: OutputFormat, console: &mut Cons
 }
 
 /// A seat at the keyboard. `names` are set once all the seats are known.
-fn person(game: &'static Info, names: Arc<OnceLock<Vec<String>>>) -> Entry {
+fn person(game: &dyn AnyGame, names: Arc<OnceLock<Vec<String>>>) -> Entry {
+    let (keyboard, rules) = (&game.info().keyboard, game.custom());
     Entry::guest(
         HUMAN,
         Box::new(move |question, answer| {
-            let Some(text) = (game.keyboard.prompt)(question, names.get().map_or(&[], Vec::as_slice)) else {
-                return Ok(());
+            let names = names.get().map_or(&[][..], Vec::as_slice);
+            let text = match &rules {
+                Some(rules) => custom::prompt(rules, question, names),
+                None => (keyboard.prompt)(question, names),
             };
-            prompt::ask(&text, None, |typed| (game.keyboard.reply)(question, typed, answer))
-                .map_err(|prompt::InputEnded| "left the table".to_owned())
+            let Some(text) = text else { return Ok(()) };
+            let take = |typed: &str| match &rules {
+                Some(rules) => custom::reply(rules, question, typed, answer),
+                None => (keyboard.reply)(question, typed, answer),
+            };
+            prompt::ask(&text, None, take).map_err(|prompt::InputEnded| "left the table".to_owned())
         }),
     )
 }

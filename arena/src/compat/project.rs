@@ -63,6 +63,7 @@ impl Blueprint<'_> {
             name: self.name,
             author: self.author,
             game: self.game,
+            rules: None,
             language,
             class: self.class.clone(),
         }

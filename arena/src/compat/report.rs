@@ -152,3 +152,46 @@ pub mod saved {
     pub use crate::store::read::{ReadError, read};
     pub use crate::store::saved::Saved;
 }
+
+pub(crate) mod table {
+    use crate::games::Scale;
+    use crate::report::table::with_margin;
+    use crate::tournament::Estimate;
+
+    #[doc(hidden)]
+    #[deprecated(note = "kept for programs written against 1.0")]
+    pub fn score(estimate: &Estimate) -> String {
+        with_margin(estimate, Scale::Wins)
+    }
+}
+
+pub(crate) mod exhibition {
+    use crate::games::{Info, Scale};
+    use crate::report::exhibition::seat_table;
+    use crate::tournament::Exhibition;
+
+    #[doc(hidden)]
+    #[deprecated(note = "kept for programs written against 1.0")]
+    pub fn table(game: &Info, exhibition: &Exhibition) -> Vec<String> {
+        seat_table(game, Scale::Wins, exhibition)
+    }
+}
+
+pub(crate) mod student {
+    use crate::analysis::compare::Comparison;
+    use crate::analysis::sampling::Difference;
+    use crate::games::Scale;
+    use crate::report::student::{on_comparison, with_interval};
+
+    #[doc(hidden)]
+    #[deprecated(note = "kept for programs written against 1.0")]
+    pub fn points(difference: &Difference) -> String {
+        with_interval(difference, Scale::Wins)
+    }
+
+    #[doc(hidden)]
+    #[deprecated(note = "kept for programs written against 1.0")]
+    pub fn comparison(names: [&str; 2], compared: &Comparison) -> Vec<String> {
+        on_comparison(names, compared, Scale::Wins)
+    }
+}

@@ -2,15 +2,15 @@
 //! traits. `Any` in a name means that the trait hides the game's type, and so serves for any game.
 
 use super::{Fault, GameRef, Job};
-use crate::games::{Audience, Blunder, Outcome, Question};
+use crate::games::{Audience, Blunder, Outcomes, Question};
 
 /// Gives a referee its work, and takes the results.
 pub(crate) trait AnyClient {
     /// The next job, which must have at least one game.
     fn next_job(&mut self) -> Option<Job>;
 
-    /// All of a job's games are over. A seat has at most one fault in a game, and then isn't a winner.
-    fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]);
+    /// All of a job's games are over. A seat has at most one fault in a game, and then has the least score.
+    fn job_done(&mut self, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]);
 
     /// Takes an entry's [`Game::effort`](crate::games::Game::effort) in one game: what it used, and the least it needed.
     fn spent(&mut self, _entry: usize, _effort: [u64; 2]) {}
@@ -25,6 +25,11 @@ pub(crate) trait AnyClient {
 
     /// Whether to call the three methods below, which makes games several times as slow.
     fn watches(&self) -> bool {
+        false
+    }
+
+    /// Whether it will ask for the story or the scenes, which a teacher's rules give only if they are told to.
+    fn wants_story(&self) -> bool {
         false
     }
 

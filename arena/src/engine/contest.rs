@@ -10,6 +10,7 @@ use super::{
     AnyClient, Conditions, Conduct, Fault, GameId, GameRef, Halt, Job, Script, Spare, Until, Verdict,
 };
 use crate::entries::{Entry, LeftOutKind};
+use crate::games::custom::Facts;
 use crate::games::{BadOption, Format, Info, Options, Purpose};
 use crate::worker::{Cause, Launch, Layout, Usage, Worker};
 
@@ -30,6 +31,16 @@ pub(crate) trait AnyGame: Send + Sync {
 
     /// Use [`Contest::referee`], which passes the right contest.
     fn referee<'a>(&'a self, contest: &'a Contest<'a>, max_workers: usize) -> Box<dyn AnyReferee + 'a>;
+
+    /// The facts under these options, if it is a teacher's own game.
+    fn custom(&self) -> Option<Arc<Facts>> {
+        None
+    }
+
+    /// Why a teacher's rules can't go on, once they have failed. It is for work that carries on without its games.
+    fn trouble(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Plays jobs on one thread, and keeps its workers between them. After a [`Halt`] it can't play on.

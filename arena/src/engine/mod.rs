@@ -6,6 +6,7 @@ mod client;
 mod conditions;
 mod conduct;
 mod contest;
+pub(crate) mod custom;
 mod job;
 mod link;
 mod referee;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::names::{BUILTIN_PREFIX, RENAME};
+use crate::games::custom::{self, Claim};
 use crate::games::{self, Builtin, Info};
 use crate::linux::memory;
 use crate::runtimes::{self, Runtime};
@@ -109,12 +110,24 @@ impl Entry {
 
     /// Why it can't play `game`, if it can't.
     pub fn unfit_for(&self, game: &Info) -> Option<String> {
-        let theirs = &self.file().filter(|file| file.game != game.name)?.game;
+        let theirs = &self.file()?.game;
+        if let Some(claim) = Claim::parse(theirs) {
+            return claim.obstacle(game.custom());
+        } else if self.is_rules() {
+            return Some("the rules of a game, and no strategy; --game takes such a file".into());
+        } else if theirs == game.kind() {
+            return None;
+        }
         let detail = match games::by_name(theirs) {
             Some(_) => format!("{theirs}; play it with --game {theirs}"),
             None => format!("{}, which this arena lacks; update the arena", quoted(theirs)),
         };
         Some(format!("a strategy for another game, {detail}"))
+    }
+
+    /// Whether its file holds the rules of a teacher's own game, and so can't play.
+    pub(crate) fn is_rules(&self) -> bool {
+        self.file().is_some_and(|file| file.game == custom::RULES)
     }
 
     /// Whether both were read from one file, perhaps at different times.

@@ -7,6 +7,7 @@ mod left_out;
 mod names;
 mod origin;
 mod reader;
+mod rules_file;
 
 pub use crate::compat::entries::*;
 pub use entrants::Entrants;
@@ -18,3 +19,4 @@ pub use names::{BUILTIN_PREFIX, HUMAN, split_rename};
 pub use origin::{Origin, timestamp};
 pub use reader::{MAX_FILE_BYTES, digest};
 pub(crate) use reader::{PluginReader, unreadable};
+pub(crate) use rules_file::RulesFile;

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::Scale;
 use super::seats::{Seating, every_seating};
 use crate::text::whole_number;
 
@@ -88,6 +89,10 @@ impl Format {
     ) -> Self {
         let options = options.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
         Self { seats, seatings, variants: vec![Variant(Vec::new())], options, in_flight }
+    }
+
+    pub(crate) fn scale(&self) -> Scale {
+        Scale::of(&self.options)
     }
 
     /// The number of games in a match, which is one lineup in every seating and every variant.

@@ -4,7 +4,8 @@ use plugin_api::Rng;
 
 use super::info::as_numbers;
 use super::{
-    BadOption, Blunder, Columns, Format, Info, Options, Purpose, ROWS, Scratch, SeatRef, SeatSet, Turn,
+    BadOption, Blunder, Columns, Counts, Format, Info, Options, Purpose, ROWS, Scratch, SeatRef, SeatSet,
+    Turn,
 };
 use crate::text::listed;
 
@@ -25,6 +26,10 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Whether the game has [`Game::shorten`] and [`Game::lengthen`]. The referee keeps every answer of a game in
     /// flight, and short ones cost it almost nothing. Such a game has at most four seats.
     const HAS_SHORT_ANSWERS: bool = false;
+
+    /// Whether each seat gets a score, which [`Game::counts`] gives. Only a teacher's own game has them.
+    #[doc(hidden)]
+    const HAS_SCORES: bool = false;
 
     /// An array with room for the game's most seats.
     type PerSeat<T: Copy + Default + Send>: AsRef<[T]> + AsMut<[T]> + Copy + Default + Send;
@@ -167,6 +172,16 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn play_rows(&self, _columns: &mut Columns, _answers: &[u32; ROWS], _turns: &mut [Turn; ROWS]) {
         unreachable!("a game in columns has this method too")
     }
+
+    /// What each seat's score counts as, once the game is over.
+    #[doc(hidden)]
+    fn counts(&self, _state: &Self::State) -> Counts {
+        unreachable!("a game with scores has this method too")
+    }
+
+    /// Readies the first state of a game that is about to be played again, up to where `current` is.
+    #[doc(hidden)]
+    fn prepare_retrace(&self, _first: &mut Self::State, _current: &Self::State) {}
 
     /// A number below 4 that says all that the rules take from an answer to one of [`Info::answered`].
     fn shorten(&self, _answer: &[u8]) -> u8 {

@@ -1,5 +1,6 @@
 //! The rules of each game, as pure state machines with no files, threads or clocks.
 
+pub(crate) mod custom;
 pub mod duel;
 mod format;
 mod game;
@@ -9,6 +10,7 @@ mod many;
 pub mod maze;
 pub mod peter;
 mod registry;
+mod scale;
 mod seats;
 pub mod truel;
 
@@ -21,4 +23,5 @@ pub(crate) use inlined::{side_by_side, write_value};
 pub(crate) use many::{Columns, ROWS, Scratch, SeatRef, Turn};
 pub use registry::{ALL, Visitor, by_name, visit};
 pub(crate) use registry::{add, all, default_game};
+pub(crate) use scale::{Counts, Outcomes, SCORE_RANGE, Scale};
 pub use seats::{MAX_SEATS, SeatSet, Seating};

@@ -78,3 +78,51 @@ pub(super) fn rotations(seats: usize) -> Vec<Seating> {
         .map(|turn| std::array::from_fn(|seat| if seat < seats { ((seat + turn) % seats) as u8 } else { 0 }))
         .collect()
 }
+
+/// Orders in which any two members have any two seats equally often, so that nobody gains by a neighbour. Up to four seats
+/// those are all orders. Five have 20 of their 120, and six have 60 of their 720.
+pub(super) fn fair_seatings(seats: usize) -> Vec<Seating> {
+    // Modulo 5, these are x + 1 and 2x; and with infinity as the sixth seat, x + 1 and -1/x.
+    let shuffles: [Seating; 2] = match seats {
+        5 => [[1, 2, 3, 4, 0, 0], [0, 2, 4, 1, 3, 0]],
+        6 => [[1, 2, 3, 4, 0, 5], [5, 4, 2, 3, 1, 0]],
+        _ => return every_seating(seats),
+    };
+    let mut seatings = vec![rotations(seats)[0]];
+    let mut next = 0;
+    while let Some(&seating) = seatings.get(next) {
+        for shuffle in shuffles {
+            let shuffled =
+                std::array::from_fn(
+                    |seat| if seat < seats { shuffle[usize::from(seating[seat])] } else { 0 },
+                );
+            if !seatings.contains(&shuffled) {
+                seatings.push(shuffled);
+            }
+        }
+        next += 1;
+    }
+    seatings.sort_unstable();
+    seatings
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn any_two_members_have_any_two_seats_equally_often() {
+        for (seats, orders) in [(2, 2), (3, 6), (4, 24), (5, 20), (6, 60)] {
+            let mut counts = BTreeMap::new();
+            for seating in fair_seatings(seats) {
+                for (a, b) in (0..seats).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                    *counts.entry((a, b, seating[a], seating[b])).or_insert(0) += 1;
+                }
+            }
+            let pairs = seats * (seats - 1);
+            assert_eq!(Vec::from_iter(counts.into_values()), vec![orders / pairs; pairs * pairs / 2]);
+        }
+    }
+}

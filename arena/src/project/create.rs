@@ -22,18 +22,15 @@ pub(crate) struct NewProject<'a> {
     pub language: &'static Language,
     /// The class folder, as an absolute path.
     pub class: Option<PathBuf>,
+    /// The file of a teacher's own game, as an absolute path, unless the class names it.
+    pub rules: Option<PathBuf>,
 }
 
 impl NewProject<'_> {
     /// Refuses a name or an author that can't be used.
     pub fn check(&self) -> Result<(), String> {
         let Self { name, author, game, .. } = *self;
-        let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic())
-            && name.chars().all(|character| character.is_ascii_alphanumeric() || "-_".contains(character));
-        if !is_plain || name.len() > MAX_NAME {
-            let fix = format!("start with a letter, and use up to {MAX_NAME} of a-z, 0-9, - and _");
-            return Err(format!("{} won't do as a name; {fix}", quoted(name)));
-        }
+        check_name(name)?;
         let normalised = name.to_lowercase().replace('-', "_");
         let is_builtin =
             normalised == HUMAN || game.every_builtin().any(|builtin| builtin.name == normalised);
@@ -54,24 +51,15 @@ impl NewProject<'_> {
 
     /// Makes the project in the current folder: all of it, or nothing.
     pub fn create(&self) -> Result<(), ProjectError> {
-        let folder = Path::new(self.name);
-        let files = self.files().map_err(ProjectError)?;
-        fs::create_dir(folder).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => ProjectError(format!(
-                "{} already exists, and was left as it is; choose another name",
-                self.name
-            )),
-            _ => ProjectError::io("make", folder, &error),
-        })?;
-        write_files(folder, &files).map_err(|error| {
-            let _ = fs::remove_dir_all(folder);
-            ProjectError::io("write", folder, &error)
-        })
+        make_folder(self.name, &self.files().map_err(ProjectError)?)
     }
 
     fn files(&self) -> Result<Vec<(String, String)>, String> {
-        let settings = toml::to_string(&ProjectSettings { class: self.class.clone() })
-            .map_err(|_| tools::not_utf8(&self.class.clone().unwrap_or_default()))?;
+        let settings =
+            toml::to_string(&ProjectSettings { class: self.class.clone(), game: self.rules.clone() })
+                .map_err(|_| {
+                    tools::not_utf8(&self.class.clone().or(self.rules.clone()).unwrap_or_default())
+                })?;
         let mut files = (self.language.starter_files)(self.name, self.author.trim(), self.game)?;
         let Language { name: language, main_file, .. } = self.language;
         if self.game.starter.is_missing()
@@ -83,6 +71,31 @@ impl NewProject<'_> {
         files.push((PROJECT_FILE.to_owned(), format!("{SETTINGS_COMMENT}\n{settings}")));
         Ok(files)
     }
+}
+
+pub(super) fn check_name(name: &str) -> Result<(), String> {
+    let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|character| character.is_ascii_alphanumeric() || "-_".contains(character));
+    if !is_plain || name.len() > MAX_NAME {
+        let fix = format!("start with a letter, and use up to {MAX_NAME} of a-z, 0-9, - and _");
+        return Err(format!("{} won't do as a name; {fix}", quoted(name)));
+    }
+    Ok(())
+}
+
+/// Makes a folder with these files in the current one: all of it, or nothing.
+pub(super) fn make_folder(name: &str, files: &[(String, String)]) -> Result<(), ProjectError> {
+    let folder = Path::new(name);
+    fs::create_dir(folder).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            ProjectError(format!("{name} already exists, and was left as it is; choose another name"))
+        }
+        _ => ProjectError::io("make", folder, &error),
+    })?;
+    write_files(folder, files).map_err(|error| {
+        let _ = fs::remove_dir_all(folder);
+        ProjectError::io("write", folder, &error)
+    })
 }
 
 fn write_files(folder: &Path, files: &[(String, String)]) -> io::Result<()> {
@@ -109,7 +122,8 @@ mod tests {
             let truel = games::default_game();
             let starter = Starter { rust, c: "", c_test: "" };
             let game = &Info { starter, keyboard: Keyboard { ..truel.keyboard }, ..*truel };
-            let error = NewProject { name: "mine", author: "ann", game, language, class: None }.files();
+            let error =
+                NewProject { name: "mine", author: "ann", game, language, class: None, rules: None }.files();
             assert!(error.unwrap_err().starts_with("the game truel has no starter for --lang c; ask"));
         }
     }

@@ -24,6 +24,8 @@ const MAX_SOURCE_BYTES: u64 = 64 << 20;
 #[derive(Serialize, Deserialize)]
 pub(super) struct ProjectSettings {
     pub class: Option<PathBuf>,
+    /// The file of a teacher's own rules.
+    pub game: Option<PathBuf>,
 }
 
 /// A folder of the user's own that builds a plugin.
@@ -69,6 +71,15 @@ impl Project {
             name,
             class: settings.class.map(|class| folder.join(class)),
         }))
+    }
+
+    /// The file of a teacher's own rules, if it was made for one that its class doesn't name.
+    pub(crate) fn rules(&self) -> Option<PathBuf> {
+        let file = self.folder.join(PROJECT_FILE);
+        file.symlink_metadata()
+            .ok()
+            .filter(|found| found.is_file() && found.len() < 1 << 20 && other_owner(found).is_none())?;
+        Some(self.folder.join(toml::from_str::<ProjectSettings>(&decoded(&fs::read(file).ok()?)).ok()?.game?))
     }
 
     /// The project that is the current folder, or one or two levels above it.

@@ -7,6 +7,7 @@ pub mod doctor;
 mod drop_box;
 mod error;
 mod folder;
+mod new_rules;
 mod submit;
 
 pub use crate::compat::project::*;
@@ -16,5 +17,6 @@ pub(crate) use drop_box::hand_in_source_file;
 pub(crate) use error::BuildError;
 pub use error::ProjectError;
 pub use folder::{PROJECT_FILE, Project};
+pub(crate) use new_rules::NewRules;
 pub(crate) use submit::bytes_to_hand_in;
 pub use submit::{Receipt, SubmissionFolder, submitted_name};

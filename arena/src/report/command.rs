@@ -2,10 +2,12 @@
 
 use std::ffi::OsString;
 use std::fmt;
+use std::path::PathBuf;
 
+use crate::engine::custom::Rules;
 use crate::engine::{AnyGame, Conditions, GameId};
 use crate::entries::Entry;
-use crate::games::{Info, Options, Purpose};
+use crate::games::{Info, Options, Purpose, SCORE_RANGE};
 use crate::store::checkpoint::RosterFile;
 use crate::text::shell_word;
 use crate::worker::Limits;
@@ -52,6 +54,8 @@ impl RosterFile {
 /// Writes the `play` commands that show a run's games again.
 #[derive(Default)]
 pub struct Replays {
+    /// The file of a teacher's own game. Any other game follows from its entries.
+    rules: Option<PathBuf>,
     flags: CommandLine,
 }
 
@@ -77,13 +81,23 @@ impl Replays {
         let mut flags = CommandLine::default();
         for (name, value) in options {
             if !game.facets.contains(&&**name) && usual.get(name) != Some(value) {
-                flags = flags.with([format!("--{name}")]).with(value.split(' '));
+                flags = match game.custom() {
+                    None => flags.with([format!("--{name}")]).with(value.split(' ')),
+                    Some(_) if name == SCORE_RANGE => flags,
+                    Some(_) => flags.flag("set", format!("{name}={value}")),
+                };
             }
         }
         let usual_limits = Limits::of(game).flags();
         let limits = conditions.limits.flags().into_iter().filter(|flag| !usual_limits.contains(flag));
         let flags = limits.fold(flags, |flags, (name, value)| flags.flag(name, value));
-        Self { flags: flags.flag("seed", conditions.seed) }
+        let rules = Rules::of(game).map(|rules| rules.file().path.clone());
+        Self { rules, flags: flags.flag("seed", conditions.seed) }
+    }
+
+    /// With another copy of the rules.
+    pub(crate) fn with_rules_at(self, rules: Option<PathBuf>) -> Self {
+        Self { rules, ..self }
     }
 
     /// For a game among `players`, who are in seat order.
@@ -94,7 +108,8 @@ impl Replays {
     /// The same, with each player as a command line names it.
     pub fn with_arguments(&self, id: &GameId, players: impl Iterator<Item = OsString>) -> CommandLine {
         let command = CommandLine::default().with(["play"]).with(players);
-        command.with(&self.flags.0).flag("game-id", id)
+        let rules = self.rules.iter().flat_map(|path| ["--game".as_ref(), path.as_os_str()]);
+        command.with(rules).with(&self.flags.0).flag("game-id", id)
     }
 
     /// For a game of a run whose entries, in the order of their names, are `entries`.

@@ -3,8 +3,8 @@
 use super::command::CommandLine;
 use super::listing::local_time;
 use super::standings::rank;
-use super::student::points;
-use super::table::{STRONG, aligned, score, styled};
+use super::student::with_interval;
+use super::table::{STRONG, aligned, styled, with_margin};
 use crate::analysis::details::Details;
 use crate::analysis::sampling::Difference;
 use crate::classroom::login::Login;
@@ -64,21 +64,28 @@ impl Evidence<'_> {
 
     pub fn of_entry(&self, standing: &Standing, origin: Option<&Origin>) -> Vec<String> {
         let results = &self.saved.results;
-        let name = &standing.name;
+        let (name, scale) = (&standing.name, results.scale());
         let mut rows = origin.map(on_file).unwrap_or_default();
         let mut row = |label: &str, text: String| rows.push(vec![label.to_owned(), text]);
         let games = counted(standing.games, "game", "games");
-        row("score", format!("{} in {games}", score(&standing.estimate).trim()));
+        row("score", format!("{} in {games}", with_margin(&standing.estimate, scale).trim()));
         for (facet, scores) in &standing.score_by {
             let scores: Vec<String> =
-                scores.iter().map(|(value, score)| format!("{value}: {:.2}%", 100.0 * score)).collect();
+                scores.iter().map(|(value, score)| format!("{value}: {}", scale.text(*score, 2))).collect();
             row(&format!("by {facet}"), scores.join("   "));
         }
         let details = self.details.entries.get(name);
         if let Some(reference) = details.and_then(|details| details.panel) {
             let first = self.saved.game.builtins[0].name;
-            let beats = format!("beats {first}: {}, by {}", reference.verdict(), points(&reference.lead));
-            row("reference opponents", format!("{}; {beats}", score(&reference.estimate).trim()));
+            let beats = format!(
+                "beats {first}: {}, by {}",
+                reference.verdict(),
+                with_interval(&reference.lead, scale)
+            );
+            row(
+                "reference opponents",
+                format!("{}; {beats}", with_margin(&reference.estimate, scale).trim()),
+            );
         }
         match results.faults.iter().find(|faults| faults.name == *name) {
             None => row("faults", "none".into()),
@@ -110,7 +117,11 @@ impl Evidence<'_> {
         let (difference, interval) = (first != second).then(|| results.lead(self.format, first, second))?;
         let lead = Difference { difference, interval };
         let verdict = if lead.is_clear() { "a clear gap" } else { "too close to call" };
-        Some(format!("{}: {} points against it, which is {verdict}", other.name, points(&lead)))
+        Some(format!(
+            "{}: {} points against it, which is {verdict}",
+            other.name,
+            with_interval(&lead, results.scale())
+        ))
     }
 }
 

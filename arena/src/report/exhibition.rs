@@ -2,18 +2,20 @@
 
 use super::command::Replays;
 use super::csv;
-use super::table::{STRONG, clipped, headed, score, styled};
+use super::table::{STRONG, clipped, headed, styled, with_margin};
+pub use crate::compat::report::exhibition::*;
 use crate::entries::Entry;
-use crate::games::Info;
+use crate::games::{Info, Scale};
 use crate::text::counted;
 use crate::tournament::Exhibition;
 
 /// A line for each seat.
-pub fn table(game: &Info, exhibition: &Exhibition) -> Vec<String> {
+pub(crate) fn seat_table(game: &Info, scale: Scale, exhibition: &Exhibition) -> Vec<String> {
     let heading = format!("{}: {}", game.title, counted(exhibition.games, "game", "games"));
     let seats = exhibition.seats.iter().enumerate();
-    let rows = seats
-        .map(|(seat, result)| vec![seat.to_string(), clipped(&result.name, 36), score(&result.estimate)]);
+    let rows = seats.map(|(seat, result)| {
+        vec![seat.to_string(), clipped(&result.name, 36), with_margin(&result.estimate, scale)]
+    });
     let mut lines = vec![styled(STRONG, &heading), String::new()];
     lines.extend(headed("><", &["seat", "entry", &format!(" {}", game.wins)], rows));
     lines

@@ -6,7 +6,7 @@ use encoding_rs::{UTF_16BE, UTF_16LE};
 use super::csv::without_formula;
 use crate::classroom::mark::Mark;
 use crate::classroom::roster::{MarkColumn, Roster, Row, RowOf};
-use crate::classroom::settings::values::decimal;
+use crate::text::decimal;
 
 pub(crate) struct Filled<'a> {
     pub sheet: Vec<u8>,

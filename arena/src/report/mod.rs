@@ -17,6 +17,7 @@ pub(crate) mod marks_table;
 pub mod notes;
 pub mod page;
 pub(crate) mod progress;
+pub(crate) mod rules;
 pub(crate) mod slow;
 #[cfg(feature = "spoilers")]
 pub mod solution;

@@ -114,12 +114,12 @@ pub fn on_fair_play(results: &Results) -> impl Iterator<Item = String> {
     });
     on_copies(&results.copies).chain(alike).chain(results.collusion.iter().map(|found| {
         format!(
-            "Possible collusion: {} gains {:.1} points beside its author's {}, where its rivals gain {:.1}; \
+            "Possible collusion: {} gains {} points beside its author's {}, where its rivals gain {}; \
              --separate-authors keeps them apart.",
             found.name,
-            100.0 * found.gain,
+            results.scale().number(found.gain, 1),
             found.beside,
-            100.0 * found.rivals_gain
+            results.scale().number(found.rivals_gain, 1)
         )
     }))
 }

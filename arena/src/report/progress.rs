@@ -1,12 +1,13 @@
 //! Each student's progress over several rounds, as a table, a sheet and a page. It touches nothing.
 
-use minijinja::context;
+use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::table::{FAINT, STRONG, clipped, headed, styled};
 use super::{csv, page};
 use crate::analysis::sampling::Difference;
 use crate::classroom::login::Login;
+use crate::games::Scale;
 use crate::text::counted;
 
 const LEGEND: &str = "A rank is among the students. A score depends on the classmates, and the score against the \
@@ -36,6 +37,9 @@ pub(crate) struct StudentProgress {
     pub ranks_gained: Option<i64>,
     /// The change in the score against the reference opponents.
     pub gain: Option<Difference>,
+    /// That of the rounds which the gain is between.
+    #[serde(skip)]
+    pub scale: Scale,
 }
 
 #[derive(Serialize)]
@@ -44,14 +48,19 @@ pub(crate) struct InRound {
     pub rank: Option<usize>,
     pub score: Option<f64>,
     pub reference: Option<f64>,
+    #[serde(skip)]
+    pub scale: Scale,
 }
 
 impl Progress {
     pub fn page(&self) -> String {
-        page::render(
-            "progress.html",
-            context! { rounds => self.rounds, students => self.students, legend => LEGEND },
-        )
+        let student = |student: &StudentProgress| {
+            let round = |round: &InRound| context! { scale => page::scale(round.scale), ..Value::from_serialize(round) };
+            let rounds = Vec::from_iter(student.rounds.iter().map(round));
+            context! { rounds, scale => page::scale(student.scale), ..Value::from_serialize(student) }
+        };
+        let students = Vec::from_iter(self.students.iter().map(student));
+        page::render("progress.html", context! { rounds => self.rounds, students, legend => LEGEND })
     }
 
     pub fn table(&self) -> Vec<String> {
@@ -63,11 +72,15 @@ impl Progress {
             .collect();
         let rows = self.students.iter().map(|student| {
             let cell = |round: &InRound| match round.rank.zip(round.score) {
-                Some((rank, score)) => format!("#{rank} {:5.1}%", 100.0 * score),
+                Some((rank, score)) => format!("#{rank} {:>6}", round.scale.text(score, 1)),
                 None => round.status.to_owned(),
             };
             let gain = |gain: Difference| {
-                format!("{:+.1}{}", 100.0 * gain.difference, if gain.is_clear() { "" } else { " ~" })
+                format!(
+                    "{}{}",
+                    student.scale.signed(gain.difference, 1),
+                    if gain.is_clear() { "" } else { " ~" }
+                )
             };
             let changes = [student.ranks_gained.map(|ranks| format!("{ranks:+}")), student.gain.map(gain)];
             let cells = student.rounds.iter().map(cell).chain(changes.map(Option::unwrap_or_default));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::slow::Flags;
-use super::table::{FAINT, STRONG, clipped, headed, score, styled};
+use super::table::{FAINT, STRONG, clipped, headed, styled, with_margin};
 use crate::games::Info;
 use crate::text::counted;
 use crate::tournament::{Results, Standing};
@@ -19,6 +19,7 @@ pub fn table(game: &Info, results: &Results, time: Duration) -> Vec<String> {
 /// The same, with a column of flags beside the scores if any entry has one.
 pub(crate) fn flagged_table(game: &Info, results: &Results, time: Duration, flags: &Flags) -> Vec<String> {
     let legend = flags.legend(results.standings.iter().map(|standing| &*standing.name));
+    let scale = results.scale();
     let has_flags = !legend.is_empty();
     let heading = format!(
         "{}: {}, {} in {:.1} s",
@@ -41,7 +42,7 @@ pub(crate) fn flagged_table(game: &Info, results: &Results, time: Duration, flag
             rank(results, standing),
             clipped(&standing.name, 36),
             clipped(&standing.author, 24),
-            score(&standing.estimate),
+            with_margin(&standing.estimate, scale),
         ];
         let by_facet =
             columns.iter().map(|(facet, value)| format!("{:.1}", 100.0 * standing.score_in(facet, value)));

@@ -10,6 +10,8 @@ use crate::analysis::check::{Checked, Example, Finding};
 use crate::analysis::compare::{Comparison, Verdict};
 use crate::analysis::placing::Placing;
 use crate::analysis::sampling::Difference;
+pub use crate::compat::report::student::*;
+use crate::games::Scale;
 use crate::text::{counted, grouped, listed, ordinal};
 
 /// "You would be 14th of 43", and its weakest rule.
@@ -86,29 +88,31 @@ pub fn findings_json(file: &str, checked: &Checked, replays: ReplaysFor<'_>) -> 
 }
 
 /// As in `+1.20 (1.00 to 1.40)`, in points.
-pub fn points(difference: &Difference) -> String {
-    let [low, high] = difference.interval.map(|end| 100.0 * end);
-    format!("{:+.2} ({low:.2} to {high:.2})", 100.0 * difference.difference)
+pub(crate) fn with_interval(difference: &Difference, scale: Scale) -> String {
+    let [low, high] = difference.interval.map(|end| scale.number(end, 2));
+    format!("{} ({low} to {high})", scale.signed(difference.difference, 2))
 }
 
 /// The answer in plain words, and then the figures.
-pub fn comparison(names: [&str; 2], compared: &Comparison) -> Vec<String> {
+pub(crate) fn on_comparison(names: [&str; 2], compared: &Comparison, scale: Scale) -> Vec<String> {
     let [first, second] = names;
-    let [low, high] = compared.overall.interval.map(|end| 100.0 * end);
-    let size = 100.0 * compared.overall.difference.abs();
-    let threshold = (1e5 * compared.threshold).round() / 1e3;
+    let [low, high] = compared.overall.interval.map(|end| scale.number(end, 2));
+    let size = scale.number(compared.overall.difference.abs(), 2);
+    let steps = 10f64.powi(scale.places(3) as i32);
+    let threshold = (scale.in_points(steps) * compared.threshold).round() / steps;
     let answer = match compared.verdict {
         Verdict::Better => {
-            format!("{first} is better than {second}, by {size:.2} points ({low:.2} to {high:.2}).")
+            format!("{first} is better than {second}, by {size} points ({low} to {high}).")
         }
         Verdict::Worse => {
-            format!("{second} is better than {first}, by {size:.2} points ({:.2} to {:.2}).", -high, -low)
+            let [high, low] = compared.overall.interval.map(|end| scale.number(-end, 2));
+            format!("{second} is better than {first}, by {size} points ({low} to {high}).")
         }
         Verdict::NoDifference => {
             format!("There is no difference above {threshold} points between {first} and {second}.")
         }
         Verdict::Undecided => {
-            format!("It is too early to say: {first} leads {second} by {low:.2} to {high:.2} points.")
+            format!("It is too early to say: {first} leads {second} by {low} to {high} points.")
         }
     };
     let mut lines = vec![styled(STRONG, &answer)];
@@ -130,12 +134,16 @@ pub fn comparison(names: [&str; 2], compared: &Comparison) -> Vec<String> {
         } else {
             format!("; it forfeited {}, so run arena check", counted(faults, "game", "games"))
         };
-        vec![name.to_string(), format!("scores {:.2}%{forfeits}", 100.0 * score)]
+        vec![name.to_string(), format!("scores {}{forfeits}", scale.text(score, 2))]
     });
     let parts = compared.by_variant.iter().filter(|_| has_parts);
     lines.extend(aligned(
         "<",
-        scores.chain(parts.map(|(value, part)| vec![value.clone(), format!("{} for {first}", points(part))])),
+        scores.chain(
+            parts.map(|(value, part)| {
+                vec![value.clone(), format!("{} for {first}", with_interval(part, scale))]
+            }),
+        ),
     ));
     let opponents = counted(compared.opponents as u64, "opponent", "opponents");
     let games = grouped(compared.games);

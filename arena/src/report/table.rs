@@ -4,6 +4,8 @@ use anstyle::Style;
 use comfy_table::{CellAlignment, presets};
 use unicode_width::UnicodeWidthStr;
 
+pub use crate::compat::report::table::*;
+use crate::games::Scale;
 use crate::tournament::Estimate;
 
 /// For headings and winners.
@@ -47,8 +49,12 @@ pub fn clipped(text: &str, columns: usize) -> String {
 }
 
 /// As in `41.62% ±0.09`. The margin is rounded up, so it never claims certainty.
-pub fn score(estimate: &Estimate) -> String {
-    format!("{:6.2}% ±{:.2}", 100.0 * estimate.score, (1e4 * estimate.margin()).ceil() / 100.0)
+pub(crate) fn with_margin(estimate: &Estimate, scale: Scale) -> String {
+    let places = scale.places(2);
+    let width = scale.range().map(|end| scale.number(end, 2).len()).into_iter().max().unwrap_or(0);
+    let steps = 10f64.powi(places as i32);
+    let margin = (scale.in_points(steps) * estimate.margin()).ceil() / steps;
+    format!("{:>width$}{} ±{margin:.places$}", scale.number(estimate.score, 2), scale.sign())
 }
 
 #[cfg(test)]

@@ -12,7 +12,8 @@ use crate::games::Info;
 use crate::linux::confine::Layers;
 
 /// Makes a plugin ready to answer in this process, and so runs its code. The error is for its author.
-type Load = fn(snapshot: &File, game: &Info) -> Result<Calls, String>;
+/// `view` is as in [`Start`].
+type Load = fn(snapshot: &File, game: &Info, view: &str) -> Result<Calls, String>;
 /// Finds what a plugin needs of this machine. The error is a clause that follows the file's name, and says what to install.
 type Find = fn(snapshot: &File) -> Result<&'static Installation, String>;
 /// An error is the machine's doing.
@@ -63,6 +64,8 @@ pub(crate) struct Start<'a> {
     /// What the plugin's file is called in messages.
     pub file_name: &'a str,
     pub game: &'a str,
+    /// Where the fields of the view lie, in a teacher's own game. Rust and C know that themselves.
+    pub view: &'a str,
     pub memory_bytes: u64,
     /// See [`crate::linux::clock`].
     pub clock_shift: u32,

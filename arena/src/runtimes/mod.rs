@@ -8,6 +8,7 @@ mod loader;
 pub(crate) mod native;
 mod python;
 mod runtime;
+mod starter;
 pub(crate) mod tools;
 
 use std::fs::File;
@@ -19,8 +20,8 @@ pub(crate) use loader::{Installed, Loader, Start, StartMachine};
 pub(crate) use native::API_FOLDER;
 use plugin_api::abi::Calls;
 pub(crate) use runtime::{
-    BuildJob, Built, CUT_SHORT, CheckResult, Declaration, EMPTY, HEAD_BYTES, Language, NO_STRATEGY, Runtime,
-    TOO_LARGE_TO_LOAD, ToolCheck,
+    BuildJob, Built, CUT_SHORT, CheckResult, Declaration, EMPTY, HEAD_BYTES, Language, NO_STRATEGY,
+    RulesStarter, Runtime, TOO_LARGE_TO_LOAD, ToolCheck,
 };
 
 use crate::games::Info;
@@ -90,9 +91,9 @@ pub(crate) fn may_have_own_luck(bytes: &[u8]) -> bool {
 }
 
 /// Makes a plugin ready to answer in this process, and so runs its code. The error is for its author.
-pub(crate) fn load(snapshot: &File, game: &Info) -> Result<Calls, String> {
+pub(crate) fn load(snapshot: &File, game: &Info, view: &str) -> Result<Calls, String> {
     match of_snapshot(snapshot).loader {
-        Loader::Library(load) | Loader::Machine { load, .. } => load(snapshot, game),
+        Loader::Library(load) | Loader::Machine { load, .. } => load(snapshot, game, view),
         Loader::Interpreter { .. } => Err("needs an interpreter, which only a worker can become".into()),
     }
 }

@@ -42,6 +42,10 @@ pub(crate) struct Runtime {
     pub loader: Loader,
     /// What its authors call the method that has this name in Rust.
     pub method_name: fn(&str) -> String,
+    /// The line on which a plugin's source declares something of this name, if the plugin is its source.
+    pub line_of: fn(bytes: &[u8], name: &str) -> Option<usize>,
+    /// Whether a teacher's rules use the language's usual random numbers, which the arena redirects.
+    pub uses_own_generator: fn(bytes: &[u8]) -> bool,
     /// Whether loading may look for this file and do without it. It must neither lock nor allocate.
     pub seeks: fn(path: &[u8]) -> bool,
     pub languages: &'static [Language],
@@ -86,6 +90,19 @@ pub(crate) struct Language {
     /// What already uses this name, if a project can't have it.
     pub name_taken_by: fn(name: &str) -> Option<&'static str>,
     pub starter_files: fn(name: &str, author: &str, game: &Info) -> Result<StarterFiles, String>,
+    /// The project for a teacher's own game, if rules can be written in this language.
+    pub rules: Option<RulesStarter>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct RulesStarter {
+    /// The file that the teacher edits.
+    pub main_file: &'static str,
+    /// What `--game` takes, and the command that makes it, if one must.
+    pub plugin: &'static str,
+    pub build: Option<&'static str>,
+    /// In them, `MyGame` stands for the name of the game's type.
+    pub files: fn(name: &str) -> Result<StarterFiles, String>,
 }
 
 pub(crate) struct BuildJob<'a> {
@@ -107,6 +124,7 @@ pub(crate) struct Built {
 /// What a plugin says about itself. The texts are safe to show.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Declaration {
+    /// For a teacher's own game it is a [`Claim`](crate::games::custom::Claim), or says that the file is its rules.
     pub game: String,
     pub author: String,
     /// The name that it has inside its file, such as a crate's or a class's. It may be empty.

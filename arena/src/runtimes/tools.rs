@@ -87,7 +87,7 @@ pub(super) fn starter_of(
     game: &Info,
 ) -> Vec<(String, String)> {
     let own = starters.iter().filter_map(|(path, text)| {
-        let name = path.strip_prefix(game.name)?.strip_prefix('/')?;
+        let name = path.strip_prefix(game.kind())?.strip_prefix('/')?;
         Some((name.to_owned(), text.replace("\"Your Name\"", &string_literal(author))))
     });
     Some(Vec::from_iter(own))

@@ -4,7 +4,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::entries::{Entry, PluginFile};
+use crate::engine::custom::Rules;
+use crate::entries::{Entry, PluginFile, RulesFile};
+use crate::games::Info;
 use crate::linux::accounts::is_users_own_file;
 use crate::linux::staged::Staged;
 use crate::runtimes;
@@ -27,7 +29,7 @@ pub(crate) const PROGRESS_FILE: &str = "progress.html";
 pub const EVOLUTION_FILE: &str = "evolution.json";
 /// The entries that `marks` has measured since the run.
 pub(crate) const LATE_FILE: &str = "late.json";
-/// The subfolder of the files that played, named by their hashes.
+/// The subfolder of the files that played, and of a teacher's rules, named by their hashes.
 pub const ENTRIES_FOLDER: &str = "entries";
 
 #[derive(Debug, thiserror::Error)]
@@ -68,6 +70,12 @@ impl OutFolder {
         self.with_path(entries.into_iter().filter_map(Entry::file).try_for_each(|file| self.keep_file(file)))
     }
 
+    /// Keeps a copy of the game's rules, if it is a teacher's own.
+    pub(crate) fn keep_rules(&self, game: &Info) -> Result<(), WriteError> {
+        let keep = |(name, bytes): (String, Vec<u8>)| Staged::new(&self.0.join(name), &bytes)?.commit();
+        self.with_path(copy_of_rules(game).and_then(|copy| copy.map_or(Ok(()), keep)))
+    }
+
     fn keep_file(&self, file: &PluginFile) -> io::Result<()> {
         let path = path_to_keep(&self.0, file);
         let bytes = file.bytes()?;
@@ -104,6 +112,13 @@ impl OutFolder {
     fn with_path<T>(&self, outcome: io::Result<T>) -> Result<T, WriteError> {
         outcome.map_err(|error| WriteError { path: self.0.clone(), error })
     }
+}
+
+/// The path within a results folder and the bytes of a game's rules, if it is a teacher's own.
+pub(crate) fn copy_of_rules(game: &Info) -> io::Result<Option<(String, Vec<u8>)>> {
+    let copy =
+        |file: &RulesFile| Ok((format!("{ENTRIES_FOLDER}/{}", file.copy_name(&file.hash)), file.bytes()?));
+    Rules::of(game).map(|rules| copy(rules.file())).transpose()
 }
 
 /// Where a results folder will keep this file.

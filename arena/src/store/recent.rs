@@ -5,7 +5,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 use std::{fs, io};
 
-use crate::linux::staged::Staged;
+use crate::linux::staged::{Staged, folder_of};
 
 const RUNS_KEPT: usize = 5;
 
@@ -18,9 +18,12 @@ pub fn keep(files: &[(&str, Vec<u8>)]) -> io::Result<PathBuf> {
     let runs = state.join("runs");
     let folder = runs.join(jiff::Timestamp::now().strftime("%Y-%m-%d_%H.%M.%S%.6f").to_string());
     fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
-    if let Err(error) =
-        files.iter().try_for_each(|(name, bytes)| Staged::new(&folder.join(name), bytes)?.commit())
-    {
+    let write = |(name, bytes): &(&str, Vec<u8>)| {
+        let path = folder.join(name);
+        fs::create_dir_all(folder_of(&path))?;
+        Staged::new(&path, bytes)?.commit()
+    };
+    if let Err(error) = files.iter().try_for_each(write) {
         return fs::remove_dir_all(&folder).and(Err(error));
     }
     let is_run = |path: &PathBuf| {

@@ -1,13 +1,17 @@
 //! The results that an earlier run kept, read back from the disk. They may have been damaged or edited since.
+//! It starts a worker if their game is a teacher's own.
 
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use super::folder::{RESULTS_FILE, RUN_FILE};
+use super::folder::{RESULTS_FILE, RUN_FILE, kept_file};
 use super::read::{ReadError, read, read_without_tallies};
 use super::run_record::RunRecord;
+use crate::engine::custom::Rules;
 use crate::engine::{self, AnyGame};
+use crate::entries::RulesFile;
+use crate::games::custom::RULES_HASH;
 use crate::games::{self, Info, Options, Purpose};
 use crate::linux::staged::folder_of;
 use crate::text::{quoted, shown};
@@ -47,7 +51,9 @@ impl Saved {
 
     /// For results that were read from `folder`.
     pub fn new(folder: &Path, results: Results, run: RunRecord) -> Result<Self, ReadError> {
-        let game = games::by_name(&results.game).ok_or_else(|| {
+        let rules =
+            results.settings.options.get(RULES_HASH).map(|hash| kept_rules(folder, hash)).transpose()?;
+        let game = rules.or(games::by_name(&results.game)).ok_or_else(|| {
             ReadError(format!(
                 "the results in {} are for the game {}, which this arena lacks; update the arena",
                 shown(folder),
@@ -108,8 +114,10 @@ impl Saved {
 
     /// The game under the run's options.
     pub(crate) fn configured_game(&self) -> Result<Box<dyn AnyGame>, ReadError> {
-        engine::configure(self.game, self.options()?, Purpose::Tournament)
-            .map_err(|bad| self.lacks(&format!("a valid {}", bad.name)))
+        engine::configure(self.game, self.options()?, Purpose::Tournament).map_err(|bad| match bad.name {
+            "" => ReadError(bad.problem),
+            name => self.lacks(&format!("a valid {name}")),
+        })
     }
 
     /// The run's options, unless this arena can't draw its dice again.
@@ -119,6 +127,19 @@ impl Saved {
         }
         Ok(&self.results.settings.options)
     }
+}
+
+/// Loads the teacher's rules that a run has kept, confined.
+fn kept_rules(folder: &Path, hash: &str) -> Result<&'static Info, ReadError> {
+    let path = kept_file(folder, &hash.replace(|character: char| !character.is_ascii_hexdigit(), ""));
+    let file = RulesFile::read(&path).ok().filter(|file| file.hash == hash).ok_or_else(|| {
+        let (state, path) = match path.symlink_metadata() {
+            Ok(_) => ("was changed", shown(&path)),
+            Err(_) => ("is missing", shown(path.with_extension("*"))),
+        };
+        ReadError(format!("the kept file of the rules, {path}, {state}; copy the rules that were played there, with their own extension"))
+    })?;
+    Rules::load(file, true).map(|rules| rules.info).map_err(|trouble| ReadError(trouble.message()))
 }
 
 fn results_file(path: &Path) -> PathBuf {

@@ -56,7 +56,7 @@ impl<'a> Blend<'a> {
         let quick = Scores::new(&split.quick, format, split.quick_lineups_per_pass.max(1));
         // Lineups may be drawn again, so the sample never uses them up.
         let slow = Scores::new(&split.slow, format, u64::MAX);
-        let pooled = pooled_variance(split, &quick, format.match_size() as f64);
+        let pooled = pooled_variance(split, &quick, format);
         Self { split, format, quick, slow, pooled }
     }
 
@@ -105,7 +105,8 @@ impl<'a> Blend<'a> {
             return Spread { variance: UNKNOWN, freedom: f64::INFINITY };
         }
         let matches = counts.matches as f64;
-        let own = (counts.squares as f64 - (counts.total() as f64).powi(2) / matches).max(0.0);
+        let [total, squares] = counts.sums(self.format.scale());
+        let own = (squares - total.powi(2) / matches).max(0.0);
         let borrowed = self.pooled.freedom.min(BORROWED_MATCHES);
         let variance = (own + borrowed * self.pooled.variance) / (matches - 1.0 + borrowed);
         let size = self.format.match_size() as f64;
@@ -133,17 +134,18 @@ impl<'a> Blend<'a> {
 
 /// The variance among each quick entry's own slow matches, over all of them. Where hardly any has two, it is how far
 /// their wins are from what their quick scores predict. That says too much, since it counts true differences as luck.
-fn pooled_variance(split: &SplitTally, quick: &Scores<'_>, size: f64) -> Spread {
+fn pooled_variance(split: &SplitTally, quick: &Scores<'_>, format: &Format) -> Spread {
+    let (size, scale) = (format.match_size() as f64, format.scale());
     let [mut matches, mut sum, mut squares, mut within, mut freedom] = [0.0; 5];
     let entries = split.slow.entries.iter().enumerate();
     for (entry, counts) in entries.filter(|&(entry, counts)| split.weights[entry] < 1.0 && counts.matches > 0)
     {
-        let (count, total) = (counts.matches as f64, counts.total() as f64);
+        let (count, [total, own_squares]) = (counts.matches as f64, counts.sums(scale));
         let predicted = quick.estimates[entry].score * size;
         matches += count;
         sum += total - count * predicted;
-        squares += counts.squares as f64 - 2.0 * predicted * total + count * predicted * predicted;
-        within += counts.squares as f64 - total * total / count;
+        squares += own_squares - 2.0 * predicted * total + count * predicted * predicted;
+        within += own_squares - total * total / count;
         freedom += count - 1.0;
     }
     let matches = f64::max(matches, 1.0);

@@ -29,7 +29,8 @@ pub(super) fn find(results: &Results, format: &Format) -> Vec<Collusion> {
     let tally = &results.tallies;
     let groups: &Vec<usize> = &results.entries.iter().map(|entry| entry.group).collect();
     let is_sampled = results.sampling.passes == 0;
-    let size = format.match_size() as f64;
+    let scale = format.scale();
+    let size = format.match_size() as f64 * scale.full();
     let beside = |entry: usize, other: usize| {
         let pair = tally.pair(entry, other);
         let own = &tally.entries[entry];
@@ -62,7 +63,8 @@ pub(super) fn find(results: &Results, format: &Format) -> Vec<Collusion> {
             };
             if !rivals.is_empty() && stands_out && rivals.iter().all(outdoes) {
                 let [name, beside] = [entry, mate].map(|entry| results.entries[entry].name.clone());
-                found.push(Collusion { name, beside, gain: own.gain, rivals_gain });
+                let [gain, rivals_gain] = [own.gain, rivals_gain].map(|share| scale.difference(share));
+                found.push(Collusion { name, beside, gain, rivals_gain });
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::engine::{
     lineup_of,
 };
 use crate::entries::{Entry, Source};
-use crate::games::{Audience, Format, Outcome, SeatSet, Seating};
+use crate::games::{Audience, Format, Outcomes, SeatSet, Seating};
 
 /// Entries in their seats. One entry may have several.
 pub(crate) struct FixedSeats<'a> {
@@ -36,7 +36,7 @@ pub struct Exhibition {
 #[derive(Debug, Serialize)]
 pub struct SeatScore {
     pub name: String,
-    /// The share of games that it won.
+    /// The share of games that it won, or its mean score if the game has points.
     #[serde(flatten)]
     pub estimate: Estimate,
     /// The games that it forfeited.
@@ -171,10 +171,11 @@ impl<'a> FixedSeats<'a> {
         let seats = (0..format.seats).map(|seat| {
             let counts = || sums.iter().map(|sum| &sum.seats[seat]);
             let wins: u64 = counts().map(|counts| counts.wins).sum();
+            let squares: u64 = counts().map(|counts| counts.squares).sum();
             let first = counts().filter_map(|counts| counts.first_fault.clone()).min();
             SeatScore {
                 name: self.name(seat).to_owned(),
-                estimate: Estimate::wilson(wins as f64 / games as f64, games as f64),
+                estimate: Estimate::of_games(games, wins, squares, format.scale()),
                 faults: counts().map(|counts| counts.faults).sum(),
                 first_fault: first.map(|(game, cause)| SeatFault { cause, game_id: game.id(format) }),
             }
@@ -198,7 +199,9 @@ struct Counts {
 
 #[derive(Clone, Default)]
 struct SeatCounts {
+    /// The sum of what its scores count as, and that of their squares.
     wins: u64,
+    squares: u64,
     faults: u64,
     first_fault: Option<(GameRef, String)>,
 }
@@ -226,10 +229,13 @@ impl Work for Series<'_> {
         Counts { games: 0, seats: vec![SeatCounts::default(); self.format.seats] }
     }
 
-    fn add(&self, sum: &mut Counts, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {
+    fn add(&self, sum: &mut Counts, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) -> u64 {
         sum.games += outcomes.len() as u64;
         for (seat, counts) in sum.seats.iter_mut().enumerate() {
-            counts.wins += outcomes.iter().filter(|outcome| outcome.winners.has(seat)).count() as u64;
+            for count in (0..outcomes.len()).map(|game| outcomes.count(game, seat)) {
+                counts.wins += count;
+                counts.squares += outcomes.scale.product(count as i64, count as i64) as u64;
+            }
         }
         for fault in faults {
             let counts = &mut sum.seats[fault.seat];
@@ -265,14 +271,18 @@ impl AnyClient for Narrator<'_> {
         true
     }
 
+    fn wants_story(&self) -> bool {
+        true
+    }
+
     fn next_job(&mut self) -> Option<Job> {
         self.job.take()
     }
 
-    fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
+    fn job_done(&mut self, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) {
         if let Some(lines) = self.default_story.take() {
             lines.iter().for_each(|line| self.say(line));
-            self.say(&self.audience.tell_winners(outcomes[0].winners));
+            self.say(&self.audience.tell_winners(outcomes.games[0].winners));
         }
         self.series.add(&mut self.counts, job, outcomes, faults);
     }

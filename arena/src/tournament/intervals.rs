@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::tally::Tally;
-use crate::games::Format;
+use crate::games::{Format, Scale};
 
-/// A share of games won, with its 95% interval.
+/// A share of games won, or a mean score in a game's own points, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
-    /// From 0 to 1.
+    /// A share is from 0 to 1.
     pub score: f64,
     /// The least and the most that it is likely to be.
     pub interval: [f64; 2],
@@ -31,6 +31,24 @@ impl Estimate {
         // Rounded outwards, so that the last bits of a quantile never show in the results.
         let [low, high] = [((centre - reach) * 1e8).floor() / 1e8, ((centre + reach) * 1e8).ceil() / 1e8];
         Self { score, interval: [low.clamp(0.0, score), high.clamp(score, 1.0)] }
+    }
+
+    /// The mean of independent games, from the sum of their counts and that of the squares.
+    pub(crate) fn of_games(games: u64, total: u64, squares: u64, scale: Scale) -> Self {
+        let games = games as f64;
+        let share = total as f64 / scale.full() / games;
+        if scale == Scale::Wins || share <= 0.0 || share >= 1.0 {
+            return Self::wilson(share, games).on(scale);
+        }
+        // One made-up game, which is at an end of the range, keeps equal ones from claiming certainty.
+        let seen = (squares as f64 / scale.full_product() - games * share * share).max(0.0);
+        let variance = (seen + share * (1.0 - share)) / (games * games);
+        Spread { variance, freedom: games }.estimate(share).on(scale)
+    }
+
+    /// The score that this share stands for.
+    pub(crate) fn on(self, scale: Scale) -> Self {
+        Self { score: scale.score(self.score), interval: self.interval.map(|end| scale.score(end)) }
     }
 
     /// The distance to the interval's further end.
@@ -77,10 +95,11 @@ impl Spread {
     }
 }
 
-/// Each entry's score and its variance.
+/// Each entry's score and its variance, as shares of the range.
 pub(super) struct Scores<'a> {
     tally: &'a Tally,
     format: &'a Format,
+    scale: Scale,
     /// The share of all lineups that were played.
     share: f64,
     pub estimates: Vec<Estimate>,
@@ -90,7 +109,8 @@ pub(super) struct Scores<'a> {
 impl<'a> Scores<'a> {
     pub fn new(tally: &'a Tally, format: &'a Format, lineups_per_pass: u64) -> Self {
         let share = (tally.matches as f64 / lineups_per_pass as f64).min(1.0);
-        let mut scores = Self { tally, format, share, estimates: Vec::new(), spreads: Vec::new() };
+        let mut scores =
+            Self { tally, format, scale: format.scale(), share, estimates: Vec::new(), spreads: Vec::new() };
         scores.spreads = (0..tally.entries.len()).map(|entry| scores.spread(entry)).collect();
         scores.estimates = (0..tally.entries.len()).map(|entry| scores.estimate(entry)).collect();
         scores
@@ -101,7 +121,7 @@ impl<'a> Scores<'a> {
     }
 
     fn score(&self, entry: usize) -> f64 {
-        self.tally.entries[entry].total() as f64 / self.games(entry).max(1) as f64
+        self.tally.entries[entry].sums(self.scale)[0] / self.games(entry).max(1) as f64
     }
 
     /// The share of the variance that is taken from repeats.
@@ -112,18 +132,20 @@ impl<'a> Scores<'a> {
     fn spread(&self, entry: usize) -> Spread {
         let counts = &self.tally.entries[entry];
         let matches = counts.matches as f64;
+        let [total, squares] = counts.sums(self.scale);
         let repeats = counts.twins as f64;
         let size = self.format.match_size() as f64;
         // One made-up observation of independent games keeps a few equal ones from claiming certainty.
-        let softened = (counts.total() as f64 + 1.0) / (matches * size + 2.0);
+        let softened = (total + 1.0) / (matches * size + 2.0);
         let made_up = size * softened * (1.0 - softened);
 
-        let seen = self.format.variants.len() as f64 * counts.twin_squares as f64 / 2.0;
+        let seen =
+            self.format.variants.len() as f64 * counts.twin_squares as f64 / 2.0 / self.scale.full_product();
         let luck = Spread { variance: (seen + made_up) / (repeats + 1.0), freedom: repeats + 1.0 };
         let across = if counts.matches < 2 {
             Spread { variance: size * size / 4.0, freedom: 1.0 }
         } else {
-            let seen = (counts.squares as f64 - (counts.total() as f64).powi(2) / matches).max(0.0);
+            let seen = (squares - total.powi(2) / matches).max(0.0);
             Spread { variance: (seen + made_up) / (matches - 1.0), freedom: matches - 1.0 }
         };
         let weight = self.luck_weight(entry);
@@ -147,11 +169,12 @@ impl<'a> Scores<'a> {
         let (mean_first, mean_second) = (self.score(first) * size, self.score(second) * size);
         let shared = pair.matches as f64;
         let weight = self.luck_weight(first).min(self.luck_weight(second));
-        let luck =
-            self.format.variants.len() as f64 * pair.twin_products as f64 / 2.0 / (pair.twins as f64 + 1.0);
+        let wins = pair.wins.map(|wins| wins as f64 / self.scale.full());
+        let [products, twin_products] =
+            [pair.products as f64, pair.twin_products as f64].map(|sum| sum / self.scale.full_product());
+        let luck = self.format.variants.len() as f64 * twin_products / 2.0 / (pair.twins as f64 + 1.0);
         let across =
-            pair.products as f64 - mean_second * pair.wins[0] as f64 - mean_first * pair.wins[1] as f64
-                + shared * mean_first * mean_second;
+            products - mean_second * wins[0] - mean_first * wins[1] + shared * mean_first * mean_second;
         let covariance = (weight * shared * luck + (1.0 - weight) * across)
             / (self.games(first).max(1) as f64 * self.games(second).max(1) as f64);
         let apart = self.spreads[first].plus(self.spreads[second]);

@@ -13,7 +13,7 @@ use crate::engine::{
     lineup_of,
 };
 use crate::entries::Entry;
-use crate::games::Outcome;
+use crate::games::Outcomes;
 use crate::worker::Limits;
 
 /// How many of the built-ins take turns as the opponents.
@@ -103,9 +103,9 @@ impl AnyClient for ViewDigest {
         self.jobs.pop()
     }
 
-    fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
+    fn job_done(&mut self, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) {
         self.has_faults |= !faults.is_empty();
-        for (game, outcome) in outcomes.iter().enumerate() {
+        for (game, outcome) in outcomes.games.iter().enumerate() {
             let hash = job.game(game).digest([outcome.winners.0.into(), outcome.ending.into()]);
             self.sum = self.sum.wrapping_add(hash);
         }

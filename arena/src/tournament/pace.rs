@@ -47,7 +47,9 @@ impl Goal {
 }
 
 fn hoped_games(points: f64, entries: usize, format: &Format) -> f64 {
-    entries as f64 / format.seats as f64 * HOPEFUL_VARIANCE * (196.0 / points).powi(2)
+    entries as f64 / format.seats as f64
+        * HOPEFUL_VARIANCE
+        * (196.0 / format.scale().percent_in(points)).powi(2)
 }
 
 #[derive(Clone)]
@@ -81,7 +83,8 @@ impl Pace {
             next_stopping_point(hoped.max(for_games))
         });
         Self {
-            goal,
+            // Margins are shares of the range, so a precision is kept in percent of it.
+            goal: Goal { precision: goal.precision.map(|points| format.scale().percent_in(points)), ..goal },
             target: for_precision.unwrap_or(for_games),
             latest_matches: 0,
             latest_seconds: 0.0,
@@ -193,7 +196,7 @@ impl Pace {
     /// Moves the target on if the widest margin is still too wide, and returns whether it did.
     pub fn extend_if_imprecise(&mut self, schedule: &mut Schedule, margin: impl FnOnce() -> f64) -> bool {
         let Some(too_wide_by) =
-            self.goal.precision.map(|points| 100.0 * margin() / points).filter(|&ratio| ratio > 1.0)
+            self.goal.precision.map(|percent| 100.0 * margin() / percent).filter(|&ratio| ratio > 1.0)
         else {
             return false;
         };

@@ -9,7 +9,7 @@ use std::{io, thread};
 use super::budget::{most_threads, worker_budget};
 use super::schedule::Order;
 use crate::engine::{AnyClient, AnyReferee, Contest, Fault, Halt, Job, Script, Until};
-use crate::games::{Outcome, Question};
+use crate::games::{Outcomes, Question};
 use crate::linux::process;
 use crate::worker::Usage;
 
@@ -48,7 +48,7 @@ pub(crate) trait Work: Sync {
 
     fn empty_sum(&self) -> Self::Sum;
     /// Returns how many games that counts as, for the progress bar.
-    fn add(&self, sum: &mut Self::Sum, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64;
+    fn add(&self, sum: &mut Self::Sum, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) -> u64;
     /// See [`AnyClient::spent`].
     fn add_effort(&self, _sum: &mut Self::Sum, _entry: usize, _effort: [u64; 2]) {}
 }
@@ -274,7 +274,7 @@ impl<W: Work + ?Sized> AnyClient for ThreadShare<'_, W> {
         self.queue.work.add_effort(&mut self.sum, entry, effort);
     }
 
-    fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
+    fn job_done(&mut self, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) {
         let games = self.queue.work.add(&mut self.sum, job, outcomes, faults);
         self.queue.games.fetch_add(games, Ordering::Relaxed);
     }

@@ -9,7 +9,8 @@ use super::schedule::Schedule;
 use super::{Estimate, Shard, Tally};
 use crate::engine::Lineup;
 use crate::entries::LeftOut;
-use crate::games::{Format, Info, Options, Variant};
+use crate::games::custom::RULES_HASH;
+use crate::games::{Format, Info, Options, Scale, Variant};
 use crate::worker::Limits;
 
 /// The version of the format. Fields may be added without changing it.
@@ -68,7 +69,7 @@ pub struct Standing {
     pub name: String,
     pub author: String,
     pub games: u64,
-    /// The share that it won.
+    /// The share that it won, or its mean score if the game has points.
     #[serde(flatten)]
     pub estimate: Estimate,
     /// The games that it forfeited.
@@ -175,6 +176,10 @@ pub struct EntryRecord {
 }
 
 impl Results {
+    pub(crate) fn scale(&self) -> Scale {
+        Scale::of(&self.settings.options)
+    }
+
     /// The game's first facet with each of its values, in the order of the variants.
     pub fn facet_columns(&self, game: &Info) -> Vec<(&'static str, &str)> {
         let values = self.settings.variants.iter().filter_map(|variant| variant.0.first());
@@ -248,6 +253,9 @@ impl Results {
                 .collect()
         };
         let before = flags(earlier);
+        if self.game == earlier.game && before.get(RULES_HASH) != self.settings.options.get(RULES_HASH) {
+            return Some("the rules have other bytes".into());
+        }
         if let Some((name, value)) =
             flags(self).into_iter().find(|(name, value)| before.get(name) != Some(value))
         {

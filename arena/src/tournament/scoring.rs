@@ -16,7 +16,8 @@ impl Results {
         let lead = scores.estimates[first].score - scores.estimates[second].score;
         let spread = scores.spread_between(first, second);
         let margin = critical(0.05, spread.freedom) * spread.variance.sqrt();
-        (lead, [lead - margin, lead + margin])
+        let scale = format.scale();
+        (scale.difference(lead), [lead - margin, lead + margin].map(|end| scale.difference(end)))
     }
 
     /// These results, with all that follows from their tallies.
@@ -77,8 +78,10 @@ impl Results {
         format: &Format,
         place: Place,
         estimates: &[Estimate],
-        score_by: ScoresBy,
+        mut score_by: ScoresBy,
     ) -> Standing {
+        let scale = format.scale();
+        score_by.values_mut().flat_map(BTreeMap::values_mut).for_each(|share| *share = scale.score(*share));
         let Place { entry, rank, close_to_above } = place;
         let counts = &self.tallies.entries[entry];
         let [spent, needed] = counts.effort;
@@ -87,7 +90,7 @@ impl Results {
             name: self.entries[entry].name.clone(),
             author: self.entries[entry].author.clone(),
             games: counts.matches * format.match_size() as u64,
-            estimate: estimates[entry],
+            estimate: estimates[entry].on(scale),
             faults: counts.faults,
             close_to_above,
             score_by,
@@ -114,9 +117,10 @@ impl Results {
 /// By facet, and then by its value.
 type ScoresBy = BTreeMap<String, BTreeMap<String, f64>>;
 
-/// The wins are by variant and then by seat, and each such cell has an equal share of the games.
+/// It gives shares. The wins are by variant and then by seat, and each such cell has an equal share of the games.
 fn score_by(game: &Info, format: &Format, counts: &EntryTally) -> ScoresBy {
     let (wins, games) = (&counts.wins, counts.matches * format.match_size() as u64);
+    let full = format.scale().full();
     let by = |value_of: &dyn Fn(usize) -> String| {
         let mut sums: BTreeMap<String, (u64, u64)> = BTreeMap::new();
         for (cell, wins) in wins.iter().enumerate() {
@@ -124,7 +128,9 @@ fn score_by(game: &Info, format: &Format, counts: &EntryTally) -> ScoresBy {
             *won += wins;
             *played += games / (format.variants.len() * format.seats) as u64;
         }
-        sums.into_iter().map(|(value, (won, played))| (value, won as f64 / played.max(1) as f64)).collect()
+        sums.into_iter()
+            .map(|(value, (won, played))| (value, won as f64 / full / played.max(1) as f64))
+            .collect()
     };
     let facets = game.facets.iter().enumerate();
     let facets = facets.map(|(facet, name)| {

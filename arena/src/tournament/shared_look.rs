@@ -210,7 +210,10 @@ impl<'a> SharedLook<'a> {
         let goal = self.plan.goal;
         let is_precise = |entry: usize| {
             blend.is_measured(entry)
-                && goal.precision.is_none_or(|points| 100.0 * blend.estimate(entry).margin() <= points)
+                && goal.precision.is_none_or(|points| {
+                    100.0 * blend.estimate(entry).margin()
+                        <= self.plan.game.format().scale().percent_in(points)
+                })
         };
         let quick = || (0..self.entries.len()).filter(|&entry| split.weights[entry] < 1.0);
         if self.matches() * self.match_size() >= goal.games.unwrap_or(0) && split.slow.matches > 0 {

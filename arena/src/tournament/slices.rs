@@ -9,7 +9,7 @@ use super::referees::Work;
 use super::schedule::{Extent, Order, Schedule, ZOrder};
 use super::tally::{FIRST_SCORED, Tally};
 use crate::engine::{Fault, Job};
-use crate::games::{Format, Outcome};
+use crate::games::{Format, Outcomes};
 
 /// For sorting, a lineup is one word: its Z-order key, and below that its round and its turn, in this many bits.
 const PLACE_BITS: u32 = u64::BITS - ZOrder::BITS;
@@ -214,7 +214,7 @@ impl Work for Slice<'_> {
         tally.record_effort(entry, effort);
     }
 
-    fn add(&self, tally: &mut Tally, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {
+    fn add(&self, tally: &mut Tally, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) -> u64 {
         tally.record(self.list.format, job, outcomes, faults)
     }
 }

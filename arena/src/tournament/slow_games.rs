@@ -10,7 +10,7 @@ use rand::Rng as _;
 
 use super::{FIRST_SCORED, Tally, Work};
 use crate::engine::{Fault, Job, Lineup, Seed, lineup_of};
-use crate::games::{Format, Outcome};
+use crate::games::{Format, Outcomes};
 
 pub(super) struct SlowLineups {
     seats: usize,
@@ -114,7 +114,7 @@ impl Work for SlowMatches<'_> {
         tally.record_effort(entry, effort);
     }
 
-    fn add(&self, tally: &mut Tally, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {
+    fn add(&self, tally: &mut Tally, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) -> u64 {
         tally.record_as(true, self.format, job, outcomes, faults);
         outcomes.len() as u64
     }

@@ -3,11 +3,13 @@
 //! A *match* is one lineup, once, in every seating and variant. A pair of *repeats* is one lineup and variant,
 //! played twice with different luck: the gap between the two measures how much of a score is luck. The stored keys
 //! call such pairs `twins`.
+//!
+//! Where seats get points, `wins` adds those up, and it and the products are in the whole numbers of the game's [`Scale`].
 
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Fault, GameRef, Job};
-use crate::games::{Format, MAX_SEATS, Outcome, side_by_side};
+use crate::games::{Format, MAX_SEATS, Outcome, Outcomes, Scale, side_by_side};
 use crate::linux::memory;
 
 /// The first pass's repetition. The one before is its unscored repeat, so that no worker meets any dice twice.
@@ -88,6 +90,11 @@ impl EntryTally {
         self.wins.iter().sum()
     }
 
+    /// Its total, and the sum of its squares, as if each greatest score were one win.
+    pub(super) fn sums(&self, scale: Scale) -> [f64; 2] {
+        [self.total() as f64 / scale.full(), self.squares as f64 / scale.full_product()]
+    }
+
     pub(super) fn add(&mut self, other: &Self) {
         self.effort = [0, 1].map(|part| self.effort[part].saturating_add(other.effort[part]));
         self.matches += other.matches;
@@ -119,12 +126,14 @@ impl Tally {
     /// Whether counts that were read from a file could be those of so many entries.
     pub fn fits(&self, format: &Format, entries: usize) -> bool {
         let most = self.matches.saturating_mul(format.match_size() as u64);
+        let most_wins = most.saturating_mul(format.scale().full() as u64);
         let is_game =
             |game: &GameRef| game.variant < format.variants.len() && game.seating < format.seatings.len();
         let entry_fits = |entry: &EntryTally| {
             entry.wins.len() == format.variants.len() * format.seats
                 && entry.matches <= self.matches
-                && entry.wins.iter().all(|&wins| wins <= most)
+                && entry.wins.iter().all(|&wins| wins <= most_wins)
+                && entry.wins.iter().try_fold(0u64, |sum, &wins| sum.checked_add(wins)).is_some()
                 && entry.first_fault.iter().all(|(game, _)| is_game(game))
         };
         let pair_fits = |a: usize, b: usize| {
@@ -153,7 +162,7 @@ impl Tally {
         &mut self,
         format: &Format,
         job: &Job,
-        outcomes: &[Outcome],
+        outcomes: Outcomes<'_>,
         faults: &[Fault],
     ) -> u64 {
         let before = self.matches;
@@ -171,17 +180,18 @@ impl Tally {
         is_first_pass: bool,
         format: &Format,
         job: &Job,
-        outcomes: &[Outcome],
+        outcomes: Outcomes<'_>,
         faults: &[Fault],
     ) {
         // A large field has a job for every few games, and loops of a known length are several times as quick.
         match format.seats {
-            1 => self.count::<1>(is_first_pass, format, job, outcomes),
-            2 => self.count::<2>(is_first_pass, format, job, outcomes),
-            3 => self.count::<3>(is_first_pass, format, job, outcomes),
-            4 => self.count::<4>(is_first_pass, format, job, outcomes),
-            5 => self.count::<5>(is_first_pass, format, job, outcomes),
-            _ => self.count::<MAX_SEATS>(is_first_pass, format, job, outcomes),
+            _ if outcomes.scale != Scale::Wins => self.count_points(is_first_pass, format, job, outcomes),
+            1 => self.count::<1>(is_first_pass, format, job, outcomes.games),
+            2 => self.count::<2>(is_first_pass, format, job, outcomes.games),
+            3 => self.count::<3>(is_first_pass, format, job, outcomes.games),
+            4 => self.count::<4>(is_first_pass, format, job, outcomes.games),
+            5 => self.count::<5>(is_first_pass, format, job, outcomes.games),
+            _ => self.count::<MAX_SEATS>(is_first_pass, format, job, outcomes.games),
         }
         for fault in faults {
             let game = job.game(fault.game);
@@ -253,23 +263,72 @@ impl Tally {
             }
         }
 
-        let matches = (job.depth() - unscored) as u64;
+        let weight = i64::from(is_first_pass);
+        self.add_match(format, job, &wins, |a, b| [weight * (wins[a] * wins[b]) as i64, gap_products[b][a]]);
+    }
+
+    /// The same where seats get points. Each product is rounded by itself, so that any split into jobs adds up alike.
+    fn count_points(&mut self, is_first_pass: bool, format: &Format, job: &Job, outcomes: Outcomes<'_>) {
+        let (seats, scale) = (format.seats, outcomes.scale);
+        let unscored = FIRST_SCORED.saturating_sub(job.repetitions.start) as usize;
+        let mut points = [0; MAX_SEATS];
+        let mut gaps = [0; MAX_SEATS];
+        let mut gap_products = [[0; MAX_SEATS]; MAX_SEATS];
+        for block in 0..job.variants.len() * job.depth() {
+            let (variant, depth) = (block / job.depth(), block % job.depth());
+            let is_scored = u64::from(depth >= unscored);
+            if depth % 2 == 0 {
+                gaps.fill(0);
+            }
+            for (game, seating) in (block * format.seatings.len()..).zip(&format.seatings) {
+                self.endings[usize::from(outcomes.games[game].ending)] += is_scored;
+                for seat in 0..seats {
+                    let (member, count) = (usize::from(seating[seat]), outcomes.count(game, seat));
+                    gaps[member] += if depth % 2 == 0 { count as i64 } else { -(count as i64) };
+                    points[member] += is_scored * count;
+                    self.entries[usize::from(job.lineup[member])].wins[variant * seats + seat] +=
+                        is_scored * count;
+                }
+            }
+            for b in 0..seats * (depth % 2) {
+                for a in 0..b + 1 {
+                    gap_products[b][a] += scale.product(gaps[a], gaps[b]);
+                }
+            }
+        }
+        let product = |a: usize, b: usize| {
+            if is_first_pass { scale.product(points[a] as i64, points[b] as i64) } else { 0 }
+        };
+        self.add_match(format, job, &points[..seats], |a, b| [product(a, b), gap_products[b][a]]);
+    }
+
+    /// Adds a job's sums, by member. For members `a <= b`, `products` gives that of their wins, and that of their gaps.
+    #[inline(always)]
+    fn add_match(
+        &mut self,
+        format: &Format,
+        job: &Job,
+        wins: &[u64],
+        products: impl Fn(usize, usize) -> [i64; 2],
+    ) {
+        let matches = job.depth() as u64 - FIRST_SCORED.saturating_sub(job.repetitions.start);
         let repeats = (job.depth() / 2 * format.variants.len()) as u64;
-        let weight = u64::from(is_first_pass);
         self.matches += matches;
-        for b in 0..SEATS {
+        for b in 0..wins.len() {
             let entry = &mut self.entries[usize::from(job.lineup[b])];
+            let [square, gap_square] = products(b, b);
             entry.matches += matches;
-            entry.squares += weight * wins[b] * wins[b];
+            entry.squares += square as u64;
             entry.twins += repeats;
-            entry.twin_squares += gap_products[b][b] as u64;
+            entry.twin_squares += gap_square as u64;
             for a in 0..b {
+                let [product, twin_products] = products(a, b);
                 self.pairs[usize::from(job.lineup[b])][usize::from(job.lineup[a])].add(PairTally {
                     matches,
                     wins: [wins[a], wins[b]],
-                    products: weight * wins[a] * wins[b],
+                    products: product as u64,
                     twins: repeats,
-                    twin_products: gap_products[b][a],
+                    twin_products,
                 });
             }
         }

@@ -12,7 +12,7 @@ use crate::engine::{
     Window, lineup_of,
 };
 use crate::entries::{Entry, insert_by_name};
-use crate::games::Outcome;
+use crate::games::Outcomes;
 use crate::runtimes;
 use crate::worker::{Cost, JUDGED_AFTER_SECONDS, WARM_UP_SECONDS};
 
@@ -187,7 +187,7 @@ impl AnyClient for Transcript {
         self.job.take()
     }
 
-    fn job_done(&mut self, _job: &Job, _outcomes: &[Outcome], faults: &[Fault]) {
+    fn job_done(&mut self, _job: &Job, _outcomes: Outcomes<'_>, faults: &[Fault]) {
         self.has_faults = !faults.is_empty();
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Tally;
 use super::referees::Work;
 use crate::engine::{Fault, Job, lineup_of};
-use crate::games::{Format, Outcome};
+use crate::games::{Format, Outcomes};
 
 /// A lineup, and the start and the end of its repetitions.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ impl Work for Unfinished<'_> {
         tally.record_effort(entry, effort);
     }
 
-    fn add(&self, tally: &mut Tally, job: &Job, outcomes: &[Outcome], faults: &[Fault]) -> u64 {
+    fn add(&self, tally: &mut Tally, job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) -> u64 {
         tally.record(self.format, job, outcomes, faults)
     }
 }

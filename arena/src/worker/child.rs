@@ -39,7 +39,10 @@ pub(super) struct ForkerConfig {
 /// All that the host tells a new worker.
 #[derive(Serialize, Deserialize)]
 pub(super) struct WorkerConfig {
+    /// See [`Info::kind`](games::Info::kind).
     pub game: String,
+    /// In a teacher's own game, [`View::layout`](games::custom::View::layout).
+    pub view: String,
     pub layout: Layout,
     pub memory_bytes: u64,
     pub clock_shift: u32,
@@ -114,6 +117,7 @@ fn serve(
         plugin: &plugin,
         file_name: &config.file_name,
         game: &config.game,
+        view: &config.view,
         memory_bytes: config.memory_bytes,
         clock_shift: config.clock_shift,
         layers,
@@ -216,8 +220,10 @@ fn reply_and_wait(mailbox: &Mailbox, batch: u32) {
 }
 
 fn load(config: &WorkerConfig, plugin: File) -> Result<Strategy, String> {
-    let game = games::by_name(&config.game).ok_or("is for an unknown game")?;
-    let strategy = Strategy::new(runtimes::load(&plugin, game)?, config.layout.capacity)?;
+    let game = games::by_name(&config.game)
+        .or(games::custom::for_worker(&config.game))
+        .ok_or("is for an unknown game")?;
+    let strategy = Strategy::new(runtimes::load(&plugin, game, &config.view)?, config.layout.capacity)?;
     // SAFETY: this process holds only the plugin, and the host trusts nothing that it writes.
     Ok(unsafe { strategy.trusting_tickets() })
 }

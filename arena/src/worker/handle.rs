@@ -68,7 +68,7 @@ impl Worker {
                     return Self::spawn(source, file, None, Launch { limits, ..launch });
                 }
                 let _turn = IN_PROCESS.lock().unwrap_or_else(PoisonError::into_inner);
-                runtimes::load(file, game)
+                runtimes::load(file, game, "")
             }
             (Code::Plugin(file, prints), Isolation::Workers { program, layers }) => {
                 return Self::spawn(Source::of(program, *layers), file, Some(prints), launch);
@@ -136,6 +136,27 @@ impl Worker {
         self.post(counts, 0);
         while !self.poll(true, reply, cancel)? {}
         Ok(())
+    }
+
+    /// Has one question of a call answered. See [`Mailbox::post_in_place`]. The reply gets only a panic.
+    pub(crate) fn exchange_in_place(
+        &mut self,
+        call: usize,
+        reply: &mut Reply,
+        cancel: &AtomicBool,
+    ) -> Result<(), Stop> {
+        self.mailbox.post_in_place();
+        self.exchange(std::array::from_fn(|lane| usize::from(lane == call)), reply, cancel)
+    }
+
+    /// See [`Mailbox::read_in_place`].
+    pub(crate) fn read_in_place(&self, bytes: &mut Vec<u8>) -> bool {
+        self.mailbox.read_in_place(bytes)
+    }
+
+    /// How far it says that it has got in the latest batch, and its latest words. Either may be anything.
+    pub(crate) fn whereabouts(&self) -> (usize, Option<String>) {
+        (self.mailbox.position(), self.mailbox.failure_text())
     }
 
     /// The first half of an exchange. A process starts on the batch, and any other worker does it in [`Worker::poll`].
@@ -217,6 +238,11 @@ impl Worker {
     #[inline]
     pub(crate) fn join_company(&mut self) {
         self.process().into_iter().for_each(Process::join_company);
+    }
+
+    /// See [`Process::follow_thread`].
+    pub(crate) fn follow_thread(&mut self) {
+        self.process().into_iter().for_each(|process| process.follow_thread());
     }
 
     /// See [`Process::own_bytes`].

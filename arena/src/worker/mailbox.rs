@@ -49,6 +49,8 @@ pub(super) struct QuestionHead {
     counts: [AtomicU32; LANES],
     /// Nobody reads the answers to so many of the first questions, so they aren't copied.
     unread: AtomicU32,
+    /// Whether the answers are written where the host reads them. See [`Mailbox::post_in_place`].
+    is_in_place: AtomicU32,
 }
 
 #[repr(C)]
@@ -187,6 +189,26 @@ impl Mailbox {
         self.reply_head().progress.store(0, Ordering::Relaxed);
     }
 
+    /// For the rest of its life, a batch is one question, whose answer is far shorter than its room. It is a length and that
+    /// many bytes, which aren't copied until [`Mailbox::read_in_place`].
+    pub fn post_in_place(&self) {
+        self.question_head().is_in_place.store(1, Ordering::Relaxed);
+    }
+
+    /// Returns whether the length was within the room.
+    pub fn read_in_place(&self, bytes: &mut Vec<u8>) -> bool {
+        let mut len = 0usize;
+        self.read(ANSWERS_START, bytemuck::bytes_of_mut(&mut len));
+        let fits = len <= self.layout.answer_size - size_of::<usize>();
+        bytes.resize(if fits { len } else { 0 }, 0);
+        self.read(ANSWERS_START + size_of::<usize>(), bytes);
+        fits
+    }
+
+    fn is_in_place(&self) -> bool {
+        self.question_head().is_in_place.load(Ordering::Relaxed) != 0
+    }
+
     /// The questions in each lane of the latest batch.
     #[inline]
     pub fn counts(&self) -> [usize; LANES] {
@@ -206,8 +228,8 @@ impl Mailbox {
 
     /// The host copies out the answers to `count` questions.
     pub fn collect(&self, count: usize, reply: &mut Reply) -> Result<(), Garbled> {
-        reply.answers.resize(reply.answers.len().max(count * self.layout.answer_size), 0);
         let bytes = self.answer_bytes(count);
+        reply.answers.resize(reply.answers.len().max(bytes.end), 0);
         self.read(ANSWERS_START + bytes.start, &mut reply.answers[bytes]);
         reply.panics.clear();
         let panics = self.reply_head().panics.load(Ordering::Relaxed) as usize;
@@ -231,6 +253,9 @@ impl Mailbox {
 
     /// The part of `count` answers that is to be read.
     fn answer_bytes(&self, count: usize) -> Range<usize> {
+        if self.is_in_place() {
+            return 0..0;
+        }
         let unread = self.question_head().unread.load(Ordering::Relaxed) as usize;
         unread.min(count) * self.layout.answer_size..count * self.layout.answer_size
     }
@@ -250,8 +275,11 @@ impl Mailbox {
         let head = self.reply_head();
         let counts = self.counts();
         let total = self.total(counts);
-        answers.resize(answers.len().max(total * answer_size / 8), 0);
+        let bytes = self.answer_bytes(total);
+        answers.resize(answers.len().max(bytes.end / 8), 0);
         let answers: &mut [u8] = bytemuck::cast_slice_mut(answers);
+        let shared = self.replies.as_mut_ptr().wrapping_add(ANSWERS_START);
+        let first_answer = if self.is_in_place() { shared } else { answers.as_mut_ptr() };
         let mut panics = Vec::new();
         let mut next = 0;
         let mut lacked_memory = false;
@@ -266,7 +294,7 @@ impl Mailbox {
                     len: end - next,
                     questions: self.questions.as_ptr().wrapping_add(QUESTIONS_START + next * question_size),
                     question_stride: question_size,
-                    answers: answers[next * answer_size..].as_mut_ptr(),
+                    answers: first_answer.wrapping_add(next * answer_size),
                     answer_stride: answer_size,
                     states: std::ptr::null_mut(),
                     progress: head.progress.as_ptr(),
@@ -285,7 +313,6 @@ impl Mailbox {
                 }
             }
         }
-        let bytes = self.answer_bytes(total);
         self.write(ANSWERS_START + bytes.start, &answers[bytes]);
         self.write(self.layout.panics_start(), bytemuck::cast_slice(&panics));
         head.panics.store(panics.len() as u32, Ordering::Relaxed);

@@ -88,7 +88,8 @@ impl Process {
             ulimit::trouble(format!("{file_name} {lack}. {leave_out}"))
         })?;
         let config = WorkerConfig {
-            game: game.name.into(),
+            game: game.kind().into(),
+            view: game.custom().map(|facts| facts.view.layout()).unwrap_or_default(),
             layout,
             memory_bytes: limits.memory_bytes(),
             clock_shift,
@@ -201,11 +202,16 @@ impl Process {
         }
     }
 
+    /// Moves it to the cores of the calling thread, with which it takes turns.
+    pub fn follow_thread(&self) {
+        process::share_cores_with(self.child.id());
+    }
+
     /// Wakes the worker for the next batch, which seats it in `games` more games.
     #[inline]
     pub fn post(&mut self, mailbox: &Mailbox, games: usize) {
         if self.batch == LOADED {
-            process::share_cores_with(self.child.id());
+            self.follow_thread();
         }
         self.batch = self.batch.wrapping_add(1);
         self.watchdog.batch_begins(games);

@@ -5,11 +5,13 @@
 //! [`PluginTable::extension`]. `include/arena.h` declares the same types.
 
 mod batch;
+pub mod custom;
 pub mod duel;
 mod guard;
 pub mod maze;
 pub mod peter;
 mod record;
+pub mod rules;
 mod table;
 pub mod truel;
 

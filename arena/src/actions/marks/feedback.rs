@@ -145,6 +145,7 @@ impl<'a> Pages<'a> {
         };
         let page = Feedback {
             game: self.run.saved.game,
+            scale: self.run.saved.results.scale(),
             name,
             mark,
             total: self.total,

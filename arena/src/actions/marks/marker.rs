@@ -118,6 +118,7 @@ impl<'a> Marker<'a> {
         Ok(Performance {
             faults: standing.faults,
             leads,
+            scale: self.run.saved.results.scale(),
             rank: rank_among(ranks, standing.rank),
             last_rank: ranks.last().map_or(1, |&last| rank_among(ranks, last)),
             effort: standing.effort.filter(|_| chooses_rightly),

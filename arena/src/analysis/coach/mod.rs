@@ -21,7 +21,7 @@ pub use crate::compat::analysis::coach::*;
 use crate::engine::{Contest, GameId, Halt};
 use crate::entries::Entry;
 use crate::games::truel::{Aim, Marksmanship, Truel};
-use crate::games::{Game, Purpose};
+use crate::games::{Game, Purpose, Scale};
 use crate::tournament::{Candidates, Progress, Referees, RunPlan, Stopped, Watcher};
 
 /// The games of each trial, unless the plan gives a number. A confirmation has twice as many.
@@ -125,8 +125,8 @@ impl Coach<'_, '_> {
             let changed = self.play(fresh(look), &[change])?;
             let gaps = gaps(&own, &changed);
             // Only a gain is advice, so the interval's upper end can't err.
-            if gaps.estimate(size, 2.0 * ERROR_RATE / changes.len() as f64).interval[0] > 0.0 {
-                findings.push(self.finding(change, gaps.estimate(size, 0.05), &own, &changed));
+            if gaps.estimate(size, Scale::Wins, 2.0 * ERROR_RATE / changes.len() as f64).interval[0] > 0.0 {
+                findings.push(self.finding(change, gaps.estimate(size, Scale::Wins, 0.05), &own, &changed));
                 advice.push(change);
             }
         }
@@ -136,7 +136,7 @@ impl Coach<'_, '_> {
         let together = match &findings[..] {
             [] => Difference::default(),
             [only] => Difference { difference: only.gain, interval: only.interval },
-            _ => gaps(&own, &self.play(fresh(changes.len()), &advice)?).estimate(size, 0.05),
+            _ => gaps(&own, &self.play(fresh(changes.len()), &advice)?).estimate(size, Scale::Wins, 0.05),
         };
         let score = own.totals().sum::<i64>() as f64 / games as f64;
         Ok(Coaching {

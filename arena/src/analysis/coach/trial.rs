@@ -6,7 +6,7 @@ use super::situation::{Change, Traits, traits};
 use crate::analysis::sampling::Matches;
 use crate::engine::{Fault, GameRef, Job};
 use crate::games::truel::Aim;
-use crate::games::{Outcome, Question, write_value};
+use crate::games::{Outcomes, Question, write_value};
 use crate::tournament::Work;
 
 pub(super) struct Trial<'a> {
@@ -96,10 +96,10 @@ impl Work for Trial<'_> {
         Played::default()
     }
 
-    fn add(&self, sum: &mut Played, job: &Job, outcomes: &[Outcome], _faults: &[Fault]) -> u64 {
+    fn add(&self, sum: &mut Played, job: &Job, outcomes: Outcomes<'_>, _faults: &[Fault]) -> u64 {
         let seats: Vec<usize> = job.seatings.clone().map(|seating| self.matches.seat(job, seating)).collect();
         let wins =
-            outcomes.iter().zip(seats.iter().cycle()).map(|(outcome, &seat)| outcome.winners.has(seat));
+            outcomes.games.iter().zip(seats.iter().cycle()).map(|(outcome, &seat)| outcome.winners.has(seat));
         sum.wins.push((job.repetitions.start, wins.collect()));
         outcomes.len() as u64
     }

@@ -2,8 +2,7 @@
 
 use super::columns::simplified;
 use super::{Roster, RowOf};
-use crate::classroom::settings::values::decimal;
-use crate::text::{listed_up_to, quoted};
+use crate::text::{decimal, listed_up_to, quoted};
 
 const USUAL_NAME: &str = "Mark";
 /// Brightspace wants this column last, and takes a new one only if its name ends in [`BRIGHTSPACE_SUFFIX`].

@@ -8,8 +8,7 @@ use super::columns::{Columns, simplified};
 use super::sheet::Row;
 use crate::classroom::deadline::Deadline;
 use crate::classroom::login::{Login, name_key};
-use crate::classroom::settings::values::decimal;
-use crate::text::quoted;
+use crate::text::{decimal, quoted};
 
 /// The names in the rows that Canvas adds, and of its test student, as [`simplified`] gives them.
 const NO_PEOPLE: [&str; 5] = ["pointspossible", "manualposting", "muted", "studenttest", "teststudent"];

@@ -2,16 +2,18 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::de::DeValue;
 
-use super::merged::Settings;
+use super::merged::{SET, Settings};
 use super::setting::{BadSetting, Written};
+use super::values::{Assignment, FromText, GameChoice};
 use crate::classroom::layout::SETTINGS_FILE;
-use crate::classroom::submission::{TrustedFile, open_if_trusted};
+use crate::classroom::submission::{TrustedFile, is_folder_owners, open_if_trusted};
 use crate::classroom::typed_toml::{normal_key, pairs, repaired, scalar};
-use crate::text::{decoded, io_reason, nearest, quoted, shown};
+use crate::linux::staged::folder_of;
+use crate::text::{decoded, io_reason, nearest, printable, quoted, shown};
 
 const MAX_BYTES: u64 = 64 << 10;
 /// A file that the class shares mustn't choose the dice, weaken the isolation, or name a path or a shard.
@@ -41,13 +43,44 @@ impl Settings {
         if self.file.is_some() {
             return ignored("only the first counts");
         }
-        let written = lines.into_iter().map(|Line { number, name, values }| {
+        let written = lines.into_iter().map(|Line { number, name, mut values }| {
+            if let Some(rules) = rules_in(&name, &values) {
+                values = vec![folder.join(rules).to_string_lossy().into()];
+            }
             let place = format!("{file} line {number}: {name}");
             (name, Written { words: values, place, is_from_file: true, ..Written::default() })
         });
-        self.fall_back_on(Self::from_written(written.collect()));
+        let mut defaults = Self::from_written(written.collect());
+        let obstacle = defaults.rules_path().and_then(|rules| check_rules(&path, &rules).err());
+        defaults.game.iter_mut().zip(obstacle).for_each(|(game, problem)| game.refuse(problem));
+        self.fall_back_on(defaults);
         self.file = Some(file);
         Ok(None)
+    }
+}
+
+/// The file of rules that a line names, from the class folder.
+fn rules_in(name: &str, values: &[String]) -> Option<PathBuf> {
+    match GameChoice::from_words(values) {
+        Ok(GameChoice::Rules(path)) if name == "game" => Some(path),
+        _ => None,
+    }
+}
+
+/// Rules decide every mark, and any student can put a file of their name in the folder.
+fn check_rules(settings_file: &Path, rules: &Path) -> Result<(), String> {
+    let name = shown(rules);
+    if !is_folder_owners(settings_file, folder_of(settings_file)) {
+        Err(format!("only the folder's owner can name rules here; to play yours, give --game {name}"))
+    } else if let Err(error) = rules.metadata() {
+        Err(format!(
+            "can't read the rules {name} ({}); put them there, where all can read them",
+            io_reason(&error)
+        ))
+    } else if !is_folder_owners(rules, folder_of(settings_file)) {
+        Err(format!("{name} doesn't belong to the folder's owner, who must put a copy of their own there"))
+    } else {
+        Ok(())
     }
 }
 
@@ -70,21 +103,57 @@ fn read(file: File) -> Result<String, String> {
 fn parse(text: &str) -> Result<Vec<Line>, (usize, String)> {
     let text = repaired(text);
     let mut lines: Vec<Line> = Vec::new();
-    for (number, typed, value) in pairs(&text)? {
-        let values = match &value {
-            DeValue::Table(_) => Err("the file has no [sections]; remove this line".to_owned()),
-            DeValue::Array(items) => items.iter().map(|item| scalar(item.get_ref())).collect(),
-            single => scalar(single).map(|value| vec![value]),
-        };
-        let (values, name) = values
-            .and_then(|values| Ok((values, setting_name(&typed)?)))
-            .map_err(|problem| (number, problem))?;
-        if let Some(earlier) = lines.iter().find(|line| line.name == name) {
-            return Err((number, format!("{name} is already set in line {}; keep one", earlier.number)));
+    let pairs = pairs(&text)?;
+    let names_rules =
+        |key: &str, value| rules_in(&normal_key(key), &words(value).unwrap_or_default()).is_some();
+    let has_rules = pairs.iter().any(|(_, key, value)| names_rules(key, value));
+    for (number, key, value) in &pairs {
+        for (name, values) in settings_in(key, value, has_rules).map_err(|problem| (*number, problem))? {
+            if let Some(earlier) = lines.iter().find(|line| line.name == name) {
+                return Err((*number, format!("{name} is already set in line {}; keep one", earlier.number)));
+            }
+            lines.push(Line { number: *number, name, values });
         }
-        lines.push(Line { number, name, values });
     }
     Ok(lines)
+}
+
+fn words(value: &DeValue<'_>) -> Result<Vec<String>, String> {
+    match value {
+        DeValue::Table(_) => Err("the file has no [sections]; remove this line".to_owned()),
+        DeValue::Array(items) => items.iter().map(|item| scalar(item.get_ref())).collect(),
+        single => scalar(single).map(|value| vec![value]),
+    }
+}
+
+/// The name and the words of each setting that a key gives. The options of a teacher's rules are under `set`, or else are
+/// keys that no setting has.
+fn settings_in(
+    key: &str,
+    value: &DeValue<'_>,
+    has_rules: bool,
+) -> Result<Vec<(String, Vec<String>)>, String> {
+    let option = |name: &str, words| (format!("{SET}{}", printable(&normal_key(name), 100)), words);
+    let name = normal_key(key);
+    match value {
+        DeValue::Table(table) if name == "set" => {
+            table.iter().map(|(name, value)| Ok(option(name.get_ref(), words(value.get_ref())?))).collect()
+        }
+        _ if name == "set" => {
+            let assigned = |text: &String| {
+                Assignment::from_text(text).map(|Assignment(name, value)| option(&name, vec![value]))
+            };
+            words(value)?.iter().map(assigned).collect()
+        }
+        _ => {
+            let words = words(value)?;
+            let is_flag = FLAGS_ONLY.split(' ').any(|flag| flag == name);
+            match setting_name(key) {
+                Err(_) if has_rules && !is_flag => Ok(vec![option(name.trim_start_matches("set-"), words)]),
+                found => Ok(vec![(found?, words)]),
+            }
+        }
+    }
 }
 
 fn setting_name(key: &str) -> Result<String, String> {

@@ -8,16 +8,21 @@ use serde::{Deserialize, Serialize};
 
 use super::setting::{BadSetting, Setting, Written, value};
 use super::values::{
-    Crashes, Entries, FlagStyle, FromText, Games, Jobs, Mebibytes, Openness, OutputFormat, Points, Seconds,
+    Crashes, Entries, FlagStyle, FromText, GameChoice, Games, Jobs, Mebibytes, Openness, OutputFormat,
+    Points, Seconds,
 };
 use crate::classroom::admission::Admission;
 use crate::classroom::deadline::{Deadline, Deadlines};
+use crate::classroom::typed_toml::normal_key;
 use crate::engine::Seed;
-use crate::games::{self, BadOption, Info, Options};
+use crate::games::custom::RULES_HASH;
+use crate::games::{self, Info, SCORE_RANGE, Scale};
 use crate::text::shell_word;
 use crate::tournament::{Goal, Results};
 use crate::worker::Limits;
 
+/// Begins the key of an option that has no flag of its own, and is given by `--set`.
+pub(super) const SET: &str = "set ";
 /// How long a run may take if nothing says how long to play.
 const QUICK_LOOK: Duration = Duration::from_secs(10);
 
@@ -25,7 +30,7 @@ const QUICK_LOOK: Duration = Duration::from_secs(10);
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) struct Settings {
-    pub game: Option<Setting<&'static Info>>,
+    pub game: Option<Setting<GameChoice>>,
     pub games: Option<Setting<Games>>,
     pub precision: Option<Setting<Points>>,
     pub jobs: Option<Setting<Jobs>>,
@@ -62,7 +67,7 @@ pub(crate) struct Settings {
     pub file: Option<String>,
 }
 
-fn option_names() -> impl Iterator<Item = &'static str> {
+pub(super) fn option_names() -> impl Iterator<Item = &'static str> {
     games::all().into_iter().flat_map(|game| game.options).map(|option| option.name)
 }
 
@@ -73,9 +78,10 @@ impl Settings {
     }
 
     /// Unknown names are passed over.
-    pub(super) fn from_written(mut written: BTreeMap<String, Written>) -> Self {
-        let options = option_names().filter_map(|name| written.remove_entry(name)).collect();
-        let fields = serde_json::to_value(written).and_then(serde_json::from_value);
+    pub(super) fn from_written(written: BTreeMap<String, Written>) -> Self {
+        let is_option = |key: &str| key.starts_with(SET) || option_names().any(|name| name == key);
+        let (options, fields): (_, BTreeMap<_, _>) = written.into_iter().partition(|(key, _)| is_option(key));
+        let fields = serde_json::to_value(fields).and_then(serde_json::from_value);
         Self { options, ..fields.expect("each field takes any words") }
     }
 
@@ -136,15 +142,23 @@ impl Settings {
     /// Takes whatever isn't set from the rules, the limits and the seed of earlier results. They are checked as
     /// flags are, since the file may have been edited.
     pub fn inherit_from_results(&mut self, results: &Results, goal: Goal) {
-        let mut flags = vec![
-            ("game", results.game.clone()),
-            ("separate-authors", results.settings.separate_authors.to_string()),
-        ];
+        // The results bring a teacher's rules with them, which no name could stand for.
+        let has_rules = results.settings.options.contains_key(RULES_HASH);
+        let mut flags = vec![("separate-authors", results.settings.separate_authors.to_string())];
+        flags.extend((!has_rules).then(|| ("game", results.game.clone())));
         flags.extend(goal.games.map(|games| ("games", games.to_string())));
         flags.extend(goal.precision.map(|points| ("precision", points.to_string())));
         flags.extend(results.settings.limits.iter().flat_map(Limits::flags));
         let flags = flags.into_iter().map(|(name, text)| (name.to_owned(), text));
-        let flags = flags.chain(results.settings.options.clone()).map(|(name, text)| (name, vec![text]));
+        let options = results
+            .settings
+            .options
+            .iter()
+            .filter(|(name, _)| ![RULES_HASH, SCORE_RANGE].contains(&&***name));
+        let key = |name: &str| if has_rules { format!("{SET}{}", normal_key(name)) } else { name.to_owned() };
+        let flags = flags
+            .chain(options.map(|(name, text)| (key(name), text.clone())))
+            .map(|(name, text)| (name, vec![text]));
         self.inherit_flags(flags.collect(), &results.seed);
     }
 
@@ -158,7 +172,10 @@ impl Settings {
     /// The flags for a command that repeats a run. That command adds the seed and the length that the run had.
     pub fn flags_to_repeat(&self) -> Vec<String> {
         let repeated = Self { seed: None, games: None, precision: None, jobs: None, ..self.clone() };
-        let spell = |(name, Written { words, style, .. })| match style {
+        let spell = |(name, Written { words, style, .. }): (String, _)| match style {
+            _ if name.starts_with(SET) => {
+                vec!["--set".into(), format!("{}={}", &name[SET.len()..], words.join(","))]
+            }
             FlagStyle::Switch if words == ["true"] => vec![format!("--{name}")],
             FlagStyle::Separate => [vec![format!("--{name}")], words].concat(),
             _ => words.iter().map(|word| format!("--{name}={word}")).collect(),
@@ -168,7 +185,9 @@ impl Settings {
 
     /// Says which settings came from the file, if any did.
     pub fn file_note(&self) -> Option<String> {
-        let spell = |(name, Written { words, .. })| format!("{name} = {}", shell_word(words.join(",")));
+        let spell = |(name, Written { words, .. }): (String, _)| {
+            format!("{} = {}", name.trim_start_matches(SET), shell_word(words.join(",")))
+        };
         let pairs: Vec<_> = self.written(true).into_iter().map(spell).collect();
         Some(format!("From {}: {}.", self.file.as_ref().filter(|_| !pairs.is_empty())?, pairs.join("; ")))
     }
@@ -181,47 +200,6 @@ impl Settings {
         (as_the_user_reads_it != deadline).then(|| {
             format!("the class's deadline has no zone, so it is {deadline}, whatever your TZ says; add a zone if that is wrong")
         })
-    }
-
-    /// The game that is set, or else `otherwise`, or else the default one.
-    pub fn game_or(&self, otherwise: Option<&'static Info>) -> Result<&'static Info, BadSetting> {
-        Ok(value(&self.game)?.or(otherwise).unwrap_or_else(games::default_game))
-    }
-
-    /// Sets the game as if a flag had.
-    pub fn set_game(&mut self, game: &'static Info) {
-        self.game = Some(Setting::from_flag("game", vec![game.name.to_owned()]));
-    }
-
-    /// Sets one of a game's options as if a flag had.
-    pub fn set_option(&mut self, name: &str, text: &str) {
-        self.options.insert(name.to_owned(), Written::flag(name, vec![text.to_owned()]));
-    }
-
-    /// Gives `game`'s options to `configure`, and adds to its complaint where the option was written.
-    pub fn configure<T>(
-        &self,
-        game: &Info,
-        configure: impl FnOnce(&Options) -> Result<T, BadOption>,
-    ) -> Result<T, BadSetting> {
-        configure(&self.options_of(game)?).map_err(|bad| {
-            self.options.get(bad.name).unwrap_or(&Written::flag(bad.name, Vec::new())).error(&bad.problem)
-        })
-    }
-
-    /// The file may hold other games' options too, but a flag may not.
-    fn options_of(&self, game: &Info) -> Result<Options, BadSetting> {
-        let mut options = Options::new();
-        for (name, written) in &self.options {
-            if let Some(option) = game.options.iter().find(|option| option.name == name) {
-                let separator = if option.value.contains(' ') { " " } else { "," };
-                options.insert(name.clone(), written.words.join(separator));
-            } else if !written.is_from_file {
-                let problem = format!("{} has no such option; leave it out, or give --game", game.name);
-                return Err(written.error(&problem));
-            }
-        }
-        Ok(options)
     }
 
     /// Refuses `what`, which would do a student's homework, if the class has switched such things off.
@@ -245,16 +223,18 @@ impl Settings {
         Ok(value(&self.jobs)?.map_or(cores.min(8), |jobs| jobs.0 as usize))
     }
 
-    pub fn goal(&self, game: &Info) -> Result<Goal, BadSetting> {
+    pub fn goal(&self, game: &Info, scale: Scale) -> Result<Goal, BadSetting> {
         let games = value(&self.games)?.map(|games| games.0);
-        let precision = value(&self.precision)?.map(|points| points.0);
+        let points =
+            |typed: &Setting<Points>| typed.get()?.on(scale).map_err(|problem| typed.error(&problem));
+        let precision = self.precision.as_ref().map(points).transpose()?;
         if games.is_some() || precision.is_some() {
             return Ok(Goal { games, precision, patience: None });
         }
         // A run with a seed must give the same result every time, so the clock can't end it.
         Ok(Goal {
             games,
-            precision: Some(game.precision),
+            precision: Some(scale.points_in(game.precision)),
             patience: self.seed.is_none().then_some(QUICK_LOOK),
         })
     }

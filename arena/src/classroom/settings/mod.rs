@@ -1,6 +1,7 @@
 //! The settings of a run: the user's flags, over the defaults in the class's `arena.toml`.
 
 mod file;
+mod game;
 mod merged;
 mod setting;
 pub(crate) mod values;

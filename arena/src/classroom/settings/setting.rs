@@ -57,6 +57,18 @@ impl<T: Clone> Setting<T> {
     }
 }
 
+impl<T> Setting<T> {
+    /// A complaint about it, which says where it was written.
+    pub fn error(&self, problem: &str) -> BadSetting {
+        self.written.error(problem)
+    }
+
+    /// Makes it an error for each command that uses it.
+    pub(super) fn refuse(&mut self, problem: String) {
+        self.value = Err(problem);
+    }
+}
+
 impl<T> Serialize for Setting<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.written.serialize(serializer)

@@ -1,6 +1,7 @@
 //! The types of the settings, and how each is read as people type it. An error gives the cause and the fix.
 //! It reads the system's time zone, and touches nothing else.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -8,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::classroom::deadline::{Deadline, machine_zone};
 use crate::engine::{GameId, Seed};
-use crate::games::{self, Info};
+use crate::games::{self, Info, Scale};
 use crate::runtimes::{self, Language};
-use crate::text::{listed, nearest, printable, quoted, whole_number};
+use crate::text::{decimal, listed, nearest, printable, quoted, truth, whole_number};
 use crate::tournament::Shard;
 
 /// How a value is joined to its flag.
@@ -95,9 +96,37 @@ impl FromText for Openness {
     }
 }
 
-impl FromText for &'static Info {
+#[derive(Clone)]
+pub(crate) enum GameChoice {
+    Builtin(&'static Info),
+    /// The file of a teacher's own.
+    Rules(PathBuf),
+}
+
+impl FromText for GameChoice {
     fn from_text(text: &str) -> Result<Self, String> {
-        one_of(text, &games::all().into_iter().map(|game| (game.name, game)).collect::<Vec<_>>())
+        // No game's name has either of these.
+        if text.contains(['.', '/']) {
+            return Ok(Self::Rules(text.into()));
+        }
+        let names: Vec<_> = games::all().into_iter().map(|game| (game.name, game)).collect();
+        one_of(text, &names).map(Self::Builtin).map_err(|problem| match problem.ends_with('?') {
+            true => problem,
+            false => problem + ", or a file of rules such as rules.py",
+        })
+    }
+}
+
+/// An option of a game and its value, as in `pile=15`.
+#[derive(Clone)]
+pub(crate) struct Assignment(pub String, pub String);
+
+impl FromText for Assignment {
+    fn from_text(text: &str) -> Result<Self, String> {
+        let parts = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
+        let (name, value) = parts
+            .ok_or_else(|| format!("{} won't do; write it as NAME=VALUE, as in pile=15", quoted(text)))?;
+        Ok(Self(printable(name.trim(), 100), value.trim().to_owned()))
     }
 }
 
@@ -139,11 +168,7 @@ impl FromText for bool {
     const STYLE: FlagStyle = FlagStyle::Switch;
 
     fn from_text(text: &str) -> Result<Self, String> {
-        match text.trim().to_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" => Ok(true),
-            "false" | "no" | "off" | "0" => Ok(false),
-            _ => Err(format!("{} is neither true nor false; use one of them", quoted(text))),
-        }
+        truth(text).ok_or_else(|| format!("{} is neither true nor false; use one of them", quoted(text)))
     }
 }
 
@@ -161,23 +186,30 @@ impl<const LEAST: u64, const MOST: u64> FromText for Count<LEAST, MOST> {
     }
 }
 
-/// Reads a number with a decimal point or a decimal comma, but not `1,000`, which could mean two things.
-pub(crate) fn decimal(text: &str) -> Option<f64> {
-    let text = text.trim();
-    let is_ambiguous =
-        text.split_once(',').is_some_and(|(whole, places)| places.len() == 3 && !matches!(whole, "" | "0"));
-    text.replace(',', ".").parse().ok().filter(|_| !is_ambiguous)
-}
-
-/// Percentage points of a score.
-#[derive(Clone, Copy)]
-pub(crate) struct Points(pub f64);
+/// A precision as it was typed. What it may be depends on the game's scale.
+#[derive(Clone)]
+pub(crate) struct Points(String);
 
 impl FromText for Points {
     fn from_text(text: &str) -> Result<Self, String> {
-        let number = decimal(text.trim().trim_start_matches('±').trim_end_matches('%'));
-        let points = number.filter(|points| (0.001..=50.0).contains(points)).map(Self);
-        points.ok_or_else(|| format!("{} won't do; give from 0.001 to 50 points, as in 0.1", quoted(text)))
+        Ok(Self(text.to_owned()))
+    }
+}
+
+impl Points {
+    /// Where seats get points, a number with a percent sign is that much of their range.
+    pub fn on(&self, scale: Scale) -> Result<f64, String> {
+        let text = self.0.trim().trim_start_matches('±');
+        let points = match text.strip_suffix('%') {
+            Some(percent) => decimal(percent).map(|percent| scale.points_in(percent)),
+            None => decimal(text),
+        };
+        let [least, example, half] = [0.001, 0.1, 50.0].map(|percent| scale.points_in(percent));
+        // A precision that suits a percentage mustn't fail for a game whose scores go from 0 to 1.
+        let most = half.max(50.0);
+        points.filter(|points| (least..=most).contains(points)).ok_or_else(|| {
+            format!("{} won't do; give from {least} to {most} points, as in {example}", quoted(&self.0))
+        })
     }
 }
 

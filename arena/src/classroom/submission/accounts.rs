@@ -41,6 +41,12 @@ pub fn trusted_in(folder: &Path) -> Vec<u32> {
     owner.into_iter().chain([get_effective_uid()]).collect()
 }
 
+/// Whether a file belongs to the owner of `folder`. If it is a link, that must hold for its target too.
+pub(crate) fn is_folder_owners(path: &Path, folder: &Path) -> bool {
+    let owners = [fs::metadata(folder), fs::symlink_metadata(path), fs::metadata(path)];
+    matches!(owners.map(|found| Some(found.ok()?.uid())), [Some(a), Some(b), Some(c)] if a == b && b == c)
+}
+
 pub(crate) enum TrustedFile {
     Missing,
     /// Anyone can write to a class folder, so another account's file doesn't count.

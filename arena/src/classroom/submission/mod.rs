@@ -13,7 +13,8 @@ mod shared_folder;
 mod snapshot;
 
 pub(crate) use accounts::{
-    TrustedFile, have_same_owner, is_roots, open_if_trusted, open_without_blocking, other_owner, user_login,
+    TrustedFile, have_same_owner, is_folder_owners, is_roots, open_if_trusted, open_without_blocking,
+    other_owner, user_login,
 };
 pub use accounts::{account_name, trusted_in};
 pub(crate) use reader::Submissions;

@@ -218,6 +218,18 @@ impl Submissions {
         Ok(entry)
     }
 
+    /// Forgets a file that was read and is nobody's work. It returns whether the folder's owner or the user put it there, and
+    /// otherwise does nothing.
+    pub fn forget_if_trusted(&mut self, file: &PluginFile) -> bool {
+        let is_trusted = self.of(file).delivery.is_trusted
+            && self.facts.get(&file.label).is_none_or(|facts| facts.upload.is_none());
+        if is_trusted {
+            self.origins.remove(&file.label);
+            self.facts.remove(&file.label);
+        }
+        is_trusted
+    }
+
     /// The submission that a plugin came in. For one that wasn't read here, it is made from the plugin's fields.
     pub fn of(&self, file: &PluginFile) -> Submission {
         self.accepted.get(&key(file)).cloned().unwrap_or_else(|| Submission::of(file))

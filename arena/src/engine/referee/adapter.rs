@@ -9,7 +9,8 @@ use crate::engine::{
     AnyClient, AnyGame, AnyReferee, AnyState, Contest, Fault, GameRef, Halt, Job, Script, Spare, Until,
 };
 use crate::games::{
-    Audience, BadOption, Blunder, Format, Game, Info, MAX_SEATS, Options, Outcome, Purpose, Question,
+    Audience, BadOption, Blunder, Counts, Format, Game, Info, MAX_SEATS, Options, Outcome, Outcomes, Purpose,
+    Question,
 };
 use crate::worker::{Layout, Usage};
 
@@ -125,7 +126,12 @@ impl<G: Game> Client<G> for TypedClient<'_, G> {
     }
 
     fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]) {
-        self.client.job_done(job, outcomes, faults);
+        self.client.job_done(job, Outcomes::of_wins(outcomes), faults);
+    }
+
+    fn scored_job_done(&mut self, job: &Job, outcomes: &[Outcome], counts: &[Counts], faults: &[Fault]) {
+        let scale = Game::format(self.game).scale();
+        self.client.job_done(job, Outcomes { games: outcomes, counts, scale }, faults);
     }
 
     fn spent(&mut self, entry: usize, effort: [u64; 2]) {

@@ -2,7 +2,9 @@
 
 use std::sync::{PoisonError, RwLock};
 
+use super::custom::CustomGame;
 use crate::engine::AnyGame;
+use crate::engine::custom::Rules;
 use crate::games::{self, BadOption, Game, Info, Options, Purpose, Visitor};
 
 type Configure = fn(&Options, Purpose) -> Result<Box<dyn AnyGame>, BadOption>;
@@ -19,12 +21,15 @@ pub fn add_game<G: Game>() {
     ADDED.write().unwrap_or_else(PoisonError::into_inner).push((G::INFO.name, Lookup.visit::<G>()));
 }
 
-/// One of [`games::all`], under these options.
+/// One of [`games::all`], or a teacher's own, under these options.
 pub(crate) fn configure(
     game: &Info,
     options: &Options,
     purpose: Purpose,
 ) -> Result<Box<dyn AnyGame>, BadOption> {
+    if let Some(rules) = Rules::of(game) {
+        return CustomGame::configure(rules, options);
+    }
     let added = ADDED.read().unwrap_or_else(PoisonError::into_inner);
     let added = added.iter().find(|(name, _)| *name == game.name).map(|&(_, configure)| configure);
     added.unwrap_or_else(|| games::visit(game, Lookup))(options, purpose)

@@ -1,7 +1,7 @@
 //! The referee's own view of whoever gives it work, with the game's types.
 
 use crate::engine::{Fault, GameRef, Job};
-use crate::games::{Game, Outcome, Question};
+use crate::games::{Counts, Game, Outcome, Question};
 
 /// Gives a referee its work, and takes the results.
 pub trait Client<G: Game> {
@@ -15,6 +15,12 @@ pub trait Client<G: Game> {
 
     /// All of a job's games are over. A seat has at most one fault in a game, and then isn't a winner.
     fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]);
+
+    /// Takes the place of [`Client::job_done`] in a game that [has scores](Game::HAS_SCORES).
+    #[doc(hidden)]
+    fn scored_job_done(&mut self, job: &Job, outcomes: &[Outcome], _counts: &[Counts], faults: &[Fault]) {
+        self.job_done(job, outcomes, faults);
+    }
 
     /// Takes an entry's [`Game::effort`] in one game.
     fn spent(&mut self, _entry: usize, _effort: [u64; 2]) {}

@@ -69,6 +69,9 @@ impl<G: Game> Referee<'_, G> {
                 open.efforts.push((player.entry.into(), self.game.effort(&current.state, seat)));
             }
         }
+        if G::HAS_SCORES {
+            open.counts[usize::from(current.game)] = self.game.counts(&current.state);
+        }
         self.free_places.push(index as u32);
         self.playing -= 1;
         self.count(current.job.get(), current.game, current.outcome, client);
@@ -94,12 +97,19 @@ impl<G: Game> Referee<'_, G> {
         for fault in &open.faults {
             let Outcome { winners, .. } = &mut open.outcomes[fault.game];
             *winners = winners.without(fault.seat);
+            if G::HAS_SCORES {
+                open.counts[fault.game][fault.seat] = 0;
+            }
         }
         // The client hears nothing of a job until now, so one that is played again after a checkpoint counts once.
         while let Some((entry, effort)) = open.efforts.pop() {
             client.spent(entry, effort);
         }
-        client.job_done(&open.job, &open.outcomes, &open.faults);
+        if G::HAS_SCORES {
+            client.scored_job_done(&open.job, &open.outcomes, &open.counts, &open.faults);
+        } else {
+            client.job_done(&open.job, &open.outcomes, &open.faults);
+        }
         open.faults.clear();
         self.free_jobs.push(job);
     }

@@ -35,6 +35,7 @@ impl<G: Game> Referee<'_, G> {
         let current = &self.in_flight[index];
         let mut state =
             first_state(game, &self.contest.keys, self.game_of(current), &mut Block::new(game.format()));
+        game.prepare_retrace(&mut state, &current.state);
 
         let faults = self.jobs[current.job.get()].faults.iter();
         let faults: Vec<_> = faults.filter(|fault| fault.game == usize::from(current.game)).collect();
@@ -85,8 +86,9 @@ impl<G: Game> Referee<'_, G> {
             let mut script = self.script_of(index, seat, SeatSet::default(), SAMPLED_QUESTIONS);
             let has_entered = script.len() > 0;
             script.push(LEAVE, false, Ticket { slot: 0, seat: seat as u32, rng: 0 }, self.game.view_size());
-            if has_entered && sample.iter().chain([&script]).map(Script::size).sum::<usize>() <= SAMPLE_BYTES
-            {
+            // A teacher's game has room for many legal moves in each question, which is seldom used.
+            let most = if G::HAS_SCORES { 4 * script.size() } else { 0 }.max(SAMPLE_BYTES);
+            if has_entered && sample.iter().chain([&script]).map(Script::size).sum::<usize>() <= most {
                 sample.push(script);
             }
         }

@@ -8,6 +8,7 @@ mod answers;
 mod batch;
 mod catalog;
 mod client;
+mod custom;
 mod exchange;
 mod finish;
 mod handover;

@@ -94,8 +94,8 @@ impl<G: Game> Referee<'_, G> {
         let games = job.games();
         assert!(games <= u16::MAX.into(), "a job has at most a few thousand games");
         let index = self.free_jobs.pop().unwrap_or_else(|| {
-            let (outcomes, faults, efforts) = Default::default();
-            self.jobs.push(OpenJob { job: job.clone(), outcomes, unfinished: 0, faults, efforts });
+            let (outcomes, counts, faults, efforts) = Default::default();
+            self.jobs.push(OpenJob { job: job.clone(), outcomes, counts, unfinished: 0, faults, efforts });
             self.jobs.len() as u32 - 1
         });
         // In a large field a free job has left the cache.
@@ -106,6 +106,9 @@ impl<G: Game> Referee<'_, G> {
         (open.job, open.unfinished) = (job, games);
         if open.outcomes.len() != games {
             open.outcomes.resize(games, Outcome::default());
+            if G::HAS_SCORES {
+                open.counts.resize(games, Default::default());
+            }
         }
         Unstarted { job: index, games: 0..games }
     }

@@ -10,7 +10,7 @@ use super::young::YoungGames;
 use crate::engine::chance::Block;
 use crate::engine::link::Link;
 use crate::engine::{Contest, Fault, Job, Script};
-use crate::games::{Game, Outcome, Scratch, SeatRef, SeatSet};
+use crate::games::{Counts, Game, Outcome, Scratch, SeatRef, SeatSet};
 use crate::worker::{TURNS, Usage};
 
 /// Plays jobs on one thread, and keeps its workers between them.
@@ -91,6 +91,8 @@ pub(super) struct Foul {
 pub(super) struct OpenJob {
     pub job: Job,
     pub outcomes: Vec<Outcome>,
+    /// It stays empty unless the game has scores.
+    pub counts: Vec<Counts>,
     pub unfinished: usize,
     pub faults: Vec<Fault>,
     /// An entry and its [`Game::effort`], for each seat of each game that is over.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::report::slow::Flags;
 use crate::report::standings::rank;
-use crate::report::table::score;
+use crate::report::table::with_margin;
 use crate::tournament::{Results, Standing};
 
 /// What `chart.html` draws. Positions are in percent of the axis.
@@ -12,7 +12,7 @@ use crate::tournament::{Results, Standing};
 pub struct Chart {
     /// Each holds the entries of one rank.
     ranks: Vec<Vec<Row>>,
-    /// Each one's position and score, in percent.
+    /// Each one's position and score.
     ticks: Vec<(f64, String)>,
     /// The word and the meaning of each flag that a row has.
     legend: Vec<(&'static str, &'static str)>,
@@ -41,22 +41,27 @@ impl Chart {
     pub(crate) fn flagged(results: &Results, flags: &Flags, is_shown: impl Fn(&Standing) -> bool) -> Self {
         let shown: Vec<_> =
             results.standings.iter().filter(|standing| is_shown(standing)).enumerate().collect();
+        let scale = results.scale();
+        let [bottom, top] = scale.range().map(|end| scale.in_points(end));
         let ends = || {
             shown
                 .iter()
                 .flat_map(|(_, standing)| standing.estimate.interval)
-                .map(|end| 100.0 * end.clamp(0.0, 1.0))
+                .map(|end| scale.in_points(end).clamp(bottom, top))
         };
-        let (least, most) = (ends().fold(100.0, f64::min), ends().fold(0.0, f64::max));
-        let step = [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0]
-            .into_iter()
+        let (least, most) = (ends().fold(top, f64::min), ends().fold(bottom, f64::max));
+        // The steps between ticks go 1, 2, 5, 10 and so on, from the last decimal place that a table shows.
+        let powers = (-(scale.places(1) as i32)..).map(|power| 10f64.powi(power));
+        let step = powers
+            .flat_map(|power| [power, 2.0 * power, 5.0 * power])
             .find(|step| (most - least) / step <= 6.0)
-            .unwrap_or(20.0);
+            .expect("the range is finite");
+        let places = (0..).take_while(|&places| step * 10f64.powi(places) < 0.99).count();
         let first = (least / step).floor();
         let last = (most / step).ceil().max(first + 1.0);
-        let position = |percent: f64| (1e4 * (percent / step - first) / (last - first)).round() / 100.0;
+        let position = |points: f64| (1e4 * (points / step - first) / (last - first)).round() / 100.0;
         let row = |&(place, standing): &(usize, &Standing)| {
-            let text = score(&standing.estimate);
+            let text = with_margin(&standing.estimate, scale);
             let [low, high] = standing.estimate.interval;
             let (score, margin) = text.trim().split_once(' ').unwrap_or_default();
             Row {
@@ -67,10 +72,10 @@ impl Chart {
                 score: score.to_owned(),
                 margin: margin.to_owned(),
                 flags: flags.of(&standing.name).collect(),
-                at: [low, standing.estimate.score, high].map(|share| position(100.0 * share)),
+                at: [low, standing.estimate.score, high].map(|score| position(scale.in_points(score))),
             }
         };
-        let ticks = (first as u32..=last as u32).map(|tick| f64::from(tick) * step);
+        let ticks = (first as i64..=last as i64).map(|tick| tick as f64 * step);
         Self {
             legend: flags.legend(shown.iter().map(|(_, standing)| &*standing.name)),
             ranks: shown
@@ -78,7 +83,7 @@ impl Chart {
                 .map(|tied| tied.iter().map(row).collect())
                 .collect(),
             ticks: ticks
-                .map(|percent| (position(percent), format!("{percent:.*}", usize::from(step < 1.0))))
+                .map(|points| (position(points), format!("{points:.places$}{}", scale.sign())))
                 .collect(),
         }
     }

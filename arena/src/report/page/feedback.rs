@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use minijinja::context;
 use serde::Serialize;
 
-use super::templates::render;
+use super::templates::{render, scale};
 use crate::analysis::details::{Details, EntryDetails};
 use crate::analysis::recording::Recording;
 use crate::classroom::mark::Mark;
-use crate::games::Info;
+use crate::games::{Info, Scale};
 use crate::tournament::{Results, Standing};
 
 /// A recorded game in which only the student's own seat can be told from the others.
@@ -75,6 +75,7 @@ fn scores(game: &Info, standing: &Standing, details: Option<&EntryDetails>) -> V
 
 pub(crate) struct Feedback<'a> {
     pub game: &'a Info,
+    pub scale: Scale,
     /// It is empty if the roster has none.
     pub name: &'a str,
     pub mark: &'a Mark,
@@ -125,9 +126,10 @@ impl Feedback<'_> {
         render(
             "feedback.html",
             context! {
-                game => self.game.name,
+                game => self.game.kind(),
                 title => self.game.title,
                 wins => self.game.wins,
+                scale => scale(self.scale),
                 name => self.name,
                 login => self.mark.login,
                 status => self.mark.status,

@@ -9,3 +9,4 @@ pub use chart::Chart;
 pub(crate) use feedback::{ClassAverages, Feedback, Replay, UnusedFile};
 pub use report::Report;
 pub use templates::render;
+pub(crate) use templates::scale;

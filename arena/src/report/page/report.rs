@@ -4,11 +4,11 @@ use minijinja::context;
 use serde_json::{Value, json};
 
 use super::chart::Chart;
-use super::templates::render;
+use super::templates::{render, scale};
 use crate::analysis::details::{Details, EntryDetails};
 use crate::analysis::evolve::Evolution;
 use crate::analysis::recording::Recording;
-use crate::games::Info;
+use crate::games::{Info, Scale};
 use crate::report::listing::local_time;
 use crate::report::notes;
 use crate::report::slow::{Flags, on_sharing};
@@ -56,9 +56,10 @@ impl Report<'_> {
         let samples = self.details.recordings.iter().filter(|recording| is_sample(&recording.id));
         let recordings: Vec<Recording> = samples.map(|recording| self.anonymised(recording)).collect();
         let data = json!({
-            "game": self.game.name,
+            "game": self.game.kind(),
             "names": shown.iter().map(|standing| &standing.name).collect::<Vec<_>>(),
             "leads": self.leads(&shown),
+            "places": results.scale().places(1),
             "recordings": recordings,
             "finale": self.details.finale.as_ref().map(|finale| self.anonymised(finale)),
         });
@@ -71,6 +72,7 @@ impl Report<'_> {
             context! {
                 title => self.game.title,
                 wins => self.game.wins,
+                scale => scale(results.scale()),
                 effort => self.game.effort,
                 benchmark => self.game.builtins[0].name,
                 count => results.standings.len(),
@@ -144,7 +146,7 @@ impl Report<'_> {
         })
     }
 
-    /// Each one's score less each other's in the games that they shared, in tenths of a point.
+    /// Each one's score less each other's in the games that they shared, in units of the last decimal place that is shown.
     fn leads(&self, shown: &[&Standing]) -> Vec<Vec<Option<i64>>> {
         let results = self.results;
         let tally = &results.tallies;
@@ -153,11 +155,14 @@ impl Report<'_> {
         let indices = indices
             .filter(|_| tally.matches > 0 && tally.pairs.iter().map(Vec::len).eq(0..results.entries.len()))
             .unwrap_or_default();
+        let scale = results.scale();
+        let steps =
+            scale.in_points(scale.difference(1.0)) * 10f64.powi(scale.places(1) as i32) / scale.full();
         let lead = |first: usize, second: usize| {
             let pair =
                 (first != second).then(|| tally.pair(first, second)).filter(|pair| pair.matches > 0)?;
             let games = pair.matches as f64 * results.games as f64 / tally.matches as f64;
-            Some((1e3 * (pair.wins[0] as f64 - pair.wins[1] as f64) / games).round() as i64)
+            Some((steps * (pair.wins[0] as f64 - pair.wins[1] as f64) / games).round() as i64)
         };
         indices.iter().map(|&first| indices.iter().map(|&second| lead(first, second)).collect()).collect()
     }
@@ -187,7 +192,7 @@ impl Report<'_> {
             json!({
                 "name": what,
                 "is_sampled": self.game.handicaps.is_some_and(|(handicap, _)| handicap == what),
-                "columns": columns.iter().map(shaded).collect::<Vec<_>>(),
+                "columns": columns.iter().map(|column| shaded(column, self.results.scale())).collect::<Vec<_>>(),
             })
         };
         by_facet.chain(by_handicap).filter(|(_, columns)| columns.len() > 1).map(group).collect()
@@ -219,9 +224,9 @@ impl Report<'_> {
 }
 
 /// Each score, with how far up its column it is, in percent.
-fn shaded((name, scores): &Column) -> Value {
-    let least = scores.iter().flatten().copied().fold(1.0, f64::min);
-    let most = scores.iter().flatten().copied().fold(0.0, f64::max);
-    let cell = |score: f64| (score, (100.0 * (score - least) / (most - least).max(0.02)).round());
+fn shaded((name, scores): &Column, scale: Scale) -> Value {
+    let least = scores.iter().flatten().copied().fold(f64::INFINITY, f64::min);
+    let spread = scores.iter().flatten().map(|score| score - least).fold(scale.difference(0.02), f64::max);
+    let cell = |score: f64| (score, (100.0 * (score - least) / spread).round());
     json!({"name": name, "cells": scores.iter().map(|score| score.map(cell)).collect::<Vec<_>>()})
 }

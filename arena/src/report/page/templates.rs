@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use minijinja::{AutoEscape, Environment, Value};
 
+use crate::games::Scale;
+
 macro_rules! assets {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("../../../assets/", $name)))),*] };
 }
@@ -19,16 +21,29 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     }
     let code = assets!(
         "page.css" "report.css" "room.css" "marks.css"
-        "dom.js" "scenes.js" "replay.js" "heat.js" "reveal.js" "report.js" "live.js" "feedback.js"
+        "dom.js" "scenes.js" "custom.js" "replay.js" "heat.js" "reveal.js" "report.js" "live.js" "feedback.js"
     );
     templates.add_global(
         "code",
         Value::from_iter(code.map(|(name, text)| (name, Value::from_safe_string(text.to_owned())))),
     );
     templates.add_filter("percent", |share: f64, places: usize| format!("{:.places$}", 100.0 * share));
+    // These two take a score or a difference, the page's scale, and the places that a percentage would get.
+    templates.add_filter("points", |score: f64, scale: &Value, places| scale_in(scale).number(score, places));
+    templates.add_filter("score", |score: f64, scale: &Value, places| scale_in(scale).text(score, places));
     templates.add_filter("grouped", crate::text::grouped);
     templates
 });
+
+/// A scale as a template takes it: its range, or none if the scores are shares of games won.
+pub(crate) fn scale(scale: Scale) -> Value {
+    Value::from_serialize((scale != Scale::Wins).then(|| scale.range()))
+}
+
+fn scale_in(range: &Value) -> Scale {
+    let end = |index| f64::try_from(range.get_item_by_index(index).ok()?).ok();
+    end(0).zip(end(1)).and_then(|(least, most)| Scale::points(least, most)).unwrap_or_default()
+}
 
 pub fn render(name: &str, context: impl serde::Serialize) -> String {
     TEMPLATES

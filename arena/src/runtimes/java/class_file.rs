@@ -16,6 +16,7 @@ pub(super) const POOL_COUNT: usize = 8;
 
 const PUBLIC: u16 = 0x0001;
 const PRIVATE: u16 = 0x0002;
+const STATIC_OR_SYNTHETIC: u16 = 0x1008;
 const INTERFACE_OR_ABSTRACT: u16 = 0x0600;
 
 pub(super) struct ClassFile {
@@ -28,7 +29,11 @@ pub(super) struct ClassFile {
     pub name: String,
     /// Its superclass and its interfaces.
     pub parents: Vec<String>,
+    /// Its constants `AUTHOR` and `GAME`, which may be empty.
     pub author: String,
+    pub game: String,
+    /// The name and the descriptor of each field that isn't static, if the class is called `View`.
+    pub view_fields: Option<Vec<(String, String)>>,
     /// Whether another class of its package can say `new It()`.
     pub has_plain_constructor: bool,
     /// Where each method's instructions stand.
@@ -77,6 +82,8 @@ impl ClassFile {
             name: String::new(),
             parents: Vec::new(),
             author: String::new(),
+            game: String::new(),
+            view_fields: None,
             has_plain_constructor: false,
             code: Vec::new(),
         };
@@ -98,10 +105,17 @@ impl ClassFile {
         let attribute = |member: &Member, name: &str| {
             member.attributes.iter().find(|(own, _)| is(*own, name)).map(|(_, place)| place.clone())
         };
-        let author = fields.iter().find(|field| is(field.name, "AUTHOR")).and_then(|field| {
+        let [author, game] = ["AUTHOR", "GAME"].map(|name| {
+            let field = fields.iter().find(|field| is(field.name, name))?;
             let string = class.constant(class.short_at(attribute(field, "ConstantValue")?.start)?, STRING)?;
             Some(lossy(class.text(class.short_at(string)?)?).into_owned())
         });
+        // No view has as many fields as are taken here, or names as long.
+        let own_fields = fields.iter().filter(|field| field.flags & STATIC_OR_SYNTHETIC == 0).take(100);
+        let start = |index| Some(lossy(class.text(index)?.chunks(100).next()?).into_owned());
+        let view_fields = own_fields.filter_map(|field| start(field.name).zip(start(field.descriptor)));
+        let view_fields =
+            (class.name.rsplit(['/', '$']).next() == Some("View")).then(|| view_fields.collect());
         let is_plain = |method: &Member| {
             is(method.name, "<init>") && is(method.descriptor, "()V") && method.flags & PRIVATE == 0
         };
@@ -114,7 +128,8 @@ impl ClassFile {
             cursor.skip(len)
         });
         let code = code.collect();
-        Some(Self { author: author.unwrap_or_default(), has_plain_constructor, code, ..class })
+        let [author, game] = [author, game].map(Option::unwrap_or_default);
+        Some(Self { author, game, view_fields, has_plain_constructor, code, ..class })
     }
 
     /// The oldest Java that can run it.

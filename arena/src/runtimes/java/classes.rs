@@ -3,21 +3,23 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::class_file::ClassFile;
+use crate::games::custom;
 
 /// Each game, and the interface that its strategies implement.
-pub(super) const INTERFACES: [(&str, &str); 5] = [
+pub(super) const INTERFACES: [(&str, &str); 6] = [
     ("truel", "Trueller"),
     ("truel", "Trueler"),
     ("duel", "arena/duel/Duellist"),
     ("maze", "arena/maze/MazePlayer"),
     ("peter", "arena/peter/PeterPlayer"),
+    (custom::STRATEGY, "arena/custom/GameStrategy"),
 ];
 
 /// Whether the arena has a class of this name, which counts in place of an author's copy.
 pub(super) fn is_the_arenas(name: &str) -> bool {
     ["Trueller", "Trueler", "TruelStatus", "TruelStatusBuilder", "module-info"]
         .contains(&name.split('$').next().unwrap_or(name))
-        || ["arena/duel/", "arena/maze/", "arena/peter/", "arena/host/"]
+        || ["arena/custom/", "arena/duel/", "arena/maze/", "arena/peter/", "arena/host/"]
             .iter()
             .any(|start| name.starts_with(start))
 }

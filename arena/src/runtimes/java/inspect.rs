@@ -8,6 +8,7 @@ use memchr::memmem;
 use super::class_file::{self, ClassFile};
 use super::classes::{Classes, INTERFACES};
 use super::jar::{self, Jar};
+use crate::games::custom::{self, Claim, View};
 use crate::linux::memory;
 use crate::runtimes::{CUT_SHORT, Declaration, NO_STRATEGY};
 use crate::text::{listed_up_to, printable};
@@ -75,6 +76,21 @@ impl Program {
         &self.classes.all[self.main]
     }
 
+    /// A view that can't be read here is checked when the entry is loaded.
+    fn claim(&self) -> Claim {
+        let declaration = |(name, descriptor): &(String, String)| {
+            let kinds = [("I", "int"), ("D", "double"), ("Z", "bool")];
+            let item = descriptor.strip_prefix('[');
+            let (_, kind) = kinds.into_iter().find(|(code, _)| *code == item.unwrap_or(descriptor))?;
+            Some(format!("{kind}[{}] {name};", item.map_or("", |_| "0")))
+        };
+        let needed = self.classes.needed_by(self.main).into_iter();
+        let views: Vec<_> = needed.filter_map(|index| self.classes.all[index].view_fields.as_ref()).collect();
+        let declared = views.first().filter(|_| views.len() == 1);
+        let declared = declared.and_then(|fields| fields.iter().map(declaration).collect::<Option<String>>());
+        Claim::new(&self.main().game, declared.and_then(|text| View::parse(&text).ok()))
+    }
+
     /// The oldest Java that can run it.
     pub fn java_version(&self) -> u16 {
         self.classes.all.iter().map(ClassFile::java_version).max().unwrap_or_default()
@@ -117,7 +133,11 @@ fn only_strategy(classes: &Classes) -> Result<usize, String> {
 pub(super) fn read_declaration(bytes: &[u8]) -> Result<Declaration, String> {
     let program = Program::read(bytes)?;
     Ok(Declaration {
-        game: program.game.to_owned(),
+        game: if program.game == custom::STRATEGY {
+            program.claim().to_string()
+        } else {
+            program.game.to_owned()
+        },
         author: printable(program.main().author.trim(), 256),
         package: simple_name(program.main()),
         language: "java",

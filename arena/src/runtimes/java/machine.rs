@@ -239,7 +239,7 @@ impl Machine {
     }
 }
 
-pub(super) fn load(snapshot: &File, game: &Info) -> Result<Calls, String> {
+pub(super) fn load(snapshot: &File, game: &Info, view: &str) -> Result<Calls, String> {
     let machine = MACHINE.get().ok_or("needs a JVM, which only a worker can start")?;
     let program = Program::in_snapshot(snapshot)?;
     let maker_name = format!("{}$ArenaMaker", program.main().name);
@@ -248,10 +248,10 @@ pub(super) fn load(snapshot: &File, game: &Info) -> Result<Calls, String> {
             redirect::renamed(&maker, &[(PLACEHOLDER, &program.main().name), (MAKER, &maker_name)])
         })
         .ok_or("has too long a name; shorten it")?;
-    // The host reads the game's name, and then each class's name and bytes, the maker's first. Each has its length before it.
+    // The host reads the game's name and its view, and then each class's name and bytes, the maker's first. Each has its length before it.
     let mut message = Vec::new();
     let mut add = |bytes: &[u8]| message.extend([&(bytes.len() as u32).to_be_bytes(), bytes].concat());
-    [game.name.as_bytes(), maker_name.as_bytes(), &maker].into_iter().for_each(&mut add);
+    [game.name.as_bytes(), view.as_bytes(), maker_name.as_bytes(), &maker].into_iter().for_each(&mut add);
     for class in program.classes.all.iter().filter(|class| !is_the_arenas(&class.name)) {
         add(class.name.as_bytes());
         add(&redirect::to_seat(class));

@@ -39,6 +39,8 @@ pub(super) const JAR: Runtime = Runtime {
     shows_source: true,
     loader: Loader::Machine { find: jdk::find_for, start: machine::start, load: machine::load },
     method_name: |name| name.to_lower_camel_case(),
+    line_of: |_, _| None,
+    uses_own_generator: |_| false,
     // The JVM looks in these for the user's name, and `java.awt` for the user's settings.
     seeks: |path| {
         [&b"/etc/passwd"[..], b"/etc/nsswitch.conf"].contains(&path)
@@ -50,6 +52,7 @@ pub(super) const JAR: Runtime = Runtime {
         extensions: &["java"],
         name_taken_by: |_| None,
         starter_files: sources::starter_files,
+        rules: None,
     }],
     is_project: |_| false,
     is_generated: |path| has_extension(&path.to_string_lossy(), &["class", "jar"]),

@@ -2,6 +2,7 @@
 
 use crate::games::Info;
 use crate::runtimes::runtime::StarterFiles;
+use crate::runtimes::starter::{Style, on_length};
 use crate::runtimes::tools::{starter_of, texts};
 
 pub(super) const MAIN_FILE: &str = "Strategy.java";
@@ -12,24 +13,40 @@ pub(super) const API: &[(&str, &str)] = texts! { "api":
     "arena/maze/Move.java" "arena/maze/Places.java" "arena/maze/Player.java" "arena/maze/Rotation.java"
     "arena/maze/Slide.java" "arena/maze/Tile.java" "arena/peter/Card.java" "arena/peter/Draw.java"
     "arena/peter/DropOut.java" "arena/peter/PeterPlayer.java" "arena/peter/PeterStatus.java"
-    "arena/peter/PeterStatusBuilder.java"
+    "arena/peter/PeterStatusBuilder.java" "arena/custom/GameStrategy.java"
 };
 pub(super) const HOST: &[(&str, &str)] = texts! { "host":
     "ArenaHost.java" "ArenaTruelSeats.java" "arena/host/AdaptedSeats.java" "arena/host/Adapter.java"
     "arena/host/BadAnswer.java" "arena/host/DuelAdapter.java" "arena/host/EntryLoader.java"
     "arena/host/Faults.java" "arena/host/Luck.java" "arena/host/Maker.java" "arena/host/MazeAdapter.java"
     "arena/host/PeterAdapter.java" "arena/host/Placeholder.java" "arena/host/SeatRandom.java"
-    "arena/host/Seats.java" "arena/host/SharedRandom.java"
+    "arena/host/Seats.java" "arena/host/SharedRandom.java" "arena/host/CustomAdapter.java"
 };
 const STARTERS: &[(&str, &str)] = texts! { "starters":
     "duel/Strategy.java" "duel/StrategyTest.java" "maze/Strategy.java" "maze/StrategyTest.java"
     "peter/Strategy.java" "peter/StrategyTest.java" "truel/Strategy.java" "truel/StrategyTest.java"
+    "custom/Strategy.java" "custom/StrategyTest.java"
+};
+
+const STYLE: Style = Style {
+    keywords: "abstract assert boolean break byte case catch char class const continue default do double else enum extends \
+               false final finally float for goto if implements import instanceof int interface long native new null package \
+               private protected public return short static strictfp super switch synchronized this throw throws transient \
+               true try void volatile while",
+    field: |name, field| {
+        let kind = ["int", "double", "boolean"][field.kind as usize];
+        let list = format!("{kind}[] {name} = {{}};{}", on_length(field, " //"));
+        field.most.map_or(format!("{kind} {name};"), |_| list)
+    },
 };
 
 /// The API lies beside the strategy, so `javac Strategy.java` and any IDE find it without a setting.
 pub(super) fn starter_files(_name: &str, author: &str, game: &Info) -> Result<StarterFiles, String> {
     let mut files = starter_of(STARTERS, MAIN_FILE, author, game);
-    let folder = format!("arena/{}/", game.name);
+    if let Some(facts) = game.custom() {
+        files.iter_mut().for_each(|(_, text)| *text = STYLE.fill(text, facts));
+    }
+    let folder = format!("arena/{}/", game.kind());
     let is_own =
         |path: &str| if game.name == "truel" { !path.contains('/') } else { path.starts_with(&folder) };
     let common = [("Makefile", include_str!("starters/Makefile")), (".gitignore", "*.class\n")];

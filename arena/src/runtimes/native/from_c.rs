@@ -11,8 +11,8 @@ use crate::runtimes::compiler::{self, Compiler, SourceFile, Sources};
 use crate::runtimes::tools::{first_line, has_extension, tool};
 
 const CPP: [&str; 3] = ["cc", "cpp", "cxx"];
-const EXPORT_MACROS: [&str; 4] =
-    ["ARENA_TRUELLER", "ARENA_DUELLIST", "ARENA_MAZE_PLAYER", "ARENA_PETER_PLAYER"];
+const EXPORT_MACROS: [&str; 5] =
+    ["ARENA_STRATEGY", "ARENA_TRUELLER", "ARENA_DUELLIST", "ARENA_MAZE_PLAYER", "ARENA_PETER_PLAYER"];
 const OUTPUT: &str = ".plugin.so";
 
 pub(super) const COMPILER: Compiler = Compiler {

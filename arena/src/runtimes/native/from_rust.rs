@@ -11,8 +11,14 @@ use crate::runtimes::tools::has_extension;
 use crate::text::{listed_up_to, printable};
 
 const MANIFEST: &str = "Cargo.toml";
-const EXPORT_MACROS: [&str; 4] =
-    ["export_trueller", "export_duellist", "export_maze_player", "export_peter_player"];
+const EXPORT_MACROS: [&str; 6] = [
+    "export_game",
+    "export_strategy",
+    "export_trueller",
+    "export_duellist",
+    "export_maze_player",
+    "export_peter_player",
+];
 const OUTPUT: &str = ".plugin.so";
 
 pub(super) const COMPILER: Compiler = Compiler {

@@ -4,8 +4,10 @@
 use object::Endianness;
 use object::elf::{self, FileHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, Sym};
+use plugin_api::abi::custom::{DECLARATION_BYTES, VIEW_SYMBOL};
 use plugin_api::abi::{REVISION, Record};
 
+use crate::games::custom::{self, Claim, View};
 use crate::runtimes::runtime::{CUT_SHORT, Declaration, EMPTY};
 use crate::runtimes::tools::has_extension;
 use crate::text::printable;
@@ -90,7 +92,8 @@ fn processor_name(machine: u16) -> &'static str {
 
 /// Reads the record of a whole file that passed [`check_head`].
 pub(super) fn read_declaration(bytes: &[u8]) -> Result<Declaration, String> {
-    let record = find_record(bytes)?;
+    let record = exported(bytes, Record::SYMBOL)?.get(..size_of::<Record>()).ok_or(CUT_SHORT)?;
+    let record: Record = bytemuck::pod_read_unaligned(record);
     if record.magic != Record::MAGIC || record.revision == 0 {
         return Err(CUT_SHORT.into());
     }
@@ -104,8 +107,14 @@ pub(super) fn read_declaration(bytes: &[u8]) -> Result<Declaration, String> {
         let bytes = field.split(|&byte| byte == 0).next().unwrap_or_default();
         printable(String::from_utf8_lossy(bytes).trim(), 256)
     };
+    let game = text(&record.game);
     Ok(Declaration {
-        game: text(&record.game),
+        // The arena's own strategies fit any game, but a file could misread a view unless it says which it has.
+        game: if game == custom::STRATEGY || Claim::parse(&game).is_some() {
+            claim(bytes)?.to_string()
+        } else {
+            game
+        },
         author: text(&record.author),
         // Only cargo gives a package its name.
         language: if record.crate_name[0] == 0 { "c" } else { "rust" },
@@ -114,7 +123,18 @@ pub(super) fn read_declaration(bytes: &[u8]) -> Result<Declaration, String> {
     })
 }
 
-fn find_record(bytes: &[u8]) -> Result<Record, String> {
+fn claim(bytes: &[u8]) -> Result<Claim, String> {
+    let declared = exported(bytes, VIEW_SYMBOL).map_err(|_| "has no View; declare it as arena new does")?;
+    let declared = declared[..declared.len().min(DECLARATION_BYTES)].split(|&byte| byte == 0).next();
+    let declared = String::from_utf8_lossy(declared.unwrap_or_default());
+    let (game, view) = declared.rsplit_once(':').ok_or(CUT_SHORT)?;
+    let view = View::parse(view)
+        .map_err(|problem| format!("has a changed View: {problem}; copy it from a new project"))?;
+    Ok(Claim::new(game, Some(view)))
+}
+
+/// The bytes from an exported symbol to the end of its segment.
+fn exported<'a>(bytes: &'a [u8], name: &str) -> Result<&'a [u8], String> {
     let damaged = |_: object::Error| CUT_SHORT.to_owned();
     let order = Endianness::Little;
     let header = FileHeader64::<Endianness>::parse(bytes).map_err(damaged)?;
@@ -130,7 +150,7 @@ fn find_record(bytes: &[u8]) -> Result<Record, String> {
     // Comparing in place keeps the search linear, however long a file makes its names.
     let names = sections.section(symbols.string_section()).ok();
     let names = names.and_then(|names| names.data(order, bytes).ok()).unwrap_or_default();
-    let wanted = format!("{}\0", Record::SYMBOL);
+    let wanted = format!("{name}\0");
     let symbol = symbols.iter().find(|symbol| {
         let name = names.get(symbol.st_name(order) as usize..).unwrap_or_default();
         !symbol.is_undefined(order) && name.starts_with(wanted.as_bytes())
@@ -147,9 +167,9 @@ fn find_record(bytes: &[u8]) -> Result<Record, String> {
     let mut loaded = segments.iter().filter(|segment| segment.p_type(order) == elf::PT_LOAD);
     let record = loaded.find_map(|segment| {
         let start = symbol.st_value(order).checked_sub(segment.p_vaddr(order))?;
-        segment.data(order, bytes).ok()?.get(start as usize..)?.get(..size_of::<Record>())
+        segment.data(order, bytes).ok()?.get(start as usize..).filter(|rest| !rest.is_empty())
     });
-    record.map(bytemuck::pod_read_unaligned).ok_or_else(|| CUT_SHORT.into())
+    record.ok_or_else(|| CUT_SHORT.into())
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use crate::runtimes::runtime::TOO_LARGE_TO_LOAD;
 
 /// The library is never unloaded. `dlopen` knows a library by its path, so `file` must stay open if this process
 /// loads others.
-pub(super) fn load(file: &File, game: &Info) -> Result<Calls, String> {
+pub(super) fn load(file: &File, game: &Info, _view: &str) -> Result<Calls, String> {
     // SAFETY: nothing makes foreign code safe. Either this process is a confined worker, or the
     // user chose to trust the plugin.
     let library = unsafe { Library::open(Some(memory::path_of(file)), RTLD_NOW | RTLD_LOCAL) };

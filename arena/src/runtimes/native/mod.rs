@@ -29,6 +29,8 @@ pub(super) static RUNTIME: Runtime = Runtime {
     shows_source: false,
     loader: Loader::Library(load::load),
     method_name: str::to_owned,
+    line_of: |_, _| None,
+    uses_own_generator: |_| false,
     // The loader tries each folder that a plugin names for its libraries.
     seeks: |path| path.windows(3).any(|part| part == b".so"),
     languages: starter::LANGUAGES,

@@ -1,5 +1,6 @@
 //! Reads what a Python file declares from its text. It touches nothing, and runs none of the file's code.
 
+use crate::games::custom::{self, Claim, View};
 use crate::runtimes::compiler::{MAX_SOURCE_BYTES, too_large};
 use crate::runtimes::tools::words;
 use crate::runtimes::{CUT_SHORT, Declaration, EMPTY, NO_STRATEGY};
@@ -27,15 +28,15 @@ pub(super) fn read_declaration(bytes: &[u8]) -> Result<Declaration, String> {
         format!("{NO_STRATEGY}; write its class at the left margin as class Mine(Trueller), or with its game's base class")
     })?;
     Ok(Declaration {
-        game: game.to_owned(),
-        author: printable(source.lines().find_map(author_in).unwrap_or_default().trim(), 256),
+        game,
+        author: printable(constant(&source, "AUTHOR").trim(), 256),
         package: String::new(),
         language: "python",
         debug: false,
     })
 }
 
-fn game_of(source: &str) -> Option<&'static str> {
+fn game_of(source: &str) -> Option<String> {
     let from_each_line =
         [source].into_iter().chain(source.match_indices("\nclass ").map(|(at, _)| &source[at + 1..]));
     let headers = from_each_line.filter_map(|rest| rest.strip_prefix("class "));
@@ -45,30 +46,91 @@ fn game_of(source: &str) -> Option<&'static str> {
     });
     let renamed =
         words(source).zip(words(source).skip(1)).filter(|&(_, next)| next == "as").map(|(name, _)| name);
-    parents
-        .chain(renamed)
-        .find_map(|parent| BASES.iter().find(|(_, base)| *base == parent))
-        .map(|(game, _)| *game)
+    let parents: Vec<&str> = parents.chain(renamed).collect();
+    if let Some((game, _)) = parents.iter().find_map(|parent| BASES.iter().find(|(_, base)| base == parent)) {
+        return Some(game.to_string());
+    }
+    // Many a script has classes of these two names, so they count only beside the arena's package. A strategy may have a copy
+    // of the rules in it, to look ahead with.
+    let builds_on = |base| parents.contains(&base) && words(source).any(|word| word == "arena");
+    if builds_on("Strategy") {
+        return Some(Claim::new(&constant(source, "GAME"), view_in(source)).to_string());
+    }
+    builds_on("Game").then(|| custom::RULES.to_owned())
+}
+
+/// The fields of the class `View`, if it has one whose types are all plain to see.
+fn view_in(source: &str) -> Option<View> {
+    let is_header = |line: &&str| words(line).take(2).eq(["class", "View"]) && line.starts_with("class");
+    let mut lines = source.lines().skip_while(|line| !is_header(line));
+    lines.next()?;
+    let lines =
+        lines.map(|line| line.split('#').next().unwrap_or(line)).filter(|line| !line.trim().is_empty());
+    let body = lines.take_while(|line| line.starts_with([' ', '\t']) && !line.trim_start().starts_with('@'));
+    let body = Vec::from_iter(body.take_while(|line| !line.trim_start().starts_with("def "))).join("\n");
+    // Every other part is inside a docstring.
+    let fields = body.split("\"\"\"").step_by(2).flat_map(str::lines).filter_map(|line| line.split_once(':'));
+    let declaration = |(name, kind): (&str, &str)| {
+        let kind = Vec::from_iter(words(kind.split('=').next()?));
+        let (item, most) = match kind[..] {
+            [item] => (item, ""),
+            ["list" | "List", item] => (item, "0"),
+            ["Annotated", "list" | "List", item, most] => (item, most),
+            _ => return None,
+        };
+        Some(format!("{}[{most}] {name};", item.replace("float", "double")))
+    };
+    View::parse(&fields.map(declaration).collect::<Option<String>>()?).ok()
+}
+
+/// The line of the method or the class with this name, or else the first line that gives it a type or a value.
+pub(super) fn line_of(bytes: &[u8], name: &str) -> Option<usize> {
+    let source = decoded(bytes);
+    let lines = || (1..).zip(source.lines().map(str::trim_start));
+    let declares =
+        |line: &str| ["def", "class"].iter().any(|keyword| words(line).take(2).eq([*keyword, name]));
+    let sets =
+        |line: &str| line.strip_prefix(name).is_some_and(|rest| rest.trim_start().starts_with([':', '=']));
+    let found = lines().find(|(_, line)| declares(line) && !line.starts_with('#'));
+    found
+        .or(lines().find(|(_, line)| sets(line)))
+        .or(lines().find(|(_, line)| line.strip_prefix("self.").is_some_and(sets)))
+        .map(|(number, _)| number)
+}
+
+/// The text of a constant at the left margin. It is empty if there is none.
+fn constant(source: &str, name: &str) -> String {
+    source.lines().find_map(|line| text_in(line, name)).unwrap_or_default()
 }
 
 /// The text in a line like `AUTHOR = "Your Name"`.
-fn author_in(line: &str) -> Option<String> {
-    let (name, value) = line.strip_prefix("AUTHOR")?.split_once('=')?;
+fn text_in(line: &str, constant: &str) -> Option<String> {
+    let (name, value) = line.strip_prefix(constant)?.split_once('=')?;
     let value = value.trim_start();
     let quote = value.chars().next().filter(|&quote| "\"'".contains(quote))?;
-    let is_author = name.trim().is_empty() || name.trim_start().starts_with(':');
+    let is_meant = name.trim().is_empty() || name.trim_start().starts_with(':');
     let mut characters = value.strip_prefix(&quote.to_string().repeat(3)).unwrap_or(&value[1..]).chars();
     let text = std::iter::from_fn(|| match characters.next()? {
         '\\' => characters.next(),
         character => Some(character).filter(|&character| character != quote),
     });
-    is_author.then(|| text.collect())
+    is_meant.then(|| text.collect())
 }
 
 pub(super) fn may_have_own_luck(bytes: &[u8]) -> bool {
     let source = decoded(bytes);
     let code = source.lines().filter(|line| line.contains("import") || line.contains("random."));
     code.flat_map(words).any(|word| OWN_LUCK.contains(&word))
+}
+
+pub(super) fn uses_random(bytes: &[u8]) -> bool {
+    let is_import = |line: &&str| matches!(words(line).next(), Some("import" | "from"));
+    decoded(bytes)
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'))
+        .filter(is_import)
+        .flat_map(words)
+        .any(|word| word == "random")
 }
 
 #[cfg(test)]

@@ -79,7 +79,7 @@ pub(super) fn command(
     // A project's entry has its folder's name.
     let file_name =
         start.file_name.rsplit('/').next().filter(|name| has_extension(name, &["py"])).unwrap_or(MAIN_FILE);
-    let settings: [(&str, &dyn ToString); 13] = [
+    let settings: [(&str, &dyn ToString); 14] = [
         ("questions", &questions.as_raw_fd()),
         ("replies", &replies.as_raw_fd()),
         ("source", &source.into_raw_fd()),
@@ -88,6 +88,7 @@ pub(super) fn command(
         ("answer_size", &sizes[2]),
         ("futex", &libc::SYS_futex),
         ("game", &start.game),
+        ("view", &start.view),
         ("file_name", &file_name),
         ("clock_shift", &start.clock_shift),
         ("is_attended", &start.is_attended),

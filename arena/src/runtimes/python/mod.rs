@@ -23,6 +23,8 @@ pub(super) const RUNTIME: Runtime = Runtime {
     shows_source: true,
     loader: Loader::Interpreter { find: interpreter::find_for, command: interpreter::command },
     method_name: str::to_owned,
+    line_of: inspect::line_of,
+    uses_own_generator: inspect::uses_random,
     seeks: |_| false,
     languages: &[Language {
         name: "python",
@@ -30,6 +32,7 @@ pub(super) const RUNTIME: Runtime = Runtime {
         extensions: &["py"],
         name_taken_by: |_| None,
         starter_files: sources::starter_files,
+        rules: Some(sources::RULES),
     }],
     is_project: |_| false,
     // A virtual environment may be in a project.

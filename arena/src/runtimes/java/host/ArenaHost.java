@@ -1,4 +1,5 @@
 import arena.host.AdaptedSeats;
+import arena.host.CustomAdapter;
 import arena.host.DuelAdapter;
 import arena.host.EntryLoader;
 import arena.host.Faults;
@@ -25,20 +26,20 @@ public final class ArenaHost {
     private ArenaHost() {
     }
 
-    /** Loads an entry. The message has the game's name, and then each class's name and bytes. */
+    /** Loads an entry. The message has the game's name and view, and then each class's name and bytes. */
     static boolean load(ByteBuffer message, ByteBuffer reportMemory) {
         report = reportMemory.order(ByteOrder.LITTLE_ENDIAN);
         try {
             String game = new String(EntryLoader.next(message), StandardCharsets.UTF_8);
-            new EntryLoader(message).loadStrategy();
-            seats = seatsFor(game);
+            String view = new String(EntryLoader.next(message), StandardCharsets.UTF_8);
+            seats = seatsFor(game, view, new EntryLoader(message).loadStrategy());
             return true;
         } catch (Throwable thrown) {
             return fail(thrown, " while loading");
         }
     }
 
-    private static Seats seatsFor(String game) {
+    private static Seats seatsFor(String game, String view, Class<?> strategy) {
         switch (game) {
             case "truel":
                 return new ArenaTruelSeats();
@@ -48,6 +49,8 @@ public final class ArenaHost {
                 return new AdaptedSeats(new MazeAdapter());
             case "peter":
                 return new AdaptedSeats(new PeterAdapter());
+            case "custom":
+                return new AdaptedSeats(new CustomAdapter(strategy, view));
             default:
                 throw new UnsupportedOperationException("Java can't play " + game);
         }

@@ -42,11 +42,11 @@ def as_int(answer: object, expected: str) -> int:
         number = index(answer)  # type: ignore[arg-type]  # Finding out the type is the point.
     except TypeError:
         cause = ", perhaps because a `return` is missing" if answer is None else ""
-        raise BadAnswer(f"returned {_describe(answer)}{cause}; return {expected}") from None
+        raise BadAnswer(f"returned {describe_value(answer)}{cause}; return {expected}") from None
     return number if -(2**31) <= number < 2**31 else 2**31 - 1
 
 
-def _describe(value: object) -> str:
+def describe_value(value: object) -> str:
     # Other types are only named, because their `repr` may be long, or be the student's own code.
     if value is None or type(value) in (bool, float):
         return repr(value)
@@ -121,7 +121,7 @@ def _numbers_of(choice: object) -> list[int]:
     if isinstance(choice, Move):
         raise BadAnswer("returned a Move, which doesn't say where to walk; return move.to(place)")
     if not isinstance(choice, Choice):
-        raise BadAnswer(f"returned {_describe(choice)}; return move.to(place), or None to pass")
+        raise BadAnswer(f"returned {describe_value(choice)}; return move.to(place), or None to pass")
     return [
         *_parts_of(choice.slide, 2, "slide", "a Slide(index, direction)"),
         *_parts_of((choice.rotation,), 1, "rotation", "a Rotation"),
@@ -184,12 +184,12 @@ def _arranged(strategy: Any, game: PeterStatus, rng: Rng) -> bytes:
     # Returning the very list that it was given is needless, but does what the student meant.
     if returned is not None and returned is not hand:
         raise BadAnswer(
-            f"returned {_describe(returned)} from arrange, which must reorder `hand` in place; "
+            f"returned {describe_value(returned)} from arrange, which must reorder `hand` in place; "
             "write `hand[:] = new_order`, and return nothing"
         )
     if len(hand) != size:
         raise BadAnswer(f"changed the size of its hand from {size} to {len(hand)}; only reorder the cards")
     for card in hand:
         if not isinstance(card, Card):
-            raise BadAnswer(f"put {_describe(card)} in its hand; only reorder the cards")
+            raise BadAnswer(f"put {describe_value(card)} in its hand; only reorder the cards")
     return bytes([card._code for card in hand])

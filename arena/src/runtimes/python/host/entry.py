@@ -11,7 +11,8 @@ MODULE_NAME = "strategy"
 
 
 def load(source: str, file_name: str, base: type) -> type:
-    """Runs the source, and gives its one strategy."""
+    """Runs the source, and gives its one class that builds on `base`."""
+    one, several = ("game", "games") if base.__name__ == "Game" else ("strategy", "strategies")
     module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
     module.__file__ = file_name
     # Python 3.9 can't work out an annotation such as `int | None`, so there it inherits this file's `__future__`.
@@ -23,10 +24,10 @@ def load(source: str, file_name: str, base: type) -> type:
     strategies = [found for found in strategies if not set(found.__subclasses__()) & set(strategies)]
     strategies = [found for found in strategies if not found.__name__.startswith("_")] or strategies
     if not strategies:
-        raise BadAnswer(f"has no strategy; write its class at the left margin, as class Mine({base.__name__})")
+        raise BadAnswer(f"has no {one}; write its class at the left margin, as class Mine({base.__name__})")
     if len(strategies) > 1:
         names = " and ".join(found.__name__ for found in strategies)
-        raise BadAnswer(f"has several strategies, {names}; start the names of all but one with an underscore")
+        raise BadAnswer(f"has several {several}, {names}; start the names of all but one with an underscore")
     missing = sorted(getattr(strategies[0], "__abstractmethods__", ()))
     if missing:
         fix = "check its spelling, and that it is indented inside the class"

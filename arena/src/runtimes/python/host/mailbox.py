@@ -76,6 +76,12 @@ class Mailbox:
             _PANIC.pack_into(self._replies, start + index * _PANIC.size, question, denied, _failure(text))
         self.head[PANICS] = len(panics)
 
+    def write_in_place(self, answer: bytes) -> None:
+        """Writes the only answer of a batch, after its length."""
+        start = _ANSWERS_START + 8
+        self._replies[_ANSWERS_START:start] = len(answer).to_bytes(8, "little")
+        self._replies[start : start + len(answer)] = answer
+
     def question_number(self) -> tuple[int, int]:
         """It differs from each question to the next."""
         return self._answered, self.head[PROGRESS]

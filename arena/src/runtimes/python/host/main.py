@@ -5,8 +5,11 @@ from __future__ import annotations
 import builtins
 import gc
 import os
+import signal
 import sys
-from typing import NoReturn
+from collections.abc import Callable
+from types import FrameType
+from typing import NoReturn, TypeVar
 
 from . import denied, entry, luck, seats
 from .mailbox import COUNTS, CRASH_NOTE, DENIED, OUT_OF_MEMORY, PROGRESS, SLOTS, Mailbox, hide_memory
@@ -15,6 +18,10 @@ from .mailbox import COUNTS, CRASH_NOTE, DENIED, OUT_OF_MEMORY, PROGRESS, SLOTS,
 _CALLS = (0, 1, 2, 3, 1)
 # The objects of more games than this would outgrow the processor's cache, and these already fill a batch.
 _MOST_SLOTS = 2048
+# How often a teacher's rules say which line they are on.
+_NOTE_SECONDS = 0.25
+
+_Ready = TypeVar("_Ready")
 
 
 class Worker:
@@ -32,9 +39,9 @@ class Worker:
         self.mailbox.head[CRASH_NOTE] = OUT_OF_MEMORY
         os._exit(1)
 
-    def load(self, source: str, game: str) -> seats.Lane:
+    def load(self, source: str, game: str, make_ready: Callable[[type], _Ready]) -> _Ready:
         try:
-            make = entry.load(source, self.file_name, seats.BASES[game])
+            ready = make_ready(entry.load(source, self.file_name, seats.BASES[game]))
         except MemoryError:
             self.end_for_want_of_memory()
         except BaseException as error:
@@ -45,7 +52,33 @@ class Worker:
         # What is here now stays for good, so the collector needn't look at it again.
         gc.freeze()
         self.mailbox.head[SLOTS] = min(self.mailbox.capacity, _MOST_SLOTS)
-        return seats.lane_for(game, make, self.mailbox, luck.SEAT)
+        return ready
+
+    def serve_rules(self, source: str, game: str) -> NoReturn:
+        """A batch for a teacher's rules is one question, whose answer is written in place."""
+        from .rules import Table
+
+        mailbox = self.mailbox
+        signal.signal(signal.SIGVTALRM, self.note_line)
+        signal.setitimer(signal.ITIMER_VIRTUAL, _NOTE_SECONDS, _NOTE_SECONDS)
+        table = self.load(source, game, lambda rules: Table(rules, mailbox, luck.SEAT))
+        while True:
+            mailbox.reply_and_wait()
+            try:
+                mailbox.write_in_place(table.answer(mailbox.question_head[COUNTS].tolist().index(1)))
+            except MemoryError:
+                self.end_for_want_of_memory()
+            except BaseException as error:
+                denied.note_error(error, self.note_denied)
+                text = entry.describe(error, self.file_name)
+                mailbox.write_answers(bytearray(), [(0, self.latest_denied[0], text)])
+
+    def note_line(self, _signal: int, frame: FrameType | None) -> None:
+        """Says where the rules are. The arena reads that if they never come back."""
+        while frame and frame.f_code.co_filename != self.file_name:
+            frame = frame.f_back
+        if frame:
+            self.mailbox.set_failure(f"at {self.file_name}:{frame.f_lineno}")
 
     def answer_batch(self, lane: seats.Lane) -> None:
         mailbox, head = self.mailbox, self.mailbox.head
@@ -94,7 +127,10 @@ def serve(settings: dict[str, str]) -> NoReturn:
             hide_memory()
     worker.mailbox.reply_and_wait()
 
-    lane = worker.load(source, settings["game"])
+    game, mailbox = settings["game"], worker.mailbox
+    if game == "custom-rules":
+        worker.serve_rules(source, game)
+    lane = worker.load(source, game, lambda make: seats.lane_for(game, settings["view"], make, mailbox, luck.SEAT))
     while True:
         worker.mailbox.reply_and_wait()
         worker.answer_batch(lane)

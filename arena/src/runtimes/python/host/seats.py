@@ -6,7 +6,7 @@ from collections.abc import Callable
 from struct import Struct, calcsize
 from typing import Any
 
-from arena import Duellist, MazePlayer, PeterPlayer, Rng, Trueller, TruelStatus
+from arena import Duellist, Game, MazePlayer, PeterPlayer, Rng, Strategy, Trueller, TruelStatus
 
 from . import adapters
 from .mailbox import PROGRESS, Mailbox
@@ -15,13 +15,25 @@ from .mailbox import PROGRESS, Mailbox
 # the list. Before each question, its number goes into the mailbox.
 Lane = Callable[[int, int, int, "list[bytes]"], None]
 
-BASES: dict[str, type] = {"truel": Trueller, "duel": Duellist, "maze": MazePlayer, "peter": PeterPlayer}
+BASES: dict[str, type] = {
+    "truel": Trueller,
+    "duel": Duellist,
+    "maze": MazePlayer,
+    "peter": PeterPlayer,
+    "custom": Strategy,
+    "custom-rules": Game,
+}
 
 _TICKET = Struct("<IIQ")
 _TRUEL_ANSWER = Struct("<i4x")
 
 
-def lane_for(game: str, make: Callable[[], Any], mailbox: Mailbox, rng: Rng) -> Lane:
+def lane_for(game: str, view: str, make: Callable[[], Any], mailbox: Mailbox, rng: Rng) -> Lane:
+    if game == "custom":
+        # The modules that this needs would slow the start of every other game's workers.
+        from . import custom
+
+        return custom.lane_for(view, make, mailbox, rng)
     if game == "truel":
         return _truel_lane(make, mailbox, rng)
     adapter = {"duel": adapters.duel, "maze": adapters.maze, "peter": adapters.peter}[game]

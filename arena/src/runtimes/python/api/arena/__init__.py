@@ -1,5 +1,6 @@
 """All that a strategy needs. Import each name from here, as in `from arena import Rng, Trueller`."""
 
+from .custom import Game, Strategy
 from .duel import Duellist, DuelStatus
 from .maze import Choice, MazePlayer, MazeState, Move, Player
 from .maze_board import Board, Places
@@ -18,6 +19,7 @@ __all__ = [
     "DropOut",
     "DuelStatus",
     "Duellist",
+    "Game",
     "MazePlayer",
     "MazeState",
     "Move",
@@ -28,6 +30,7 @@ __all__ = [
     "Rng",
     "Rotation",
     "Slide",
+    "Strategy",
     "Tile",
     "TruelStatus",
     "Trueller",

@@ -36,9 +36,10 @@ public final class EntryLoader extends ClassLoader {
     }
 
     /** Sets the strategy's static fields now, so that their time and any fault count as loading. */
-    public void loadStrategy() throws ClassNotFoundException {
-        Class.forName(maker.substring(0, maker.lastIndexOf('$')), true, this);
+    public Class<?> loadStrategy() throws ClassNotFoundException {
+        Class<?> strategy = Class.forName(maker.substring(0, maker.lastIndexOf('$')), true, this);
         Class.forName(maker, true, this);
+        return strategy;
     }
 
     @Override

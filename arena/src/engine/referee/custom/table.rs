@@ -1,0 +1,154 @@
+//! The [`Game`] that one referee plays a teacher's rules through. Unlike any other it isn't pure: it advances its games by
+//! asking a worker. Once the rules have failed it ends every game, and the referee's owner reports the failure.
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use plugin_api::Rng;
+use plugin_api::abi::custom::StrategyAnswer;
+
+use crate::engine::custom::{Position, RulesWorker, Trouble};
+use crate::games::custom::{self, ANY_STRATEGY, CHOOSE, Event, Facts};
+use crate::games::{
+    Audience, BadOption, Counts, Format, Game, Info, MAX_SEATS, Options, Purpose, Scratch, SeatRef, Step,
+};
+
+pub(super) struct Table {
+    pub facts: Arc<Facts>,
+    pub format: Format,
+    /// It is there whenever the referee plays.
+    pub worker: Mutex<Option<RulesWorker>>,
+    /// All of a game's tables share it.
+    pub trouble: Arc<OnceLock<Trouble>>,
+}
+
+impl Table {
+    pub fn worker(&self) -> MutexGuard<'_, Option<RulesWorker>> {
+        self.worker.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Returns whether the rules are still sound afterwards.
+    fn ask_rules(&self, ask: impl FnOnce(&mut RulesWorker) -> Result<(), Trouble>) -> bool {
+        if self.trouble.get().is_some() {
+            return false;
+        }
+        let asked = ask(self.worker().as_mut().expect("a referee has one while it plays"));
+        asked.map_err(|trouble| self.trouble.set(trouble)).is_ok()
+    }
+}
+
+fn next_step(game: &mut Position, is_sound: bool) -> Step {
+    if !is_sound {
+        game.abandon();
+    }
+    game.outcome
+        .map_or(Step::ask(CHOOSE, game.to_ask()), |outcome| Step::over(outcome.winners, outcome.ending))
+}
+
+impl Game for Table {
+    const INFO: &'static Info = ANY_STRATEGY;
+    const HAS_SCORES: bool = true;
+
+    type PerSeat<T: Copy + Default + Send> = [T; MAX_SEATS];
+    type Deal = ();
+    type State = Position;
+    type Event = Event;
+
+    fn configure(_options: &Options, _purpose: Purpose) -> Result<Self, BadOption> {
+        unreachable!("a table is made by its CustomGame")
+    }
+
+    fn format(&self) -> &Format {
+        &self.format
+    }
+
+    #[inline]
+    fn view_size(&self) -> usize {
+        self.facts.view.question_size(self.facts.most_moves)
+    }
+
+    #[inline]
+    fn answer_size(&self) -> usize {
+        size_of::<StrategyAnswer>()
+    }
+
+    /// Nothing is public, since only the rules know which of their draws are secrets.
+    fn deal(&self, _variant: usize, _public: Rng) {}
+
+    fn start(&self, (): &(), hidden: Rng) -> Position {
+        Position::new(hidden)
+    }
+
+    #[inline]
+    fn view(&self, state: &Position, call: usize, seat: usize, view: &mut [u8]) {
+        if let Some(sight) = state.sight(&self.facts, seat) {
+            view[..sight.bytes.len()].copy_from_slice(sight.bytes);
+        } else if call == CHOOSE {
+            // The game was abandoned while this question waited. It is made up, so that it can be answered.
+            let legal_start = self.facts.view.question_size(0) - 8;
+            view.fill(0);
+            view[..8].copy_from_slice(bytemuck::bytes_of(&[1, legal_start as u32]));
+        }
+    }
+
+    #[inline]
+    fn answer(&self, state: &mut Position, _call: usize, seat: usize, answer: &[u8]) -> Result<(), String> {
+        // Nobody is to move while the strategies enter the game.
+        let Some(sight) = state.sight(&self.facts, seat) else { return Ok(()) };
+        let chosen = bytemuck::pod_read_unaligned(&answer[..4]);
+        if !sight.legal().any(|legal| legal == chosen) {
+            let legal = self.facts.list_moves(sight.legal());
+            let were =
+                if sight.legal_count() == 1 { "the only legal move was" } else { "the legal moves were" };
+            return Err(format!("played the illegal move {chosen}, where {were} {legal}"));
+        }
+        state.choose(seat, chosen);
+        Ok(())
+    }
+
+    fn forfeit(&self, state: &mut Position, seat: usize) {
+        state.forfeit(seat);
+    }
+
+    fn advance(&self, state: &mut Position, log: &mut impl FnMut(Event)) -> Step {
+        let is_sound = self.ask_rules(|rules| rules.advance(std::slice::from_mut(state), vec![0]));
+        state.events.drain(..).filter(|_| is_sound).for_each(log);
+        next_step(state, is_sound)
+    }
+
+    fn advance_many<T: AsMut<Position>>(
+        &self,
+        states: &mut [T],
+        _call: usize,
+        ready: &[SeatRef],
+        _scratch: &mut Scratch,
+        mut then: impl FnMut(&mut T, usize, Step),
+    ) {
+        let is_sound =
+            self.ask_rules(|rules| rules.advance(states, ready.iter().map(|seat| seat.place()).collect()));
+        for (number, seat) in ready.iter().enumerate() {
+            let holder = &mut states[seat.place()];
+            let step = next_step(holder.as_mut(), is_sound);
+            then(holder, number, step);
+        }
+    }
+
+    fn counts(&self, state: &Position) -> Counts {
+        state.counts
+    }
+
+    fn prepare_retrace(&self, first: &mut Position, current: &Position) {
+        self.ask_rules(|rules| rules.prepare_retrace(first, current));
+    }
+
+    fn scene(&self, _state: &Position, events: &[Event]) -> serde_json::Value {
+        custom::scene(&self.facts, events)
+    }
+
+    fn introduce(&self, _state: &Position, audience: &Audience) -> Vec<String> {
+        custom::introduce(&self.facts, audience)
+    }
+
+    fn tell(&self, event: &Event, audience: &Audience) -> String {
+        custom::tell(&self.facts, event, audience)
+    }
+}

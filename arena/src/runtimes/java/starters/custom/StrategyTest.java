@@ -1,0 +1,13 @@
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import org.junit.jupiter.api.Test;
+
+class StrategyTest {
+    @Test
+    void choosesALegalMove() {
+        Strategy strategy = new Strategy();
+        strategy.enterGame(0);
+        int move = strategy.choose(new Strategy.View(), new int[] {0, 1});
+        assertTrue(move == 0 || move == 1);
+    }
+}
