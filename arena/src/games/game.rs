@@ -27,9 +27,9 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// flight, and short ones cost it almost nothing. Such a game has at most four seats.
     const HAS_SHORT_ANSWERS: bool = false;
 
-    /// Whether each seat gets a score, which [`Game::counts`] gives. Only a teacher's own game has them.
+    /// Whether it stands for a teacher's own rules. It then has [`Game::counts`] and [`Game::advance_ahead`].
     #[doc(hidden)]
-    const HAS_SCORES: bool = false;
+    const IS_CUSTOM: bool = false;
 
     /// An array with room for the game's most seats.
     type PerSeat<T: Copy + Default + Send>: AsRef<[T]> + AsMut<[T]> + Copy + Default + Send;
@@ -176,8 +176,13 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// What each seat's score counts as, once the game is over.
     #[doc(hidden)]
     fn counts(&self, _state: &Self::State) -> Counts {
-        unreachable!("a game with scores has this method too")
+        unreachable!("a teacher's game has this method too")
     }
+
+    /// Does the work of [`advance`](Game::advance) for the games of these seats, which will each be advanced next. It gets a
+    /// whole batch, since to ask the rules costs as much as hundreds of steps.
+    #[doc(hidden)]
+    fn advance_ahead<T: AsMut<Self::State>>(&self, _states: &mut [T], _ready: &[SeatRef]) {}
 
     /// Readies the first state of a game that is about to be played again, up to where `current` is.
     #[doc(hidden)]

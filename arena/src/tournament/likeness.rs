@@ -18,6 +18,8 @@ use crate::worker::Limits;
 
 /// How many of the built-ins take turns as the opponents.
 const OPPONENTS: usize = 4;
+/// A teacher's game may be long and slow. If one match against each opponent has this many answers, there are no more.
+const ENOUGH_ANSWERS: usize = 1000;
 
 /// The games of one entry's trial, as other threads see them.
 #[derive(Default)]
@@ -51,13 +53,20 @@ pub(super) fn behaviour(
         let opponents = (1..format.seats).map(|place| 1 + (number + place) % (players.len() - 1));
         Job::matches(format, lineup_of([0].into_iter().chain(opponents)), number as u64..number as u64 + 1)
     };
-    let mut digest = ViewDigest { jobs: (0..matches).map(job).collect(), sum: 0, has_faults: false };
+    let is_custom = game.custom().is_some();
+    let mut digest = ViewDigest { jobs: Vec::new(), sum: 0, answers: 0, has_faults: false, is_custom };
     let contest = Contest::new(game, &players, &conditions)
         .cancelled_by(&state.cancel)
         .with_conduct(0, state.conduct.clone());
     let mut referee = contest.referee(players.len());
     worker.into_iter().for_each(|worker| referee.adopt(0, worker));
-    referee.play(Until::Over, &mut digest).ok()?;
+    let first_matches = if is_custom { matches.min(OPPONENTS) } else { matches };
+    for numbers in [0..first_matches, first_matches..matches] {
+        if digest.answers < ENOUGH_ANSWERS {
+            digest.jobs = numbers.map(job).collect();
+            referee.play(Until::Over, &mut digest).ok()?;
+        }
+    }
     let worker = referee.release(0).filter(|_| !digest.has_faults)?;
     Some((format!("{:016x}", digest.sum), worker))
 }
@@ -91,7 +100,10 @@ struct ViewDigest {
     jobs: Vec<Job>,
     /// The hashes are added up, since games finish in any order.
     sum: u64,
+    answers: usize,
     has_faults: bool,
+    /// The questions of such a game are mostly zeros at the end, which are slow to hash.
+    is_custom: bool,
 }
 
 impl AnyClient for ViewDigest {
@@ -112,7 +124,11 @@ impl AnyClient for ViewDigest {
     }
 
     fn answered(&mut self, game: GameRef, state: &dyn AnyState, call: usize, seat: usize, _answer: &[u8]) {
-        let view = state.view(call, seat);
+        let mut view = state.view(call, seat);
+        self.answers += 1;
+        while self.is_custom && view.ends_with(&[0; 64]) {
+            view.truncate(view.len() - 64);
+        }
         let words = view.chunks_exact(8).map(|word| u64::from_le(bytemuck::pod_read_unaligned(word)));
         self.sum = self.sum.wrapping_add(game.digest(words));
     }

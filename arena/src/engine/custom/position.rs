@@ -42,6 +42,8 @@ pub(crate) struct Position {
     history: Vec<Move>,
     forfeited: SeatSet,
     told_forfeits: SeatSet,
+    /// Whether the rules have taken a step that the referee has yet to hear of.
+    pub is_ahead: bool,
     pub outcome: Option<Outcome>,
     pub counts: Counts,
     /// It stays empty unless the story is wanted.
@@ -51,11 +53,13 @@ pub(crate) struct Position {
 }
 
 impl AsMut<Self> for Position {
+    #[inline]
     fn as_mut(&mut self) -> &mut Self {
         self
     }
 }
 
+#[inline(always)]
 fn take<'a>(reply: &mut &'a [u8], len: usize) -> Result<&'a [u8], String> {
     let (taken, rest) = reply.split_at_checked(len).ok_or(GARBLED)?;
     *reply = rest;
@@ -81,6 +85,7 @@ impl Position {
             history: Vec::new(),
             forfeited: SeatSet::default(),
             told_forfeits: SeatSet::default(),
+            is_ahead: false,
             outcome: None,
             counts: Default::default(),
             events: Vec::new(),
@@ -108,8 +113,10 @@ impl Position {
     /// What a seat is shown, if it is to move.
     #[inline]
     pub fn sight<'a>(&'a self, facts: &'a Facts, seat: usize) -> Option<Sight<'a>> {
-        let [start, end] = self.places[seat].map(|place| place as usize);
-        self.to_move.has(seat).then(|| Sight { view: &facts.view, bytes: &self.sights[start..end] })
+        let [start, end] = self.places[seat];
+        self.to_move
+            .has(seat)
+            .then(|| Sight { view: &facts.view, bytes: &self.sights[start as usize..end as usize] })
     }
 
     /// All that the latest reply has shown.
@@ -130,8 +137,10 @@ impl Position {
     /// Ends the game without a result, once the rules can't be trusted.
     pub fn abandon(&mut self) {
         (self.to_move, self.outcome) = (SeatSet::default(), Some(Outcome::default()));
+        self.events.clear();
     }
 
+    #[inline]
     fn request_for(&self, step: usize, seats: SeatSet, moves: [i32; MAX_SEATS]) -> Request {
         let rng = self.seed.wrapping_add(STEP_JUMP.wrapping_mul(step as u64));
         Request { slot: self.slot.unwrap_or(0), seats: seats.0, tell: 0, reserved: 0, rng, moves }
@@ -189,9 +198,7 @@ impl Position {
 
     /// Whether these are legal moves of just the seats that are to move.
     pub(super) fn allows(&self, facts: &Facts, request: &Request) -> bool {
-        let is_legal = |seat| {
-            self.sight(facts, seat).is_some_and(|sight| sight.legal().any(|own| own == request.moves[seat]))
-        };
+        let is_legal = |seat| self.sight(facts, seat).is_some_and(|sight| sight.allows(request.moves[seat]));
         self.to_move.0 == request.seats && self.to_move.into_iter().all(is_legal)
     }
 
@@ -210,7 +217,7 @@ impl Position {
         self.replies += 1;
         for seat in SeatSet(head.seats as u8) {
             let size = check_sight(facts, seat, reply)?;
-            self.places[seat] = [self.sights.len(), self.sights.len() + size].map(|place| place as u32);
+            self.places[seat] = [self.sights.len() as u32, (self.sights.len() + size) as u32];
             self.sights.extend_from_slice(take(reply, size)?);
         }
         self.to_move = SeatSet(head.seats as u8);
@@ -222,7 +229,7 @@ impl Position {
                 grouped(MOST_STEPS as u64)
             ));
         }
-        let [sentence, picture] = [head.sentence_len, head.picture_len].map(|len| len as usize);
+        let [sentence, picture] = [head.sentence_len as usize, head.picture_len as usize];
         let texts = take(reply, (sentence + picture).next_multiple_of(8))?;
         if let Some(event) = self.events.last_mut() {
             event.sentence = String::from_utf8_lossy(&texts[..sentence]).into();

@@ -12,7 +12,7 @@ use super::Position;
 use crate::engine::Halt;
 use crate::entries::RulesFile;
 use crate::games::custom::{ANY_RULES, Facts};
-use crate::games::{CHUNK, MAX_SEATS, Options, write_value};
+use crate::games::{MAX_SEATS, Options, write_value};
 use crate::linux::ulimit;
 use crate::runtimes;
 use crate::text::shown;
@@ -21,7 +21,8 @@ use crate::worker::{self, Cause, Isolation, Launch, Layout, Limits, Prints, Repl
 const DESCRIBE: usize = 0;
 const ADVANCE: usize = 1;
 /// Only the pages that a reply reaches take any memory.
-const LAYOUT: Layout = Layout { capacity: 1, question_size: 16 << 10, answer_size: 4 << 20 };
+const LAYOUT: Layout = Layout { capacity: 1, question_size: 32 << 10, answer_size: 4 << 20 };
+const MOST_REQUESTS: usize = 512;
 /// Rules hold the games of all entries, so they get at least this many seconds for a step, and this many MiB.
 const LEAST_SECONDS: f64 = 2.0;
 const LEAST_MEMORY: u64 = 2048;
@@ -201,7 +202,7 @@ impl RulesWorker {
         let facts = &self.facts;
         let texts = if self.tells { 2 * MOST_TEXT_BYTES } else { 0 };
         let body = 8 * MAX_SEATS + facts.seats * facts.view.question_size(facts.most_moves);
-        ((LAYOUT.answer_size - 8) / (size_of::<StepHead>() + body + texts)).min(CHUNK)
+        ((LAYOUT.answer_size - 8) / (size_of::<StepHead>() + body + texts)).min(MOST_REQUESTS)
     }
 
     /// Ends the step of each game at these `places`, and plays on until it is over or has a seat to ask.

@@ -16,7 +16,7 @@ pub trait Client<G: Game> {
     /// All of a job's games are over. A seat has at most one fault in a game, and then isn't a winner.
     fn job_done(&mut self, job: &Job, outcomes: &[Outcome], faults: &[Fault]);
 
-    /// Takes the place of [`Client::job_done`] in a game that [has scores](Game::HAS_SCORES).
+    /// Takes the place of [`Client::job_done`] in a teacher's own game.
     #[doc(hidden)]
     fn scored_job_done(&mut self, job: &Job, outcomes: &[Outcome], _counts: &[Counts], faults: &[Fault]) {
         self.job_done(job, outcomes, faults);

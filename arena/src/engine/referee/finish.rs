@@ -69,7 +69,7 @@ impl<G: Game> Referee<'_, G> {
                 open.efforts.push((player.entry.into(), self.game.effort(&current.state, seat)));
             }
         }
-        if G::HAS_SCORES {
+        if G::IS_CUSTOM {
             open.counts[usize::from(current.game)] = self.game.counts(&current.state);
         }
         self.free_places.push(index as u32);
@@ -97,7 +97,7 @@ impl<G: Game> Referee<'_, G> {
         for fault in &open.faults {
             let Outcome { winners, .. } = &mut open.outcomes[fault.game];
             *winners = winners.without(fault.seat);
-            if G::HAS_SCORES {
+            if G::IS_CUSTOM {
                 open.counts[fault.game][fault.seat] = 0;
             }
         }
@@ -105,7 +105,7 @@ impl<G: Game> Referee<'_, G> {
         while let Some((entry, effort)) = open.efforts.pop() {
             client.spent(entry, effort);
         }
-        if G::HAS_SCORES {
+        if G::IS_CUSTOM {
             client.scored_job_done(&open.job, &open.outcomes, &open.counts, &open.faults);
         } else {
             client.job_done(&open.job, &open.outcomes, &open.faults);

@@ -87,7 +87,7 @@ impl<G: Game> Referee<'_, G> {
             let has_entered = script.len() > 0;
             script.push(LEAVE, false, Ticket { slot: 0, seat: seat as u32, rng: 0 }, self.game.view_size());
             // A teacher's game has room for many legal moves in each question, which is seldom used.
-            let most = if G::HAS_SCORES { 4 * script.size() } else { 0 }.max(SAMPLE_BYTES);
+            let most = if G::IS_CUSTOM { 4 * script.size() } else { 0 }.max(SAMPLE_BYTES);
             if has_entered && sample.iter().chain([&script]).map(Script::size).sum::<usize>() <= most {
                 sample.push(script);
             }

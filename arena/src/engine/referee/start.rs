@@ -106,7 +106,7 @@ impl<G: Game> Referee<'_, G> {
         (open.job, open.unfinished) = (job, games);
         if open.outcomes.len() != games {
             open.outcomes.resize(games, Outcome::default());
-            if G::HAS_SCORES {
+            if G::IS_CUSTOM {
                 open.counts.resize(games, Default::default());
             }
         }

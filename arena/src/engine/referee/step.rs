@@ -58,6 +58,9 @@ impl<G: Game> Referee<'_, G> {
         reply: &mut Reply,
         client: &mut dyn Client<G>,
     ) {
+        if G::IS_CUSTOM {
+            return self.take_answers_at_once(batch, reply, client);
+        }
         let size = self.game.answer_size();
         let mut panics = reply.panics.drain(..).peekable();
         let mut first = young;
@@ -85,6 +88,28 @@ impl<G: Game> Referee<'_, G> {
                 first += askers.len();
             }
         }
+    }
+
+    /// Gives all of a batch's answers before it advances any game.
+    fn take_answers_at_once(&mut self, batch: &Batch, reply: &mut Reply, client: &mut dyn Client<G>) {
+        let size = self.game.answer_size();
+        let mut panics = reply.panics.drain(..).peekable();
+        let mut first = 0;
+        let mut ready = Vec::with_capacity(reply.answers.len() / size);
+        for (lane, askers) in batch.lanes.iter().enumerate() {
+            for askers in askers.chunks(CHUNK) {
+                let panic_at =
+                    |index| panics.next_if(|panic| panic.question == first + index).map(|panic| panic.text);
+                let answers = &reply.answers[first * size..];
+                ready.extend_from_slice(
+                    self.give_answers_slowly(lane, askers, answers, panic_at, client).items(),
+                );
+                first += askers.len();
+            }
+        }
+        self.game.advance_ahead(&mut self.in_flight, &ready);
+        // Such a game goes on in the same way after either of its calls.
+        ready.chunks(CHUNK).for_each(|ready| self.advance_slow_and_fast(0, ready, client));
     }
 
     /// Plays out answers that are each a whole step.

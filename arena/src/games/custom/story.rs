@@ -14,7 +14,7 @@ const MOST_COLUMNS: usize = 160;
 /// What stands for each seat's counter in a terminal.
 const COUNTERS: [&str; 6] = ["X", "O", "+", "#", "%", "&"];
 /// In a line of the story, a longer list shows only its end.
-const ITEMS_TOLD: usize = 12;
+const ITEMS_TOLD: usize = 64;
 
 /// One step of a game.
 #[derive(Default)]

@@ -197,13 +197,28 @@ impl<'a> Sight<'a> {
         moves.take(self.legal_count()).map(bytemuck::pod_read_unaligned)
     }
 
+    /// This and the next run for each move, so they use no iterators; see `games/inlined.rs`.
+    #[inline]
+    pub fn allows(self, chosen: i32) -> bool {
+        let start = HEAD_BYTES + self.view.size;
+        let mut is_legal = false;
+        for place in 0..self.legal_count() {
+            is_legal |= self.number_at(start + 4 * place) as i32 == chosen;
+        }
+        is_legal
+    }
+
     /// The first list that is past its greatest length, and the length that it has.
     #[inline]
     pub fn overlong_list(self) -> Option<(&'a Field, usize)> {
-        self.view.fields.iter().find_map(|field| {
-            let len = field.most.map(|_| self.number_at(HEAD_BYTES + field.offset));
-            (len > field.most).then(|| (field, len.unwrap_or(0)))
-        })
+        for field in &self.view.fields {
+            let Some(most) = field.most else { continue };
+            let len = self.number_at(HEAD_BYTES + field.offset);
+            if len > most {
+                return Some((field, len));
+            }
+        }
+        None
     }
 
     /// Each field's name and value.

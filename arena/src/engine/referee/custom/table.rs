@@ -9,7 +9,7 @@ use plugin_api::abi::custom::StrategyAnswer;
 use crate::engine::custom::{Position, RulesWorker, Trouble};
 use crate::games::custom::{self, ANY_STRATEGY, CHOOSE, Event, Facts};
 use crate::games::{
-    Audience, BadOption, Counts, Format, Game, Info, MAX_SEATS, Options, Purpose, Scratch, SeatRef, Step,
+    Audience, BadOption, Counts, Format, Game, Info, MAX_SEATS, Options, Purpose, SeatRef, Step,
 };
 
 pub(super) struct Table {
@@ -36,17 +36,9 @@ impl Table {
     }
 }
 
-fn next_step(game: &mut Position, is_sound: bool) -> Step {
-    if !is_sound {
-        game.abandon();
-    }
-    game.outcome
-        .map_or(Step::ask(CHOOSE, game.to_ask()), |outcome| Step::over(outcome.winners, outcome.ending))
-}
-
 impl Game for Table {
     const INFO: &'static Info = ANY_STRATEGY;
-    const HAS_SCORES: bool = true;
+    const IS_CUSTOM: bool = true;
 
     type PerSeat<T: Copy + Default + Send> = [T; MAX_SEATS];
     type Deal = ();
@@ -95,7 +87,7 @@ impl Game for Table {
         // Nobody is to move while the strategies enter the game.
         let Some(sight) = state.sight(&self.facts, seat) else { return Ok(()) };
         let chosen = bytemuck::pod_read_unaligned(&answer[..4]);
-        if !sight.legal().any(|legal| legal == chosen) {
+        if !sight.allows(chosen) {
             let legal = self.facts.list_moves(sight.legal());
             let were =
                 if sight.legal_count() == 1 { "the only legal move was" } else { "the legal moves were" };
@@ -109,26 +101,33 @@ impl Game for Table {
         state.forfeit(seat);
     }
 
+    #[inline]
     fn advance(&self, state: &mut Position, log: &mut impl FnMut(Event)) -> Step {
-        let is_sound = self.ask_rules(|rules| rules.advance(std::slice::from_mut(state), vec![0]));
-        state.events.drain(..).filter(|_| is_sound).for_each(log);
-        next_step(state, is_sound)
+        if !state.is_ahead {
+            self.advance_ahead(std::slice::from_mut(state), &[SeatRef::new(0, 0)]);
+        }
+        state.is_ahead = false;
+        if !state.events.is_empty() {
+            state.events.drain(..).for_each(log);
+        }
+        match state.outcome {
+            Some(outcome) => Step::over(outcome.winners, outcome.ending),
+            None => Step::ask(CHOOSE, state.to_ask()),
+        }
     }
 
-    fn advance_many<T: AsMut<Position>>(
-        &self,
-        states: &mut [T],
-        _call: usize,
-        ready: &[SeatRef],
-        _scratch: &mut Scratch,
-        mut then: impl FnMut(&mut T, usize, Step),
-    ) {
-        let is_sound =
-            self.ask_rules(|rules| rules.advance(states, ready.iter().map(|seat| seat.place()).collect()));
-        for (number, seat) in ready.iter().enumerate() {
-            let holder = &mut states[seat.place()];
-            let step = next_step(holder.as_mut(), is_sound);
-            then(holder, number, step);
+    fn advance_ahead<T: AsMut<Position>>(&self, states: &mut [T], ready: &[SeatRef]) {
+        let mut places = Vec::with_capacity(ready.len());
+        for seat in ready {
+            // A game that is over is ready once its strategies' values are destroyed.
+            let game = states[seat.place()].as_mut();
+            game.is_ahead = true;
+            if game.outcome.is_none() {
+                places.push(seat.place());
+            }
+        }
+        if !self.ask_rules(|rules| rules.advance(states, places)) {
+            ready.iter().for_each(|seat| states[seat.place()].as_mut().abandon());
         }
     }
 
