@@ -23,6 +23,8 @@ use crate::tournament::{self, Played, Run, RunError, RunPlan, Sharing};
 
 /// Short, so that a student can try one idea after another.
 const TEST_TIME: Duration = Duration::from_millis(1500);
+/// A teacher's own game is slower, and may have had only a round by then.
+const TEST_TIME_WITH_RULES: Duration = Duration::from_secs(5);
 
 pub(crate) struct Practice {
     /// The student's, one for each word.
@@ -88,7 +90,8 @@ impl Practice {
     pub fn test(&mut self, frontend: &dyn Frontend) -> Result<Tested> {
         let Self { entries, setup, class, opponents, sparring, deadline, .. } = self;
         let mine = &entries[0];
-        setup.goal.patience = setup.goal.patience.and(Some(TEST_TIME));
+        setup.goal.patience =
+            setup.goal.patience.and(Some(setup.game.custom().map_or(TEST_TIME, |_| TEST_TIME_WITH_RULES)));
         // Submitting would replace its earlier version.
         let folders =
             class.iter().flat_map(|class| [false, true].map(|sparring| SubmissionFolder { class, sparring }));

@@ -153,6 +153,23 @@ pub fn share_cores_with(child: u32) {
         .and_then(|cores| sched_setaffinity(rustix::process::Pid::from_raw(child as i32), &cores));
 }
 
+/// From now on this process gets `SIGVTALRM` for each quarter of a second that it runs, and ignores it until it sets a handler. Both
+/// hold for a program that it becomes, which may be denied timers of its own.
+pub(crate) fn tick_while_running() {
+    let interval = libc::timeval { tv_sec: 0, tv_usec: 250_000 };
+    let timer = libc::itimerval { it_interval: interval, it_value: interval };
+    // SAFETY: to ignore a signal runs no code, and the second call only reads the timer.
+    unsafe {
+        libc::signal(libc::SIGVTALRM, libc::SIG_IGN);
+        libc::syscall(
+            libc::SYS_setitimer,
+            libc::ITIMER_VIRTUAL,
+            &timer,
+            std::ptr::null_mut::<libc::itimerval>(),
+        );
+    }
+}
+
 /// From now on, when this child is woken, it waits until the waker sleeps. So the host can wake several workers,
 /// which then follow each other with one switch each and not two. If that fails, only speed is lost.
 pub(crate) fn never_preempt(child: u32) {

@@ -94,8 +94,6 @@ const ALLOWED_TO_INTERPRETERS: &[i64] = &[
     libc::SYS_rt_sigprocmask,
     libc::SYS_set_robust_list,
     libc::SYS_set_tid_address,
-    // By this the host of a teacher's rules learns which line is running for too long.
-    libc::SYS_setitimer,
     #[cfg(target_arch = "x86_64")]
     libc::SYS_arch_prctl,
     #[cfg(target_arch = "x86_64")]

@@ -4,6 +4,7 @@
 //! seat saw the same at every turn.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -18,7 +19,9 @@ use crate::worker::Limits;
 
 /// How many of the built-ins take turns as the opponents.
 const OPPONENTS: usize = 4;
-/// A teacher's game may be long and slow. If one match against each opponent has this many answers, there are no more.
+/// A teacher's game may be long and slow. It begins with these matches, which in a game for two are against `random`, and
+/// has no more once it has so many answers.
+const AGAINST_RANDOM: Range<usize> = 2..4;
 const ENOUGH_ANSWERS: usize = 1000;
 
 /// The games of one entry's trial, as other threads see them.
@@ -60,8 +63,8 @@ pub(super) fn behaviour(
         .with_conduct(0, state.conduct.clone());
     let mut referee = contest.referee(players.len());
     worker.into_iter().for_each(|worker| referee.adopt(0, worker));
-    let first_matches = if is_custom { matches.min(OPPONENTS) } else { matches };
-    for numbers in [0..first_matches, first_matches..matches] {
+    let first = if is_custom && matches >= AGAINST_RANDOM.end { AGAINST_RANDOM } else { 0..matches };
+    for numbers in [first.clone(), 0..first.start, first.end..matches] {
         if digest.answers < ENOUGH_ANSWERS {
             digest.jobs = numbers.map(job).collect();
             referee.play(Until::Over, &mut digest).ok()?;

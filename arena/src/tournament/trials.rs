@@ -19,6 +19,8 @@ use crate::linux::ulimit;
 
 /// Trials mostly wait for the plugins that hang, so many run at once.
 const THREADS: usize = 32;
+/// In a teacher's own game, each of them needs a worker for the rules too.
+const THREADS_WITH_RULES: usize = 8;
 /// A run of fixed length names an entry whose trial has taken this long.
 const NAMED_AFTER_SECONDS: f64 = 2.5;
 /// A look pays for as much of its longest trial as is beyond this.
@@ -159,7 +161,13 @@ impl<'a> Trials<'a> {
             trials.collect::<Vec<_>>()
         };
         let plugins = entries.iter().filter_map(|entry| entry.file()).count();
-        let threads = THREADS.min(plugins).min(process_budget(entries.len()) / 8).max(1);
+        let threads = self
+            .game
+            .custom()
+            .map_or(THREADS, |_| THREADS_WITH_RULES)
+            .min(plugins)
+            .min(process_budget(entries.len()) / 8)
+            .max(1);
         let verdicts = in_parallel(std::iter::repeat_n(take_trials, threads), &mut || {
             let open =
                 || entries.iter().zip(&all).filter(|(_, trial)| !trial.is_over.load(Ordering::Relaxed));

@@ -169,6 +169,10 @@ type Confined = Result<(), Box<dyn Error>>;
 
 fn confine_interpreter(start: &Start<'_>) -> Confined {
     process::fix_addresses();
+    if start.game == games::custom::RULES && !start.is_attended {
+        // The host notes the rules' line at each tick, so that an endless loop can be named.
+        process::tick_while_running();
+    }
     if !start.is_attended {
         confine::limit_memory(start.memory_bytes)?;
     }

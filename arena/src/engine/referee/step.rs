@@ -98,6 +98,7 @@ impl<G: Game> Referee<'_, G> {
         let mut ready = Vec::with_capacity(reply.answers.len() / size);
         for (lane, askers) in batch.lanes.iter().enumerate() {
             for askers in askers.chunks(CHUNK) {
+                askers.iter().for_each(|asker| self.older_answers.prefetch(asker.place()));
                 let panic_at =
                     |index| panics.next_if(|panic| panic.question == first + index).map(|panic| panic.text);
                 let answers = &reply.answers[first * size..];

@@ -13,7 +13,7 @@ use crate::games::Outcomes;
 use crate::worker::Usage;
 
 /// So many tables keep their workers while they wait for a referee.
-const KEPT_WORKERS: usize = 4;
+const KEPT_WORKERS: usize = 8;
 
 /// Every table of one game. A referee borrows its game, so no table may move or go.
 pub(super) struct Tables {

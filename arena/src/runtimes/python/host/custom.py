@@ -30,7 +30,7 @@ def _view_class(strategy: type, fields: list[Field]) -> Any:
     return dataclasses.make_dataclass("View", names)
 
 
-def _refuse_another_games(strategy: Any, fields: list[Field]) -> None:
+def _refuse_another_games(strategy: Any, view: Any) -> None:
     """A strategy needn't declare its game. If it reads only fields that this one lacks, it is for another."""
     code = getattr(strategy.choose, "__code__", None)
     if code is None or code.co_argcount < 2:
@@ -43,20 +43,19 @@ def _refuse_another_games(strategy: Any, fields: list[Field]) -> None:
         # Since Python 3.13 one step may load two variables.
         if (step.argval[-1] if isinstance(step.argval, tuple) else step.argval) == code.co_varnames[1]
     ]
-    if read and not any(hasattr(_view_class(strategy, fields), name) for name in read):
-        names = [field.name for field in fields]
-        if not {name.rstrip("_") for name in read} & {name.rstrip("_") for name in names}:
-            has = ", ".join(names) or "no fields"
-            fix = "start one for this game with arena new NAME --class DIR"
-            raise BadAnswer(f"a strategy for another game: it reads {read[0]}, but the view has {has}; {fix}")
+    names = [field.name for field in dataclasses.fields(view)]
+    if read and not any(name in names or hasattr(view, name) for name in read):
+        has = ", ".join(names) or "no fields"
+        fix = "start one for this game with arena new NAME --class DIR"
+        raise BadAnswer(f"a strategy for another game: it reads {read[0]}, but the view has {has}; {fix}")
 
 
 def lane_for(
     layout: str, make: Any, mailbox: Mailbox, rng: Rng
 ) -> Callable[[int, int, int, list[bytes]], None]:
     view_size, fields = fields_of(layout)
-    _refuse_another_games(make, fields)
     make_view = _view_class(make, fields)
+    _refuse_another_games(make, make_view)
     questions, head, size = mailbox.questions, mailbox.head, mailbox.question_size
     # One call reads the head, each number of the view, and each list's length.
     form, at = _HEAD, 0

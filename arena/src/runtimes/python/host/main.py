@@ -5,7 +5,6 @@ from __future__ import annotations
 import builtins
 import gc
 import os
-import signal
 import sys
 from collections.abc import Callable
 from types import FrameType
@@ -18,8 +17,6 @@ from .mailbox import COUNTS, CRASH_NOTE, DENIED, OUT_OF_MEMORY, PROGRESS, SLOTS,
 _CALLS = (0, 1, 2, 3, 1)
 # The objects of more games than this would outgrow the processor's cache, and these already fill a batch.
 _MOST_SLOTS = 2048
-# How often a teacher's rules say which line they are on.
-_NOTE_SECONDS = 0.25
 
 _Ready = TypeVar("_Ready")
 
@@ -56,11 +53,13 @@ class Worker:
 
     def serve_rules(self, source: str, game: str) -> NoReturn:
         """A batch for a teacher's rules is one question, whose answer is written in place."""
+        # These would slow the start of every strategy's worker.
+        import signal
+
         from .rules import Table
 
         mailbox = self.mailbox
         signal.signal(signal.SIGVTALRM, self.note_line)
-        signal.setitimer(signal.ITIMER_VIRTUAL, _NOTE_SECONDS, _NOTE_SECONDS)
         table = self.load(source, game, lambda rules: Table(rules, mailbox, luck.SEAT))
         while True:
             mailbox.reply_and_wait()
@@ -74,7 +73,7 @@ class Worker:
                 mailbox.write_answers(bytearray(), [(0, self.latest_denied[0], text)])
 
     def note_line(self, _signal: int, frame: FrameType | None) -> None:
-        """Says where the rules are. The arena reads that if they never come back."""
+        """Says where the rules are, at each tick of the worker's timer. The arena reads that if they hang."""
         while frame and frame.f_code.co_filename != self.file_name:
             frame = frame.f_back
         if frame:

@@ -38,6 +38,14 @@ class _Packers(dict[int, Callable[..., bytes]]):
         return self.setdefault(length, Struct(self.form(length)).pack)
 
 
+_MOVES = _Packers(lambda length: f"<{length}i{length % 2 * 4}x")
+
+
+def _getter(names: list[str]) -> Callable[[object], Any]:
+    # With fewer than two names, `attrgetter` gives no tuple.
+    return attrgetter(*names) if len(names) > 1 else lambda view: [getattr(view, name) for name in names]
+
+
 def _items_form(field: Field) -> Callable[[int], str]:
     return lambda length: f"<I{field.alignment() - 4}x{length}{CODES[field.kind]}"
 
@@ -78,34 +86,33 @@ class Table:
         self.options = facts.values_of(options, given)
         game = self.rules(self.rng, **self.options)
         self.fields = fields = facts.view_fields(game)
+        described = facts.describe(game, fields, options)
+        self.seats, self.most_moves = game.seats, game.most_moves
         self.view_size = rounded_up(fields[-1].end() if fields else 0, 8)
         # A list is packed by itself first, and then takes its place as bytes, which `struct` cuts or pads.
         form, at = "<II", 0
         for field in fields:
-            form += f"{field.offset - at}x" + (f"{field.end() - field.offset}s" if field.most else CODES[field.kind])
-            at = field.end()
-        self.form = f"{form}{self.view_size - at}x"
-        described = facts.describe(game, fields, options)
-        self.seats, self.most_moves = game.seats, game.most_moves
+            code = f"{field.end() - field.offset}s" if field.most else CODES[field.kind]
+            form, at = f"{form}{field.offset - at}x{code}", field.end()
+        self.pack_view = Struct(f"{form}{self.view_size - at}x").pack
+        self.lists = [(place, _Packers(_items_form(own))) for place, own in enumerate(fields) if own.most]
+        self.values_of = _getter([field.name for field in fields])
         return described
 
     def advance(self, requests: memoryview) -> list[bytes]:
+        """Most of the rules' time goes here, so the usual step calls nothing but the teacher's methods."""
         head, games, rng, steps, size = self.mailbox.head, self.games, self.rng, self.steps, self.view_size
-        names = [field.name for field in self.fields]
-        # With fewer than two names, `attrgetter` gives no tuple.
-        values_of = attrgetter(*names) if len(names) > 1 else lambda view: [getattr(view, name) for name in names]
-        lists = [(place, _Packers(_items_form(field))) for place, field in enumerate(self.fields) if field.most]
-        pack_view, most = Struct(self.form).pack, self.most_moves
-        pack_moves = _Packers(lambda length: f"<{length}i{length % 2 * 4}x")
+        values_of, lists, pack_view, most = self.values_of, self.lists, self.pack_view, self.most_moves
         parts: list[bytes] = []
         add = parts.append
-        for head[PROGRESS], (slot, moved, tell, rng._state, *moves) in enumerate(_REQUEST.iter_unpack(requests)):
+        for head[PROGRESS], request in enumerate(_REQUEST.iter_unpack(requests)):
+            slot, moved, tell, rng._state = request[:4]
             if moved:
                 game = games[slot]
-                by_seat = {}
+                moves = {}
                 for seat in _SEATS_IN[moved]:
-                    by_seat[seat] = moves[seat]
-                game.play(by_seat, rng)
+                    moves[seat] = request[4 + seat]
+                game.play(moves, rng)
             else:
                 game = games[slot] = self.rules(rng, **self.options)
             given = game.to_move()
@@ -125,9 +132,9 @@ class Table:
                         for place, packers in lists:
                             items = values[place]
                             values[place] = packers[len(items)](len(items), *items)
-                    add(pack_view(len(legal), size, *values))
-                    legal = legal if len(legal) <= most else legal[:most]
-                    add(pack_moves[len(legal)](*legal))
+                    count = len(legal)
+                    add(pack_view(count, size, *values))
+                    add(_MOVES[count](*legal) if count <= most else _MOVES[most](*legal[:most]))
                 except _PACKING_ERRORS:
                     self.check_types(seat, view, legal)
                     raise
