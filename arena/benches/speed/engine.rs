@@ -82,7 +82,7 @@ fn pacifists(class: ClassMaker) {
 }
 
 /// The shots of a run: its calls, less those that enter a game.
-fn shots(class: &TempDir, flags: &str) -> f64 {
+pub fn shots(class: &TempDir, flags: &str) -> f64 {
     let out = tempfile::tempdir().unwrap();
     let (_, table) = timed(tournament(class, flags).arg("--out").arg(out.path()));
     let run: Value = serde_json::from_slice(&fs::read(out.path().join("run.json")).unwrap()).unwrap();

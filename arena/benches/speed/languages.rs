@@ -59,7 +59,7 @@ fn class_in_python(count: usize) -> TempDir {
 }
 
 /// The median of each measure over five rounds, in which they take turns.
-fn medians<const N: usize>(measures: [&dyn Fn() -> f64; N]) -> [f64; N] {
+pub fn medians<const N: usize>(measures: [&dyn Fn() -> f64; N]) -> [f64; N] {
     let rounds = [(); 5].map(|()| measures.map(|measure| measure()));
     std::array::from_fn(|measure| {
         let mut values = rounds.map(|round| round[measure]);

@@ -9,6 +9,7 @@ mod languages;
 mod marks;
 mod maze;
 mod measure;
+mod own_game;
 mod slow;
 mod student;
 mod watch;
@@ -19,6 +20,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("waiting", engine::waiting),
     ("memory", engine::memory),
     ("languages", languages::java_and_python),
+    ("own-game", own_game::dilemma),
     ("faults", faults::cost),
     ("slow", slow::beside_a_slow_entry),
     ("watch", watch::leaderboard),

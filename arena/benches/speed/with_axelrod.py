@@ -1,5 +1,5 @@
 """Plays Axelrod's Tournament with the stochastic strategies of strategies/dilemma, and prints its decisions a
-second: over all of `play`, and then without the part that works out the results."""
+second. The arguments are the repetitions, and "with results" if it is to work those out as it usually does."""
 
 import sys
 import tempfile
@@ -13,9 +13,8 @@ players = [axelrod.GTFT(p=1 / 3), axelrod.FirstByJoss(p=0.9), axelrod.Random(p=0
 # Each player also meets itself.
 matches = repetitions * len(players) * (len(players) + 1) // 2
 
-for build_results in (True, False):
-    tournament = axelrod.Tournament(players, turns=TURNS, repetitions=repetitions, seed=1)
-    with tempfile.NamedTemporaryFile() as file:
-        began = time.perf_counter()
-        tournament.play(build_results=build_results, filename=file.name, progress_bar=False)
-        print(2 * TURNS * matches / (time.perf_counter() - began))
+tournament = axelrod.Tournament(players, turns=TURNS, repetitions=repetitions, seed=1)
+with tempfile.NamedTemporaryFile() as file:
+    began = time.perf_counter()
+    tournament.play(build_results=sys.argv[2] == "with results", filename=file.name, progress_bar=False)
+    print(2 * TURNS * matches / (time.perf_counter() - began))

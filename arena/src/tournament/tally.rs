@@ -354,3 +354,64 @@ impl PairTally {
         self.twin_products += other.twin_products;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::games::{Counts, SCORE_RANGE, SeatSet};
+    use crate::tournament::intervals::Scores;
+
+    /// Three of four entries in each of their lineups, for so many repetitions. Each job has `depth` of those.
+    fn tally_of(format: &Format, depth: usize, games: &[Outcome], counts: &[Counts]) -> Tally {
+        let mut tally = Tally::new(format, 4, 1);
+        let mut first = 0;
+        for lineup in [[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]] {
+            for start in [0].into_iter().chain((2..6).step_by(depth)) {
+                let end = if start == 0 { 2 } else { start + depth as u64 };
+                let job = Job::matches(format, crate::engine::lineup_of(lineup), start..end);
+                let own = first..first + job.games();
+                let counts = counts.get(own.clone()).unwrap_or_default();
+                tally.record(
+                    format,
+                    &job,
+                    Outcomes { games: &games[own.clone()], counts, scale: format.scale() },
+                    &[],
+                );
+                first = own.end;
+            }
+        }
+        tally
+    }
+
+    fn with_range(range: &str) -> Format {
+        Format { options: [(SCORE_RANGE.into(), range.into())].into(), ..Format::for_seats(3) }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        /// The intervals of wins are held to exact values by other tests, and these are held to those.
+        #[test]
+        fn points_at_the_ends_of_their_range_are_as_sure_as_wins(winners in prop::collection::vec(0..8u8, 144)) {
+            let (wins, points) = (Format::for_seats(3), with_range("-3 to 997"));
+            let games = Vec::from_iter(winners.iter().map(|&bits| Outcome { winners: SeatSet(bits), ending: 0 }));
+            let count = |game: &Outcome| std::array::from_fn(|seat| u32::from(game.winners.has(seat)) * 100_000_000);
+            let tallies = [tally_of(&wins, 2, &games, &[]), tally_of(&points, 2, &games, &Vec::from_iter(games.iter().map(count)))];
+            // With more lineups in a pass than matches played, the spread across lineups counts too.
+            let [expected, found] = [Scores::new(&tallies[0], &wins, 40), Scores::new(&tallies[1], &points, 40)];
+            for entry in 1..4 {
+                prop_assert_eq!(found.estimates[entry].score, expected.estimates[entry].score);
+                let [expected, found] = [&expected, &found].map(|scores| scores.spread_between(0, entry).variance);
+                prop_assert!((found / expected - 1.0).abs() < 1e-9);
+            }
+        }
+
+        #[test]
+        fn any_split_of_points_into_jobs_adds_up_alike(counts in prop::collection::vec(prop::array::uniform6(0..=100_000_000u32), 144)) {
+            let (format, games) = (with_range("0 to 1"), [Outcome::default(); 144]);
+            prop_assert_eq!(tally_of(&format, 2, &games, &counts), tally_of(&format, 4, &games, &counts));
+        }
+    }
+}
