@@ -8,7 +8,6 @@ const ROWS: usize = 6;
 
 view! {
     struct View {
-        /// Row after row from the bottom: 1 for your counter, -1 for the other's, and 0 for none.
         cells: List<i32, { ROWS * COLUMNS }>,
     }
 }
@@ -39,6 +38,8 @@ impl Game for ConnectFour {
     const SCORE_RANGE: (f64, f64) = (0.0, 1.0);
     const MOST_MOVES: usize = COLUMNS;
     const HAS_SECRETS: bool = false;
+    const ABOUT: &'static str = "A move is a column, from 0 at the left to 6. Four in a line win.
+        cells has six rows of seven, from the bottom: 1 for your counter, -1 for the other's, and 0 for none.";
 
     fn new(_rng: &mut Rng, _options: &Options) -> Self {
         Self { cells: Default::default(), counters: 0, winner: None }
@@ -53,7 +54,6 @@ impl Game for ConnectFour {
         View { cells: List::of(self.cells.map(|row| row.map(seen)).as_flattened()) }
     }
 
-    /// A move is a column, from 0 at the left.
     fn legal_moves(&self, _seat: usize) -> Vec<i32> {
         (0..COLUMNS as i32).filter(|&column| self.cells[ROWS - 1][column as usize].is_none()).collect()
     }

@@ -19,6 +19,9 @@ class View:
 
 
 class PrisonersDilemma(Game):
+    """A turn pays 3 each if both cooperate, and 1 each if both defect. A lone defector gets 5 to 0."""
+
+    title = "The prisoner's dilemma"
     seats = 2
     move_names = ["cooperate", "defect"]
     has_secrets = False

@@ -55,9 +55,20 @@ pub(crate) fn check_all(
     let mut finder = Finder::new(open_class(class, words, &mut settings, frontend)?, &settings)?;
     frontend.note(settings.file_note().as_slice());
     Ok(words.iter().map(move |word| match finder.plugin(word)? {
-        Found::Plugin(entry) if entry.is_rules() => check_rules_in(&entry, settings.clone(), frontend),
+        Found::Plugin(entry) if entry.is_rules() || has_rules_too(&entry, &settings) => {
+            check_rules_in(&entry, settings.clone(), frontend)
+        }
         found => check_found(found, word, &mut finder, settings.clone(), frontend),
     }))
+}
+
+/// Rules in Python may have a strategy beside them. They are what is meant, unless some other game is set.
+fn has_rules_too(entry: &Entry, settings: &Settings) -> bool {
+    let Some(file) = entry.file().and_then(|file| RulesFile::of(file).ok()) else { return false };
+    let is_set = settings
+        .rules_path()
+        .is_some_and(|path| RulesFile::read(&path).is_ok_and(|set| set.hash == file.hash));
+    is_set || settings.game.is_none() && Rules::load(file, settings.confines().unwrap_or(true)).is_ok()
 }
 
 /// Unless the user gives a seed, a check says the same every time.

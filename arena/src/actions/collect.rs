@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use super::enrol::read_roster;
+use super::lookup::surrounding_class;
 use super::setup::read_settings;
 use super::{Error, Frontend, Result};
 use crate::classroom::collect::{Collected, Collector};
+use crate::classroom::pool::Pool;
 use crate::classroom::settings::{Settings, value};
 use crate::store::checkpoint::RosterFile;
 
@@ -25,4 +27,17 @@ pub(crate) fn collect(
         Collector { source, class, roster, deadline }.collect(assignments).map_err(Error::Failed)?;
     collected.warnings.iter().for_each(|warning| frontend.warn(warning));
     Ok(collected)
+}
+
+/// The flags that a tournament on this folder should get. A teacher's own game has its own unit of precision.
+pub(crate) fn suggested_flags(class: &Path) -> &'static str {
+    let mut pool = Pool::default();
+    if pool.add_folder(class, false).is_err() || pool.needing_rules().is_none() {
+        return "--precision 0.1";
+    }
+    if surrounding_class(&[class.into()]).rules_path().is_some() {
+        "--precision 0.5%"
+    } else {
+        "--game RULES-FILE --precision 0.5%"
+    }
 }

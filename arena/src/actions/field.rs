@@ -4,7 +4,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::lookup::{Finder, Found, class_folder, game_of_builtins};
+use super::lookup::{Finder, Found, class_folder, game_of_builtins, take_surrounding_rules};
 use super::setup::{Setup, conditions, configure, read_settings};
 use super::{Error, Frontend, Result};
 use crate::analysis::evolve::{Evolution, evolve_population};
@@ -42,6 +42,9 @@ impl Field {
         let (folders, singles): (Vec<_>, _) =
             places.iter().map(PathBuf::from).partition(|path| is_class(path));
         folders.iter().try_for_each(|folder| read_settings(folder, &mut settings, frontend))?;
+        if folders.is_empty() {
+            take_surrounding_rules(&places, &mut settings);
+        }
         let admission = settings.admission()?;
         let mut finder = Finder::new(folders.iter().cloned().chain(class_folder(None, &[])?), &settings)?;
         folders.iter().try_for_each(|folder| finder.pool.add_folder(folder, admission.builtins))?;
@@ -55,6 +58,12 @@ impl Field {
             }
         }
         let game = settings.game_or(finder.pool.commonest_game().or(game_of_builtins(&builtins)))?;
+        // A built-in's name would otherwise choose a game that none of the entries plays.
+        if let Some(entry) =
+            finder.pool.needing_rules().filter(|_| settings.game.is_none() && !builtins.is_empty())
+        {
+            return Err(Error::cannot_play(entry.label(), &entry.unfit_for(game).unwrap_or_default()));
+        }
         for word in builtins {
             finder.pool.add_once(finder.builtin(&word, game)?);
         }

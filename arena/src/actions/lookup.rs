@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::setup::read_settings;
 use super::{Error, Frontend, Result};
+use crate::classroom::layout::SETTINGS_FILE;
 use crate::classroom::lookup::LookupError;
 use crate::classroom::pool::Pool;
 use crate::classroom::settings::{Settings, drop_if_from_file, value};
@@ -12,6 +13,7 @@ use crate::entries::{Entry, HUMAN, LeftOut, split_rename};
 use crate::games::{self, Info};
 use crate::linux::staged::folder_of;
 use crate::project::{BuildError, PROJECT_FILE, Project};
+use crate::runtimes;
 use crate::text::{io_reason, shown};
 
 /// The folder that is searched for an entry's name, after the class folder.
@@ -34,7 +36,7 @@ pub(super) fn open_class(
 ) -> Result<Option<PathBuf>> {
     let place = if given.is_some() { String::new() } else { format!(" in the project's {PROJECT_FILE}") };
     let Some(class) = class_folder(given, words)? else {
-        take_projects_rules(words, settings);
+        take_surrounding_rules(words, settings);
         return Ok(None);
     };
     if let Err(error) = std::fs::read_dir(&class) {
@@ -78,6 +80,16 @@ pub(crate) fn surrounding_class(words: &[OsString]) -> Settings {
 pub(crate) fn this_project() -> Result<OsString> {
     let problem = "there is no project here; go into one, name one, or make one with arena new NAME";
     Ok(Project::here()?.ok_or_else(|| Error::Failed(problem.into()))?.folder.into())
+}
+
+/// The rules in a folder that `arena new --rules` made, if they need no building. A class folder isn't meant.
+pub(crate) fn rules_in(folder: &OsStr) -> Option<OsString> {
+    let starters = runtimes::languages().filter_map(|language| language.rules);
+    let mut files = starters
+        .filter(|starter| starter.build.is_none())
+        .map(|starter| Path::new(folder).join(starter.plugin));
+    let is_other = [SETTINGS_FILE, PROJECT_FILE].iter().any(|name| Path::new(folder).join(name).exists());
+    files.find(|file| !is_other && file.is_file()).map(PathBuf::into_os_string)
 }
 
 /// What a word names.

@@ -9,8 +9,8 @@ use super::{Error, Frontend, Result};
 use crate::classroom::pool::Pool;
 use crate::classroom::settings::values::Openness;
 use crate::classroom::settings::{Settings, value};
-use crate::engine::custom::Rules;
-use crate::games::GameOption;
+use crate::engine::{self, custom::Rules};
+use crate::games::{GameOption, Purpose};
 use crate::linux::staged::Staged;
 use crate::project::doctor::{self, Health, Probe};
 use crate::project::{ClassFolder, NewProject, NewRules, Project};
@@ -35,7 +35,11 @@ pub(crate) fn set_up_class(folder: &Path, group: Option<&str>, settings: &Settin
     // A copy goes into the folder, since every student must be able to read it.
     let copy = rules.map(|rules| rules.copy_name("rules"));
     let prefix = if rules.is_some() { "set." } else { "" };
-    let options: String = game.options.iter().map(|option| commented_out(option, prefix)).collect();
+    let given = settings.configure(game, |given| {
+        engine::configure(game, given, Purpose::Tournament).map(|_| given.clone())
+    })?;
+    let options: String =
+        game.options.iter().map(|option| option_lines(option, prefix, given.get(option.name))).collect();
     let text = SETTINGS_TEMPLATE
         .replace("__GAME__", copy.as_deref().unwrap_or(game.name))
         .replace("__DEADLINE__", &deadline)
@@ -64,8 +68,11 @@ pub(crate) fn openness_of(class: &Path) -> Option<Openness> {
     value(&surrounding_class(&[class.into()]).entries).ok().flatten()
 }
 
-/// An option's help, and a line that sets it.
-fn commented_out(option: &GameOption, prefix: &str) -> String {
+/// An option's help, and a line that sets it. Without a `value`, that line is a comment.
+fn option_lines(option: &GameOption, prefix: &str, value: Option<&String>) -> String {
+    if let Some(value) = value {
+        return format!("\n# {}\n{prefix}{} = {}\n", option.help, option.name, toml::Value::from(&**value));
+    }
     let default = option.help.split_once("[default: ").and_then(|(_, rest)| rest.split_once(']'));
     let example = option.question.map(|(_, offered)| offered).or(default.map(|(value, _)| value));
     let example = example.unwrap_or(option.value);

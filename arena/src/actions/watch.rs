@@ -12,7 +12,7 @@ use crate::classroom::settings::Settings;
 use crate::classroom::submission::FolderSnapshot;
 use crate::engine::AnyGame;
 use crate::entries::{Entry, LeftOut};
-use crate::games::Info;
+use crate::games::{Info, Options};
 use crate::linux::process;
 use crate::report::slow::Flags;
 use crate::tournament::{self, Checkpoint, Keeper, Progress, Results, RunError, RunPlan, Shares, Struck};
@@ -88,7 +88,9 @@ impl<'a> FolderWatcher<'a> {
         let mut last = None;
         while self.next.take().is_none_or(|field| fields.send(field).is_ok()) {
             std::thread::sleep(LOOK_EVERY);
-            let snapshot = FolderSnapshot::at(&self.folder);
+            // Rules that a flag names may be outside the folder.
+            let rules = self.flags.rules_path().and_then(|path| path.metadata().ok()?.modified().ok());
+            let snapshot = (FolderSnapshot::at(&self.folder), rules);
             if last.as_ref() == Some(&snapshot) {
                 continue;
             }
@@ -119,7 +121,7 @@ impl<'a> FolderWatcher<'a> {
         let (arriving, refused): (Vec<_>, _) = entrants.left_out.into_iter().partition(is_arriving);
         let is_waiting = !arriving.is_empty();
         let arriving = arriving.into_iter().map(|out| out.file).collect();
-        let playing = Some(format!("{present:?} {:?} {:?}", entrants.groups, field.settings.file_note()));
+        let playing = Some(format!("{present:?} {:?} {:?}", entrants.groups, terms(&field, &setup)));
         let starts_again = playing != self.playing;
         (self.listener)(Update::Folder { game: field.game, present, refused, arriving, starts_again });
         if starts_again {
@@ -128,6 +130,11 @@ impl<'a> FolderWatcher<'a> {
         }
         Ok(is_waiting)
     }
+}
+
+/// What the games are played under. The options of a teacher's game include the hash of its rules.
+fn terms(field: &Field, setup: &Setup) -> (Option<String>, Options) {
+    (field.settings.file_note(), setup.game.format().options.clone())
 }
 
 /// Plays each field until its standings are final, or a newer one comes.
@@ -139,8 +146,8 @@ fn play_each(fields: &Receiver<Field>, listener: Listener<'_>, frontend: &dyn Fr
     let mut play = |mut field: Field| {
         let mut setup = Setup::new(field.game, &field.settings, frontend).ok()?;
         setup.goal.patience = None;
+        let settings = Some(terms(&field, &setup));
         let candidates = &mut field.pool.under(&setup.admission);
-        let settings = field.settings.file_note();
         struck.retain(|struck| settings == struck_under && struck.strike_from(candidates));
         struck_under = settings;
         let mut updater =

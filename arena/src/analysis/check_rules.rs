@@ -21,6 +21,8 @@ const MOST_TIME: Duration = Duration::from_secs(10);
 const LARGEST_GROUP: usize = 128;
 /// So many games are played again.
 const REPEATED_GAMES: usize = 32;
+/// So many are played again with a new worker for each.
+const GAMES_ALONE: u64 = 3;
 /// The chance of naming a seat in a game that is fair.
 const ERROR_RATE: f64 = 0.01;
 
@@ -67,8 +69,9 @@ pub(crate) fn check_rules(rules: &Configured, conditions: &Conditions) -> Result
     }
     let bytes = rules.rules.file().bytes()?;
     if (runtimes::of_bytes(&bytes).uses_own_generator)(&bytes) {
-        let what = "takes chance from outside rng, from the module random";
-        let fix = "draw from the rng that is handed in; the arena gives random its own dice, so a seed for that does nothing";
+        let what = "uses the module random, whose functions give chance from outside rng";
+        let fix = "draw from the rng that is handed in, or from a random.Random that it seeds; the arena gives those functions \
+                   its own dice, so random.seed does nothing";
         findings.push(Finding::new(false, what, fix));
     }
     let seats = (0..rules.facts.seats).map(|seat| seat_record(rules, &games, seat)).collect();
@@ -91,6 +94,8 @@ fn rehearse(rehearsal: Rehearsal<'_>) -> Result<Vec<Rehearsed>, Trouble> {
     let stubborn = Rehearsal { style: Style::Stubbornly, ..rehearsal };
     (0..1 << rehearsal.rules.facts.seats)
         .try_for_each(|number| stubborn.play(worker, &[number]).map(drop))?;
+    stubborn.compare_with_a_new_worker(worker, (1 << rehearsal.rules.facts.seats) - 1)?;
+    (0..GAMES_ALONE).try_for_each(|number| rehearsal.compare_with_a_new_worker(worker, number))?;
     rehearsal.repeat_elsewhere(&games[games.len().saturating_sub(REPEATED_GAMES)..])?;
     Ok(games)
 }

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::sampling::{CandidateField, Difference, Gaps, Matches, Scored};
-use crate::engine::{AnyGame, Conditions, Contest, Halt};
+use crate::engine::{AnyGame, Conditions, Contest, Halt, Verdict};
 use crate::entries::Entry;
 use crate::tournament::{Estimate, Referees, Results};
 
@@ -38,7 +38,7 @@ pub(crate) struct ReferenceOpponents<'a> {
     jobs: usize,
     members: Vec<Entry>,
     matches: u64,
-    /// The first built-in's wins in each match, once it has played.
+    /// The wins in each match of the one to beat, once it has played.
     benchmark: Vec<i64>,
 }
 
@@ -54,6 +54,24 @@ impl<'a> ReferenceOpponents<'a> {
         let games = ((98.0 / (3.0 * game.info().precision)).powi(2) as u64).min(games_per_entry / 3);
         let matches = (games / game.format().match_size() as u64).max(2);
         Self { game, conditions, jobs, members, matches, benchmark: Vec::new() }
+    }
+
+    /// The same with `rival` among them. Nobody chose a teacher's game's built-ins for their strength, and where every
+    /// sensible entry beats them always, they tell no two apart.
+    pub fn joined_by(&self, rival: &Entry) -> Self {
+        let rival = Entry { name: "panel rival".into(), ..rival.clone() };
+        Self { members: [&self.members[..], &[rival]].concat(), benchmark: Vec::new(), ..*self }
+    }
+
+    /// Whether the verdict of a halt of [`Self::score`] is on one of the opponents, and not on the entry.
+    pub fn is_at_fault(&self, verdict: &Verdict) -> bool {
+        verdict.entry != CandidateField::new(&self.members, &self.members[0]).candidate
+    }
+
+    /// Has `entry` take the place of the first built-in as the one to beat.
+    pub fn set_benchmark(&mut self, entry: &Entry, go_on: &mut dyn FnMut(u64) -> bool) -> Result<(), Halt> {
+        self.benchmark = self.wins(entry, go_on)?;
+        Ok(())
     }
 
     pub fn score(

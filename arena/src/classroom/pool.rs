@@ -12,6 +12,7 @@ use super::owners::Owners;
 use super::roster::Roster;
 use super::submission::{Submissions, in_fair_order};
 use crate::entries::{Entry, LeftOut, LeftOutKind, Origin, Source};
+use crate::games::custom::Claim;
 use crate::games::{self, Info};
 use crate::runtimes;
 use crate::text::{io_reason, shown};
@@ -209,6 +210,12 @@ impl Pool {
     /// `origins` are this pool's.
     pub(crate) fn owners<'a>(&self, origins: &'a [Origin]) -> Owners<'a> {
         Owners::decide(origins, self.facts(), self.roster.as_deref())
+    }
+
+    /// One of the strategies for a teacher's own game, if no plugin is for any other.
+    pub(crate) fn needing_rules(&self) -> Option<&Entry> {
+        let has_claim = |entry: &&Entry| entry.file().is_some_and(|file| Claim::parse(&file.game).is_some());
+        self.entries.iter().find(has_claim).filter(|_| self.commonest_game().is_none())
     }
 
     /// The game that the most plugins play, if there are any. A tie goes to the game that is listed first.

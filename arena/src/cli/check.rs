@@ -10,7 +10,7 @@ use super::flags::{
 };
 use super::{Console, Failure, Result, Terminal};
 use crate::actions::check::{Findings, check_all};
-use crate::actions::lookup::this_project;
+use crate::actions::lookup::{rules_in, this_project};
 use crate::classroom::settings::OutputFormat;
 use crate::report::csv;
 
@@ -48,7 +48,10 @@ pub(super) struct Check {
 impl Check {
     pub fn run(self, console: &mut Console) -> Result {
         let Self { entries, class, game, seed, format, limits, isolation, options } = self;
-        let words = if entries.is_empty() { vec![this_project()?] } else { entries };
+        let words = match entries.is_empty() {
+            true => vec![rules_in("".as_ref()).map_or_else(this_project, Ok)?],
+            false => entries.into_iter().map(|word| rules_in(&word).unwrap_or(word)).collect(),
+        };
         let settings = settings(&[&game, &seed, &format, &limits, &isolation, &options]);
         let format = settings.format()?;
         let mut all: Vec<Findings> = Vec::new();

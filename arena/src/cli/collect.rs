@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::{FormatFlag, RosterFlags, settings};
 use super::{Console, Result, Terminal};
-use crate::actions::collect::collect;
+use crate::actions::collect::{collect, suggested_flags};
 use crate::report::collected;
 use crate::report::command::CommandLine;
 use crate::text::shown;
@@ -46,7 +46,8 @@ impl Collect {
         let table = || collected::table(&found, &shown(&self.class), &again);
         console.result(format, &found, table, || collected::sheet(&found))?;
         let next = roster.added_to(CommandLine::default().with(["--tournament"]).with([&self.class]));
-        let mut lines = vec![String::new(), format!("Next: {next} --precision 0.1 --out lab")];
+        let mut lines =
+            vec![String::new(), format!("Next: {next} {} --out lab", suggested_flags(&self.class))];
         let field = CommandLine::default().flag("field", shown(&self.class)).tail();
         lines.extend(found.is_update.then(|| {
             format!("If the marks are out already, leave the run as it is, and give arena marks{field}")

@@ -277,7 +277,7 @@ impl<F> FromArgMatches for GameOptionFlags<F> {
         });
         let mut settings = Settings { options: given.collect(), ..Settings::default() };
         for Assignment(name, value) in matches.try_get_many("set").ok().flatten().into_iter().flatten() {
-            settings.set_option(name, value);
+            settings.assign(name, value);
         }
         Ok(Self(settings.options, PhantomData))
     }

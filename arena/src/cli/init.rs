@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{DeadlineFlag, GameFlag, settings};
+use super::flags::{DeadlineFlag, GameFlag, GameOptionFlags, OptionFilter, settings};
 use super::{Console, Result, console};
 use crate::actions::prepare::{openness_of, set_up_class};
 use crate::classroom::layout::SETTINGS_FILE;
 use crate::classroom::settings::values::Openness;
 use crate::classroom::settings::{Setting, Settings, value};
+use crate::games::{GameOption, Info};
 use crate::project::obstacles;
 use crate::report::command::CommandLine;
 use crate::report::table::{STRONG, styled};
@@ -33,11 +34,24 @@ pub(super) struct Init {
     game: GameFlag,
     #[command(flatten)]
     deadline: DeadlineFlag,
+    #[command(flatten)]
+    options: GameOptionFlags<OnlySet>,
+}
+
+struct OnlySet;
+
+impl OptionFilter for OnlySet {
+    const TAKES_RULES: bool = true;
+
+    fn wants(_: &Info, _: &GameOption) -> bool {
+        false
+    }
 }
 
 impl Init {
     pub fn run(self, console: &mut Console) -> Result {
-        let settings = Settings { entries: self.entries, ..settings(&[&self.game, &self.deadline]) };
+        let settings =
+            Settings { entries: self.entries, ..settings(&[&self.game, &self.deadline, &self.options]) };
         let class = set_up_class(&self.folder, self.group.as_deref(), &settings)?;
         let whom =
             class.group.as_ref().map_or("Every account".to_owned(), |group| format!("The group {group}"));
@@ -78,6 +92,9 @@ impl Init {
             console::warn(&format!(
                 "--deadline, --entries and --game were not applied, since {rules} was there; edit that file"
             ));
+        }
+        if class.kept_settings && !settings.options.is_empty() {
+            console::warn(&format!("--set was not applied, since {rules} was there; edit that file"));
         }
         let program = std::env::current_exe().map(|program| obstacles(&program, None)).unwrap_or_default();
         class.obstacles.iter().chain(program.first()).for_each(|obstacle| console::warn(obstacle));

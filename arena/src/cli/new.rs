@@ -63,7 +63,10 @@ impl New {
         let author = author.unwrap_or_else(user_login);
         let project = create_project(&name, &author, lang.get()?, class, settings(&[&game]), &Terminal)?;
         console.lines([
-            format!("Made {name}/, a {} strategy by {author}. Next:\n", project.game.name),
+            match project.game.custom() {
+                Some(facts) => format!("Made {name}/, a strategy for {} by {author}. Next:\n", facts.title),
+                None => format!("Made {name}/, a {} strategy by {author}. Next:\n", project.game.name),
+            },
             format!("  cd {name}"),
             format!("  (edit {})", project.language.main_file),
             "  arena test".to_owned(),

@@ -14,7 +14,7 @@ use crate::report::{csv, notes, slow, standings, student};
 const EXAMPLES: &str = "\
 Examples:
   arena test                    in a project: a quick look
-  arena test --precision 0.1    as close a look as the real tournament takes
+  arena test --precision 0.1    as close a look as a real tournament of the truel takes
   arena test mine.so --field /srv/class";
 
 /// Build this project, and say where it would stand in the class

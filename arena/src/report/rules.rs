@@ -4,14 +4,14 @@ use super::student::with_interval;
 use super::table::{headed, with_margin};
 use crate::analysis::check_rules::CheckedRules;
 use crate::engine::custom::Configured;
-use crate::text::{grouped, listed};
+use crate::text::{counted, grouped, listed};
 
 /// What the rules declare, and how each seat does.
 pub(crate) fn summary(rules: &Configured, checked: &CheckedRules) -> Vec<String> {
     let facts = &rules.facts;
-    let steps = match checked.steps.map(|steps| grouped(steps as u64)) {
-        [fewest, most] if fewest == most => most,
-        [fewest, most] => format!("{fewest} to {most}"),
+    let steps = match checked.steps {
+        [fewest, most] if fewest == most => counted(most as u64, "step", "steps"),
+        [fewest, most] => format!("{} to {} steps", grouped(fewest as u64), grouped(most as u64)),
     };
     let options = Vec::from_iter(rules.options.iter().map(|(name, value)| format!("{name}={value}")));
     let under =
@@ -24,7 +24,7 @@ pub(crate) fn summary(rules: &Configured, checked: &CheckedRules) -> Vec<String>
             facts.seats,
             facts.scale.range_text()
         ),
-        format!("Played at random, the steps of a game are {steps}, and the seats score:"),
+        format!("Played at random, a game has {steps}, and the seats score:"),
         String::new(),
     ];
     let seats = checked.seats.iter().enumerate();

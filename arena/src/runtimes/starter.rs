@@ -15,6 +15,10 @@ pub(super) struct Style {
     pub keywords: &'static str,
     /// A field's line, given its name in this language.
     pub field: fn(&str, &Field) -> String,
+    /// What begins a comment at the end of that line.
+    pub comment: &'static str,
+    /// Whether a list's type says its greatest length.
+    pub shows_length: bool,
 }
 
 impl Style {
@@ -24,35 +28,47 @@ impl Style {
         format!("{}{}", field.name, if is_taken { "_" } else { "" })
     }
 
+    fn field_line(&self, field: &Field, facts: &Facts) -> String {
+        let length = field.most.filter(|_| !self.shows_length).map(|most| format!("up to {most} items"));
+        let notes =
+            Vec::from_iter(facts.notes.get(&field.name).map(|note| plain(note)).into_iter().chain(length));
+        let comment = if notes.is_empty() { "" } else { self.comment };
+        (self.field)(&self.name_of(field), field) + comment + &notes.join("; ")
+    }
+
     pub fn fill(&self, starter: &str, facts: &Facts) -> String {
-        let fields = facts.view.fields.iter().map(|field| (self.field)(&self.name_of(field), field));
-        let fields: Vec<String> = fields.collect();
+        let fields = Vec::from_iter(facts.view.fields.iter().map(|field| self.field_line(field, facts)));
         let lines = starter.lines().flat_map(|line| match line.find("__ABOUT__") {
-            Some(at) => about(facts).iter().map(|fact| format!("{}{fact}\n", &line[..at])).collect(),
+            Some(at) => about(facts)
+                .iter()
+                .map(|fact| format!("{}{fact}", &line[..at]).trim_end().to_owned() + "\n")
+                .collect(),
             None if line.contains("__FIELDS__") => {
                 let indent = &line[..line.len() - line.trim_start().len()];
                 fields.iter().map(|field| format!("{indent}{field}\n")).collect()
             }
-            None => vec![line.replace("__TITLE__", &facts.title).replace("__GAME__", &facts.name) + "\n"],
+            None => {
+                vec![line.replace("__TITLE__", &plain(&facts.title)).replace("__GAME__", &facts.name) + "\n"]
+            }
         });
         lines.collect()
     }
 }
 
+/// No text of the teacher's may end its comment, or begin an escape or a trigraph, in any of the languages.
+fn plain(text: &str) -> String {
+    let text = text.replace('\\', " ").replace(['"', '`'], "'");
+    text.replace("*/", "* /").replace("/*", "/ *").replace("??/", "?? /")
+}
+
 fn about(facts: &Facts) -> Vec<String> {
-    let mut lines =
-        vec![format!("The game has {} seats, and scores from {}.", facts.seats, facts.scale.range_text())];
+    let mut lines = Vec::from_iter(facts.about.iter().map(|line| plain(line)));
+    lines.extend((!lines.is_empty()).then(String::new));
+    lines.push(format!("The game has {} seats, and scores from {}.", facts.seats, facts.scale.range_text()));
     lines.extend((!facts.move_names.is_empty()).then(|| "Its moves:".to_owned()));
-    // No name may end its comment, or begin an escape, in any of the languages.
-    let plain = |name: &str| name.replace(['\\', '"', '*', '?', '`'], " ");
     let named = facts.move_names.iter().take(MOVES_NAMED);
-    lines.extend(named.map(|(number, name)| format!("{number:>3}  {}", plain(name)).trim_end().to_owned()));
+    lines.extend(named.map(|(number, name)| format!("{number:>3}  {}", plain(name))));
     let others = facts.move_names.len().saturating_sub(MOVES_NAMED);
     lines.extend((others > 0).then(|| format!("  and {} more", grouped(others as u64))));
     lines
-}
-
-/// A comment on a list, for a language whose lists have no greatest length.
-pub(super) fn on_length(field: &Field, comment: &str) -> String {
-    field.most.map_or(String::new(), |most| format!("{comment} up to {most} items"))
 }

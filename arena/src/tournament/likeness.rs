@@ -105,7 +105,6 @@ struct ViewDigest {
     sum: u64,
     answers: usize,
     has_faults: bool,
-    /// The questions of such a game are mostly zeros at the end, which are slow to hash.
     is_custom: bool,
 }
 
@@ -126,13 +125,16 @@ impl AnyClient for ViewDigest {
         }
     }
 
-    fn answered(&mut self, game: GameRef, state: &dyn AnyState, call: usize, seat: usize, _answer: &[u8]) {
+    fn answered(&mut self, game: GameRef, state: &dyn AnyState, call: usize, seat: usize, answer: &[u8]) {
         let mut view = state.view(call, seat);
         self.answers += 1;
+        // The questions of a teacher's game are mostly zeros at the end, which are slow to hash.
         while self.is_custom && view.ends_with(&[0; 64]) {
             view.truncate(view.len() - 64);
         }
         let words = view.chunks_exact(8).map(|word| u64::from_le(bytemuck::pod_read_unaligned(word)));
-        self.sum = self.sum.wrapping_add(game.digest(words));
+        // A move in such a game may show in no later view.
+        let chosen = self.is_custom.then(|| bytemuck::pod_read_unaligned::<u32>(&answer[..4]).into());
+        self.sum = self.sum.wrapping_add(game.digest(words.chain(chosen)));
     }
 }

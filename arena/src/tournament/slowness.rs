@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::{Notice, RunPlan, Shares, SlowEntry};
 use crate::engine::Contest;
+use crate::engine::custom::Rules;
 use crate::linux::process;
 use crate::worker::{Cost, JUDGED_AFTER_SECONDS, WARM_UP_SECONDS};
 
@@ -78,11 +79,11 @@ fn dominant(costs: &[Cost], host_seconds: f64, least_seconds: f64) -> Vec<usize>
 }
 
 /// The same from the trials, in which the arena's own time says nothing of a run's.
-fn dominant_in_trials(costs: &[Cost]) -> Vec<usize> {
+fn dominant_in_trials(costs: &[Cost], rules_seconds: f64) -> Vec<usize> {
     // A built-in has no trial, so it counts as an average entry.
     let tried = costs.iter().filter(|cost| cost.calls > 0).count().max(1);
     let calls = costs.iter().map(|cost| cost.calls as usize).sum::<usize>() * costs.len() / tried;
-    dominant(costs, HOST_PER_CALL * calls as f64, LEAST_TRIAL_EVIDENCE)
+    dominant(costs, HOST_PER_CALL * calls as f64 + rules_seconds, LEAST_TRIAL_EVIDENCE)
 }
 
 /// The slowest entries, if one match for everybody would overrun a look by far. The others then fit in half of it.
@@ -115,6 +116,8 @@ pub(crate) struct Timekeeper<'a> {
     speeds: &'a [Speed],
     /// Each entry's cost in its trial.
     tried: Vec<Cost>,
+    /// What a teacher's rules have taken up to the end of the trials.
+    rules_tried: f64,
     began: Instant,
     host_before: f64,
     has_named: bool,
@@ -128,15 +131,16 @@ impl<'a> Timekeeper<'a> {
             contests,
             speeds,
             tried,
+            rules_tried: rules_seconds(plan),
             began: Instant::now(),
-            host_before: host_seconds(),
+            host_before: host_seconds(plan),
             has_named: false,
         }
     }
 
     /// Leaves out the arena's own time so far. Starting a large class would otherwise hide a slow entry for long.
     pub fn leave_out_the_start(&mut self) {
-        self.host_before = host_seconds();
+        self.host_before = host_seconds(self.plan);
     }
 
     /// Those that their trials, or else the games so far, show to be slow.
@@ -145,8 +149,8 @@ impl<'a> Timekeeper<'a> {
         let played: Vec<Cost> = (0..tried.len()).map(|entry| self.cost_so_far(entry)).collect();
         let found = [
             (unaffordable(tried, self.plan), tried),
-            (dominant(&played, host_seconds() - self.host_before, LEAST_EVIDENCE), &played),
-            (dominant_in_trials(tried), tried),
+            (dominant(&played, host_seconds(self.plan) - self.host_before, LEAST_EVIDENCE), &played),
+            (dominant_in_trials(tried, self.rules_tried), tried),
         ];
         let mut slow = std::collections::BTreeMap::new();
         for (entries, costs) in found {
@@ -186,9 +190,13 @@ impl<'a> Timekeeper<'a> {
     }
 }
 
-/// The arena's own CPU time, with that of the built-ins. A busy machine doesn't add to it.
-fn host_seconds() -> f64 {
-    process::cpu_time(std::process::id()).unwrap_or_default().as_secs_f64()
+/// The arena's own CPU time, with that of the built-ins and of a teacher's rules. A busy machine doesn't add to it.
+fn host_seconds(plan: &RunPlan<'_>) -> f64 {
+    process::cpu_time(std::process::id()).unwrap_or_default().as_secs_f64() + rules_seconds(plan)
+}
+
+fn rules_seconds(plan: &RunPlan<'_>) -> f64 {
+    Rules::of(plan.game.info()).map_or(0.0, Rules::seconds)
 }
 
 #[cfg(test)]
@@ -216,9 +224,11 @@ mod tests {
         // One entry draws its games out, and another takes 0.4 ms for each of two shots a game.
         costs[3].calls = 1500;
         costs[7].seconds = 36.0 * 2.0 * 0.0004;
-        assert_eq!(dominant_in_trials(&costs), [7]);
+        assert_eq!(dominant_in_trials(&costs, 0.0), [7]);
+        // A teacher's rules that take as long are what holds the run up.
+        assert_eq!(dominant_in_trials(&costs, costs[7].seconds), [0; 0]);
         costs[7].seconds /= 10.0;
-        assert_eq!(dominant_in_trials(&costs), [0; 0]);
+        assert_eq!(dominant_in_trials(&costs, 0.0), [0; 0]);
     }
 
     #[test]

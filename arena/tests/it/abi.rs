@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use plugin_api::abi::truel::{TruelAnswer, TruelCalls, TruelFields, TruelQuestion};
-use plugin_api::abi::{Batch, Failure, PluginTable, Record, States, Ticket, duel, maze, peter};
+use plugin_api::abi::{Batch, Failure, PluginTable, Record, States, Ticket, custom, duel, maze, peter};
 
 use crate::support::*;
 
@@ -75,6 +75,8 @@ fn the_header_has_the_crates_layouts_in_c_and_cpp() {
         "ArenaDuelAnswer" "" duel::DuelAnswer { branch drew leaves_read }
         "ArenaPeterQuestion" "" peter::PeterQuestion { ticket status }
         "ArenaPeterAnswer" "" peter::PeterAnswer { hand position drew reserved }
+        "ArenaStrategyQuestion" "" custom::StrategyQuestion { ticket legal_count legal_start }
+        "ArenaStrategyAnswer" "" custom::StrategyAnswer { chosen drew }
     };
     let inner = same_offsets! {
         "ArenaMazeQuestion" 16 maze::MazeFields { rows columns spare last_index last_direction player_count goal won reserved players }

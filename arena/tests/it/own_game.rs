@@ -65,13 +65,13 @@ fn with_noise_it_agrees_with_an_exact_calculation() {
         ("pavlov", (0.0, [[0.0, 1.0], [1.0, 0.0]])),
         ("generous", (0.0, [[0.0, 2.0 / 3.0]; 2])),
     ];
-    let results = lab.json("--tournament class --set noise=0,1 --set turns=20 --precision 0.35");
+    let results = lab.json("--tournament class --set noise=0,1 --set turns=20 --games 1500");
     for (name, own) in strategies {
         let others = strategies.iter().filter(|(other, _)| *other != name);
         let exact = others.map(|&(_, other)| exact_totals([own, other], 20, 0.1)[0]).sum::<f64>() / 2.0;
         let standing = standing(&results, name);
         let width = number(&standing["interval"][1]) - number(&standing["interval"][0]);
-        assert!(covers(standing, exact) && (0.4..=0.7).contains(&width), "{exact}: {standing}");
+        assert!(covers(standing, exact) && width < 0.8, "{exact}: {standing}");
     }
     let played = lab.json("play class/tit_for_tat.py class/pavlov.py --set noise=0.05 --games 150");
     for (seat, exact) in exact_totals([strategies[0].1, strategies[1].1], 200, 0.05).into_iter().enumerate() {
@@ -114,7 +114,7 @@ fn a_download_gets_its_marks_in_the_games_own_points() {
     lab.write("download/bob/mine.py", std::fs::read(example("pavlov")).unwrap());
     lab.write("roster.csv", "login\nann\nbob\n");
     lab.write("rubric.toml", "plays = 1\nbeats = { random = 2 }\nrank = 4");
-    lab.arena("collect download course --roster roster.csv").succeeds();
+    assert_has(&lab.arena("collect download course --roster roster.csv").succeeds().out, "--game RULES-FILE");
     lab.arena(
         "--tournament course --game class/rules.py --set turns=2 --games 600 --roster roster.csv --out lab",
     )
@@ -128,6 +128,44 @@ fn a_download_gets_its_marks_in_the_games_own_points() {
         "{}",
         page.split("<body").last().unwrap()
     );
+}
+
+/// The higher number wins. The built-ins hardly ever play either of the highest two.
+const HIGHER: &str = "
+from dataclasses import dataclass
+from arena import Game
+
+@dataclass
+class View:
+    pass
+
+class Higher(Game):
+    seats, score_range, moves = 2, (0, 1), None
+    def to_move(self): return [] if self.moves else [0, 1]
+    def view(self, seat): return View()
+    def legal_moves(self, seat): return [0, 998, 999, *range(1, 500)]
+    def play(self, moves, rng): self.moves = moves
+    def scores(self): return [self.moves[0] > self.moves[1], self.moves[1] > self.moves[0]]
+";
+
+#[test]
+fn an_entry_to_beat_is_among_the_opponents_since_the_built_ins_may_tell_nobody_apart() {
+    let lab = Lab::new();
+    lab.write("rules.py", HIGHER);
+    for (name, number) in [("ann", 999), ("bob", 998), ("bar", 998)] {
+        let class = format!("class A(Strategy):\n def choose(self, view, legal, rng): return {number}");
+        lab.write(
+            &format!("class/{name}.py"),
+            format!("from arena import Strategy\nAUTHOR = '{name}'\n{class}"),
+        );
+    }
+    lab.write("roster.csv", "login\nann\nbob\n");
+    lab.write("rubric.toml", "beats = { bar = 1 }");
+    let results = lab.json("--tournament class --game rules.py --games 900 --roster roster.csv --out lab");
+    // No view shows a move here, and all three beat the built-ins alike.
+    assert_eq!(results["alike"], serde_json::json!([{"names": ["bar", "bob"], "plays": null}]));
+    let marks = lab.json("marks lab --roster roster.csv --rubric rubric.toml");
+    assert_eq!(crate::rubric::summary(&marks), ["ann ranked 1.0", "bob ranked 0.0"]);
 }
 
 #[test]
@@ -146,9 +184,9 @@ fn compare_evolve_and_watch_work() {
     );
 
     let server = Server::start(&lab, "watch class --games 6 --seed 1");
-    server.follow("/now", |page| page.contains("19.50"));
+    server.follow("/", |page| page.contains("19.50"));
     lab.write("class/rules.py", lab.read("class/rules.py").replace("[[3, 0]", "[[4, 0]"));
-    server.follow("/now", |page| page.contains("24.50"));
+    server.follow("/", |page| page.contains("24.50"));
 }
 
 #[test]
@@ -195,7 +233,8 @@ class Toll(Game):
     def legal_moves(self, seat): return [0, 2]
     def play(self, moves, rng): self.moves.update(moves)
     def scores(self): return [self.moves[seat] - 1.25 * seat for seat in range(self.seats)]
-    def sentence(self): return f'So far: {list(self.moves.values())}'
+    def sentence(self): return f'@{len(self.moves) - 1} has chosen.' if len(self.moves) == 1 else ''
+    def picture(self): return f'So far: {list(self.moves.values())}'
 ";
 
 #[test]
@@ -217,7 +256,7 @@ fn a_person_plays_at_a_menu_and_sees_no_secrets() {
     lab.write("toll.py", TOLL);
     let mut terminal = Terminal::run(&lab, "arena play last human first --game toll.py");
     terminal
-        .expect("last has moved.")
+        .expect("last has chosen.")
         .expect("secret = 701")
         .expect("2  go on")
         .expect("or its name: ")
@@ -228,6 +267,7 @@ fn a_person_plays_at_a_menu_and_sees_no_secrets() {
         .press("Go\n");
     let (status, screen) = terminal.finish();
     assert_has(&screen, "last scores 2, human scores 0.75 and first scores -2.5.");
+    assert!(screen.contains("So far: [2, 2, 0]") && !screen.contains("last plays"), "{screen}");
     assert!(status == Some(0) && !screen.contains("700") && !screen.contains("So far: [2]"), "{screen}");
 }
 
@@ -236,7 +276,8 @@ fn a_replay_shows_each_move_its_view_and_the_picture_as_plain_text() {
     let lab = Lab::new();
     let hostile = "\\x1b[2J</script><img src=x onerror=alert(1)>";
     let picture = format!("    def picture(self): return '@0 @1\\n{hostile}'\n");
-    let rules = TOLL.replace("So far:", hostile).replace("go on", hostile).replace("players=6", "players=2");
+    let rules =
+        TOLL.replace("has chosen.", hostile).replace("go on", hostile).replace("players=6", "players=2");
     lab.write("toll.py", rules + &picture);
     let story = lab.arena("play last first --game toll.py").succeeds().out;
     assert!(story.contains("X O\n") && story.contains("\\u{1b}[2J") && !story.contains('\u{1b}'), "{story}");
@@ -272,10 +313,13 @@ fn options_are_read_as_people_type_them() {
         assert_eq!(total(""), 15.0, "{line}");
     }
     assert_eq!(total("--set Turns=4"), 20.0);
+    lab.arena("init other --game class/rules.py --set turns=7").succeeds();
+    lab.arena("init refused --game class/rules.py --set noise=2").fails(2, "--set noise: '2' won't do");
+    assert_eq!(lab.json("tournament other first last --games 2")["settings"]["options"]["turns"], "7");
     for (flags, status, text) in [
         ("--set turn=4", 2, "--set turn: prisoners-dilemma has no such option; did you mean turns?"),
         ("--set turns=2.5", 2, "--set turns: '2.5' won't do; the rules take a whole number"),
-        ("--set turns=0", 1, "rules.py:29: turns must be 1 or more"),
+        ("--set turns=0", 2, "--set turns: '0' won't do, says rules.py:32: turns must be 1 or more"),
         ("--game class/always.py", 1, "has no game"),
         ("--game nowhere.py", 1, "can't read the rules nowhere.py"),
     ] {

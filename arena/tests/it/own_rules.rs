@@ -33,6 +33,27 @@ fn check_names_each_mistake_with_its_line() {
             &[("self.taken: list[int] = []", "pass"), ("seats = 2", "seats = 2; taken = []")],
             "shared between games",
         ),
+        // Each of these flags is soon set for good: by the last move, and by the first.
+        (
+            &[
+                ("seats = 2", "seats = 2; seen = set()"),
+                (PLAY, "self.pile -= take; self.seen.add(take)"),
+                ("[1, 0] if", "[0, 0] if 3 in self.seen else [1, 0] if"),
+            ],
+            "shared between games",
+        ),
+        (
+            &[
+                ("seats = 2", "seats = 2; seen = set()"),
+                (PLAY, "self.pile -= take; self.seen.add(take)"),
+                ("[1, 0] if", "[0, 0] if 1 in self.seen else [1, 0] if"),
+            ],
+            "shared between games",
+        ),
+        (
+            &[("self.pile = pile", "self.pile = pile; self.score_range = (0, 1 + rng.below(9))")],
+            "rules.py:17: score_range differs from game to game",
+        ),
         (
             &[("return [n for n in (1, 2, 3) if n <= self.pile]", "pass")],
             "legal_moves gave None, perhaps because",
@@ -61,16 +82,17 @@ fn check_names_each_mistake_with_its_line() {
 #[test]
 fn check_passes_sound_rules_and_measures_the_seats() {
     let lab = Lab::new();
-    lab.write("rules.py", nim_with(&[("from typing", "import random\nfrom typing")]).replace('\n', "\r\n"));
-    // From 3 stones at random, the first seat takes all, or takes one and is left one: 1/3 + 1/3 × 1/2. From 2 it is 1/2,
-    // and from 4 it wins with the mean of 1 − 1/2, 1 − 1/2 and 0.
+    let rules = nim_with(&[("from arena import", "import random\nfrom arena import Strategy,")]);
+    let bot = "class Bot(Strategy):\n def choose(self, view, legal, rng): return 1\n";
+    lab.write("rules.py", (rules + bot).replace('\n', "\r\n"));
+    // At random, the seat to move wins from 1 stone always, from 2 and from 3 half the time, and so from 4 a third of it.
     let checked = &lab.json("check rules.py --set pile=4")["entries"][0];
     assert!(
         covers(&checked["seats"][0], 1.0 / 3.0) && covers(&checked["seats"][1]["advantage"], 1.0 / 6.0),
         "{checked}"
     );
     assert_eq!((&checked["passes"], &checked["findings"][0]["fault"]), (&true.into(), &false.into()));
-    assert_has(checked["findings"][0]["what"].as_str().unwrap(), "from the module random");
+    assert_has(checked["findings"][0]["what"].as_str().unwrap(), "uses the module random");
 }
 
 #[test]
@@ -118,6 +140,10 @@ fn rules_in_rust_have_their_mistakes_named_too() {
         made.out.contains("Own Nim under pile=21 has 2 seats") && !made.err.contains("warning"),
         "{made:?}"
     );
+    lab.arena("check own-nim/rules.so --set pile=0").fails(2, "--set pile: '0' won't do, says src/lib.rs:");
+    let checked =
+        lab.shell("arena new stones --rules && arena check stones && cd stones && arena check").succeeds();
+    assert_eq!(checked.out.matches("rules.py passes").count(), 2, "{checked:?}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Strategies for a teacher's own game: the starters of all four languages, refusals and faults.
 
 use crate::own_game::dilemma;
+use crate::support::habits::python_with;
 use crate::support::*;
 
 /// For each language: the main file, its unit tests, what its starter answers, and the sum that `tests/rules/echo.py` wants.
@@ -8,7 +9,7 @@ const LANGUAGES: [[&str; 5]; 4] = [
     [
         "python",
         "strategy.py",
-        "python3 -m pytest -q",
+        "$python -B -m pytest -q",
         "return rng.choice(legal)",
         "return int(view.flag + 4 * sum(view.odds) + sum(view.seen) + 2 * view.double + view.move + sum(view.cards))",
     ],
@@ -51,13 +52,16 @@ fn each_languages_starter_reads_every_field_and_is_refused_by_other_rules() {
     let folder = repository().join("arena/tests/rules");
     lab.add(&folder.join("echo.py"), "rules.py");
     lab.write("class/arena.toml", "game = 'rules.py'");
+    let python = python_with("pytest");
     for [language, main_file, unit_tests, at_random, sum] in LANGUAGES {
         let made = lab.shell(&format!(
-            "arena new {language} --class class --lang {language} && cd {language} && {unit_tests}"
+            "python={python}; arena new {language} --class class --lang {language} && cd {language} && {unit_tests}"
         ));
         assert!(!made.succeeds().err.contains("warning"), "{language}");
         let main_file = format!("{language}/{main_file}");
-        assert_has(&lab.read(&main_file), at_random);
+        for text in [at_random, "Add up all that you see.", "from -4 to 4", "Echo's game"] {
+            assert_has(&lab.read(&main_file), text);
+        }
         lab.write(&main_file, lab.read(&main_file).replace(at_random, sum));
         lab.arena(&format!("submit {language}")).succeeds();
     }
@@ -75,7 +79,7 @@ fn each_languages_starter_reads_every_field_and_is_refused_by_other_rules() {
             "",
             "older or a changed view of echo: move is now one double, and not one int",
         ),
-        (echo.replace("Echo", "Other"), "", "a strategy for another game, 'echo', and not other"),
+        (echo.replace("Echo(", "Other("), "", "a strategy for another game, 'echo', and not other"),
         (echo, "--game truel", "a teacher's own game, 'echo'; name its rules with --game FILE"),
     ] {
         lab.write("class/rules.py", rules);
@@ -119,6 +123,18 @@ fn a_fault_gets_the_least_score_and_the_other_seat_meets_random_moves() {
     lab.write("nim.py", strategy("return view.pile % 4"));
     lab.arena("play class/always_defect.py nim.py")
         .fails(1, "a strategy for another game: it reads pile, but the view has turn");
+    lab.write("slip.py", strategy("return view.turns"));
+    assert_has(&lab.arena("check slip.py --game class/rules.py").out, "AttributeError at slip.py:8");
+    let by_name = lab.read("class/always_defect.py")
+        + "import dataclasses, sys\n@dataclasses.dataclass(**{'kw_only': True} if sys.version_info >= (3, 10) else {})\n\
+           class View:\n turn: int\n my_last: int\n their_last: int\n my_score: int\n their_score: int\n";
+    lab.write("class/named.py", by_name);
+    lab.write("class/wraps.py", strategy("view = complex(0)\n  return int(view.real)"));
+    // Entries that are named bring their class's game along.
+    let results = lab.json("tournament class/named.py class/wraps.py random --set turns=1 --games 6");
+    assert_eq!((items(&results["standings"]).len(), items(&results["left_out"]).len()), (3, 0), "{results}");
+    assert_eq!(results["faults"], serde_json::json!([]));
+    lab.arena("tournament slip.py random").fails(1, "name its rules with --game FILE");
 }
 
 #[test]

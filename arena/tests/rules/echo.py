@@ -12,11 +12,17 @@ class View:
     odds: Annotated[list[float], 3]
     seen: Annotated[list[bool], 5]
     double: float
-    move: int
+    move: int  # from -4 to 4, and no comment ends here: */ /* ??/ \u000a \
     cards: Annotated[list[int], 4]
 
 
 class Echo(Game):
+    r'''Add up all that you see.
+
+    None of this may end a comment: """ */ \u000a ``` \
+    '''
+
+    title = 'Echo\'s game */ """'
     seats = 2
     score_range = (0, 1)
 

@@ -4,7 +4,7 @@
 //! `u64` with the length of the reply that follows. The arena asks no more than the answer has room for.
 //!
 //! `describe` gets a line for each option, with its name, a space and its value. It replies with a line for each fact,
-//! which [`Table::describe`] lists. `advance` gets [`Request`]s, and replies to each with a [`StepHead`] and then:
+//! which [`Table::describe`] lists; Python adds `note FIELD TEXT`. `advance` gets [`Request`]s, and replies to each with a [`StepHead`] and then:
 //!
 //! - for each seat to move, a [`StrategyQuestion`](super::custom::StrategyQuestion) without its ticket, and with no more
 //!   than the most legal moves, though its count is the true one;
@@ -91,6 +91,7 @@ unsafe impl Extension for RulesCalls {
 pub struct Table<G> {
     options: Options,
     seats: usize,
+    score_range: (f64, f64),
     games: Vec<Option<G>>,
 }
 
@@ -129,10 +130,14 @@ impl<G: Game> Table<G> {
                 Value::Text(text) => writeln!(facts, "option str {name} {}", text.replace('\n', " ")),
             };
         }
+        let _ = writeln!(facts, "title {}", G::TITLE.replace('\n', " "));
+        for line in G::ABOUT.trim().lines() {
+            let _ = writeln!(facts, "about {}", line.trim());
+        }
         for (number, name) in game.move_names() {
             let _ = writeln!(facts, "move {number} {}", name.replace('\n', " "));
         }
-        (Self { options, seats: game.seats(), games: Vec::new() }, facts)
+        (Self { options, seats: game.seats(), score_range: (least, most), games: Vec::new() }, facts)
     }
 
     #[inline]
@@ -140,7 +145,11 @@ impl<G: Game> Table<G> {
         let (slot, mut rng) = (request.slot as usize, Rng::new(request.rng));
         if request.seats == 0 {
             self.games.resize_with(self.games.len().max(slot + 1), || None);
-            self.games[slot] = Some(G::new(&mut rng, &self.options));
+            let game = self.games[slot].insert(G::new(&mut rng, &self.options));
+            assert!(
+                (game.seats(), game.score_range()) == (self.seats, self.score_range),
+                "seats or score_range differs from game to game; let them depend only on the options"
+            );
         }
         let game = self.games[slot].as_mut().expect("the arena has set the game up");
         if request.seats != 0 {

@@ -17,8 +17,12 @@ pub trait Game: Sized {
     const OPTIONS: &'static [(&'static str, Value<'static>)] = &[];
     /// The most moves that can be legal at once. It can be raised to 16,384.
     const MOST_MOVES: usize = 1024;
-    /// If it is false, a person who plays also sees the others' moves, the sentences and the pictures.
+    /// If it is false, a person who plays also sees the others' moves and the pictures.
     const HAS_SECRETS: bool = true;
+    /// What pages call the game, if that isn't the type's name.
+    const TITLE: &'static str = "";
+    /// What the fields and the moves mean. Each student's project gets it as a comment.
+    const ABOUT: &'static str = "";
 
     /// Sets a game up.
     fn new(rng: &mut Rng, options: &Options) -> Self;
@@ -53,7 +57,7 @@ pub trait Game: Sized {
         Vec::new()
     }
 
-    /// What a replay says after the latest moves. `@0` stands for the name of whoever is in seat 0.
+    /// What every player may know of the latest moves. `@0` stands for the name of whoever is in seat 0.
     fn sentence(&self) -> String {
         String::new()
     }

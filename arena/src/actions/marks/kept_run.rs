@@ -79,12 +79,14 @@ pub(super) struct Comparer<'a> {
     run: &'a KeptRun<'a>,
     opponents: ReferenceOpponents<'a>,
     rivals: HashMap<String, Option<(Entry, ReferenceScore)>>,
+    /// In a teacher's own game: for each entry to beat, the opponents that it has joined.
+    joined: HashMap<String, ReferenceOpponents<'a>>,
 }
 
 impl<'a> Comparer<'a> {
     pub fn new(run: &'a KeptRun<'a>) -> Self {
         let opponents = ReferenceOpponents::new(&*run.game, &run.conditions, run.jobs, &run.saved.results);
-        Self { run, opponents, rivals: HashMap::new() }
+        Self { run, opponents, rivals: HashMap::new(), joined: HashMap::new() }
     }
 
     /// The score that the run stored, or else a new one. `None` if the entry fails in those games.
@@ -110,6 +112,9 @@ impl<'a> Comparer<'a> {
         if rival == game.builtins[0].name {
             return Ok(Some(own.lead));
         }
+        if game.custom().is_some() && game.every_builtin().all(|builtin| builtin.name != rival) {
+            return self.lead_in_company(record, rival);
+        }
         if !self.rivals.contains_key(rival) {
             let entry = match game.every_builtin().find(|builtin| builtin.name == rival) {
                 Some(builtin) => Entry::builtin(builtin),
@@ -118,11 +123,7 @@ impl<'a> Comparer<'a> {
             let score = self.play(&entry)?;
             self.rivals.insert(rival.to_owned(), score.map(|score| (entry, score)));
         }
-        let Some((entry, theirs)) = &self.rivals[rival] else {
-            return Err(Error::Failed(format!(
-                "{rival} fails in the games that compare it; take it out of the rubric"
-            )));
-        };
+        let (entry, theirs) = self.rivals[rival].as_ref().ok_or_else(|| failed_rival(rival))?;
         // The two scores mostly settle it. Where they don't, the matches are played again, and compared one by one.
         let apart = Difference::between(own.estimate, theirs.estimate);
         if apart.is_clear() || apart.difference <= 0.0 || self.run.saved.run.impure.contains(&record.name) {
@@ -131,6 +132,27 @@ impl<'a> Comparer<'a> {
         let go_on = &mut |_| !self.run.frontend.was_interrupted();
         unless_at_fault(self.opponents.lead(&self.run.entry(record)?, entry, go_on))
     }
+
+    /// An entry's lead over another of the run's, where that one is among the opponents of both.
+    fn lead_in_company(&mut self, record: &EntryRecord, rival: &str) -> Result<Option<Difference>> {
+        let run = self.run;
+        let go_on = &mut |_| !run.frontend.was_interrupted();
+        if !self.joined.contains_key(rival) {
+            let entry = run.entry(run.record_of(rival)?)?;
+            let mut opponents = self.opponents.joined_by(&entry);
+            unless_at_fault(opponents.set_benchmark(&entry, go_on))?.ok_or_else(|| failed_rival(rival))?;
+            self.joined.insert(rival.to_owned(), opponents);
+        }
+        let opponents = self.joined.get_mut(rival).expect("it was just added");
+        match opponents.score(&run.entry(record)?, go_on) {
+            Err(Halt::Verdict(verdict)) if opponents.is_at_fault(&verdict) => Err(failed_rival(rival)),
+            score => unless_at_fault(score.map(|score| score.lead)),
+        }
+    }
+}
+
+fn failed_rival(rival: &str) -> Error {
+    Error::Failed(format!("{rival} fails in the games that compare it; take it out of the rubric"))
 }
 
 /// Only the entry's own fault may cost it points. Any other halt is an error.

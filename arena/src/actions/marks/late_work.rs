@@ -148,7 +148,13 @@ impl LateFinder<'_> {
             results: &run.saved.results,
             entries: field.entries(),
         };
-        let measured = field.measure(&entry, &mut run.frontend.watcher()).map_err(stopped)?;
+        let measured = field.measure(&entry, &mut run.frontend.watcher()).map_err(|error| match run.game.trouble() {
+            Some(trouble) => Error::Failed(format!(
+                "{trouble} Fix your own copy of the rules and run the tournament again, or give --disqualify {} to mark the others.",
+                file.login
+            )),
+            None => stopped(error),
+        })?;
         new_entries.push(entry);
         self.is_changed = true;
         self.record.entries.push(LateEntry { file: file.clone(), name, measured });

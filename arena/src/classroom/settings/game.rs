@@ -72,16 +72,23 @@ impl Settings {
         self.set_game_at(&path);
         for (key, written) in &class.options {
             if !self.has_option(option_name(key)) {
-                self.set_option(option_name(key), &written.words.join(","));
+                self.assign(option_name(key), &written.words.join(","));
             }
         }
     }
 
-    /// Sets one of a game's options as if a flag had.
+    /// Sets one of a game's options as if its own flag had, or else `--set`.
     pub fn set_option(&mut self, name: &str, text: &str) {
-        let has_own_flag = option_names().any(|own| own == name);
-        let key = if has_own_flag { name.to_owned() } else { format!("{SET}{}", normal_key(name)) };
-        self.options.insert(key.clone(), Written::flag(&key, vec![text.to_owned()]));
+        match option_names().any(|own| own == name) {
+            true => _ = self.options.insert(name.into(), Written::flag(name, vec![text.into()])),
+            false => self.assign(name, text),
+        }
+    }
+
+    /// Sets one of a game's options as `--set` does.
+    pub fn assign(&mut self, name: &str, text: &str) {
+        let key = format!("{SET}{}", normal_key(name));
+        self.options.insert(key.clone(), Written::flag(&key, vec![text.into()]));
     }
 
     pub fn has_option(&self, name: &str) -> bool {

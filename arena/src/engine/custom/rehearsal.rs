@@ -118,16 +118,33 @@ impl<'a> Rehearsal<'a> {
         game.position.outcome.is_none() && game.digests.len() <= self.most_steps
     }
 
-    /// What every run does first. Rules whose games don't repeat would have honest entries flagged for that.
+    /// What every run does first, in a new `worker`. Rules whose games don't repeat would have honest entries flagged for that.
     pub fn look_quickly(self, worker: &mut RulesWorker) -> Result<(), Trouble> {
         let quick = Self { most_steps: QUICK_STEPS, ..self };
+        // Shared state may soon stick at one value, so only the worker's first game is known to be untouched.
+        let stubborn = Self { style: Style::Stubbornly, ..quick };
+        let untouched = stubborn.play(worker, &[0])?;
         let mut numbers = Vec::from_iter(0..QUICK_GAMES);
         let first = quick.play_and_explain(worker, &numbers)?;
         numbers.reverse();
-        match first_difference(&first, &quick.play_and_explain(worker, &numbers)?) {
-            Some(moves) => Err(quick.explain_difference(worker, &numbers, &moves)),
-            None => Ok(()),
-        }
+        quick.expect_the_same(&first, worker, &numbers)?;
+        stubborn.expect_the_same(&untouched, worker, &[0])
+    }
+
+    /// Plays one game as the first of a new worker, and then in one that has been `used`.
+    pub fn compare_with_a_new_worker(self, used: &mut RulesWorker, number: u64) -> Result<(), Trouble> {
+        self.expect_the_same(&self.play(&mut self.new_worker()?, &[number])?, used, &[number])
+    }
+
+    /// Plays the games with these `numbers`, which must go as they did `before`.
+    fn expect_the_same(
+        self,
+        before: &[Rehearsed],
+        worker: &mut RulesWorker,
+        numbers: &[u64],
+    ) -> Result<(), Trouble> {
+        let moves = first_difference(before, &self.play_and_explain(worker, numbers)?);
+        moves.map_or(Ok(()), |moves| Err(self.explain_difference(worker, numbers, &moves)))
     }
 
     /// As [`Rehearsal::play`]. Shared state can break the rules in any way, so it is named if the games don't fail by themselves.
@@ -161,9 +178,7 @@ impl<'a> Rehearsal<'a> {
     pub fn repeat_elsewhere(self, games: &[Rehearsed]) -> Result<(), Trouble> {
         let worker = &mut self.worker_at(CLOCK_SHIFT)?;
         let numbers: Vec<u64> = games.iter().rev().map(|game| game.number).collect();
-        if let Some(moves) = first_difference(games, &self.play_and_explain(worker, &numbers)?) {
-            return Err(self.explain_difference(worker, &numbers, &moves));
-        }
+        self.expect_the_same(games, worker, &numbers)?;
         worker.tells = true;
         let told = self.play(worker, &numbers)?;
         first_difference(games, &told).map_or(Ok(()), |moves| Err(worker.mistake(CHANGED_BY_STORY, &moves)))

@@ -12,6 +12,7 @@ use crate::games::custom::{self, Facts};
 use crate::games::{BadOption, Info, Options};
 use crate::linux::confine::Layers;
 use crate::linux::process::THIS_PROGRAM;
+use crate::text::quoted;
 use crate::worker::{Isolation, Limits, Prints};
 
 static LOADED: Mutex<Vec<&'static Rules>> = Mutex::new(Vec::new());
@@ -49,7 +50,7 @@ impl Rules {
         }
         let layers = if is_confined { Layers::available() } else { Layers::default() };
         let isolation = Isolation::Workers { program: THIS_PROGRAM.into(), layers };
-        let code = Arc::new(Code { file, prints: Prints::default() });
+        let code = Arc::new(Code { file, prints: Prints::default(), meter: Arc::default() });
         let facts = describe(&code, &Options::new(), &isolation)?;
         let defaults = facts.options.iter().map(|option| (option.name.clone(), option.default.clone()));
         let configured = Mutex::new([(defaults.collect(), facts.clone())].into());
@@ -77,7 +78,32 @@ impl Rules {
         &self.code.prints
     }
 
-    /// Options that the rules don't have are passed over. If the rules fail under these, the error has no option's name.
+    /// The time that all their workers have taken.
+    pub fn seconds(&self) -> f64 {
+        self.code.meter.read().seconds
+    }
+
+    /// The rules were set up under their defaults, so a `ValueError` or a panic under `chosen` options refuses one of those.
+    /// Any other failure is the rules' mistake, and has no option's name.
+    fn refusal(&self, chosen: &Options, trouble: Trouble) -> BadOption {
+        let options = self.info.custom().expect("it was added").options.iter();
+        let changed = options.filter(|option| chosen[&option.name] != option.default);
+        if let Trouble::Mistake { what, .. } = &trouble {
+            let causes = [": raised ValueError at ", ": panicked at "];
+            if let Some((_, said)) = causes.iter().find_map(|cause| what.split_once(cause)) {
+                if let Some(option) = changed.min_by_key(|option| !said.contains(&option.name)) {
+                    let value = quoted(&chosen[&option.name]);
+                    return BadOption {
+                        name: &option.name,
+                        problem: format!("{value} won't do, says {said}"),
+                    };
+                }
+            }
+        }
+        BadOption { name: "", problem: trouble.message() }
+    }
+
+    /// Options that the rules don't have are passed over.
     pub fn configure(&'static self, given: &Options) -> Result<Configured, BadOption> {
         let mut options = Options::new();
         for option in &self.info.custom().expect("it was added").options {
@@ -91,10 +117,7 @@ impl Rules {
         let mut known = self.configured.lock().unwrap_or_else(PoisonError::into_inner);
         if !known.contains_key(&options) {
             let facts = describe(&self.code, &options, &self.isolation);
-            known.insert(
-                options.clone(),
-                facts.map_err(|trouble| BadOption { name: "", problem: trouble.message() })?,
-            );
+            known.insert(options.clone(), facts.map_err(|trouble| self.refusal(&options, trouble))?);
         }
         Ok(Configured { rules: self, facts: known[&options].clone(), options })
     }

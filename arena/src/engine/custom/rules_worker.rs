@@ -16,7 +16,7 @@ use crate::games::{MAX_SEATS, Options, write_value};
 use crate::linux::ulimit;
 use crate::runtimes;
 use crate::text::shown;
-use crate::worker::{self, Cause, Isolation, Launch, Layout, Limits, Prints, Reply, Stop, Worker};
+use crate::worker::{self, Cause, Isolation, Launch, Layout, Limits, Meter, Prints, Reply, Stop, Worker};
 
 const DESCRIBE: usize = 0;
 const ADVANCE: usize = 1;
@@ -33,6 +33,7 @@ const REPEAT_FIX: &str = "arena check on the rules says why";
 pub(super) struct Code {
     pub file: RulesFile,
     pub prints: Prints,
+    pub meter: Arc<Meter>,
 }
 
 pub(super) struct Start<'a> {
@@ -167,7 +168,7 @@ impl RulesWorker {
             isolation,
             limits: Limits { time_limit, blocked_limit, average_limit: None, memory_limit, max_crashes: 0 },
             cancel,
-            meter: None,
+            meter: Some(code.meter.clone()),
             clock_shift,
             file_name: &code.file.copy_name(&stem),
         };

@@ -12,6 +12,8 @@ use crate::text::{grouped, listed, printable, quoted};
 
 const MOST_MOVES: RangeInclusive<usize> = 1..=16_384;
 const MOST_OPTIONS: usize = 32;
+const MOST_ABOUT_LINES: usize = 60;
+const MOST_ABOUT_WIDTH: usize = 200;
 /// A message lists no more legal moves than this.
 const MOVES_LISTED: usize = 20;
 /// Fewer games are kept in flight where their views would take more than this.
@@ -23,6 +25,9 @@ pub(crate) struct Facts {
     /// As in `connect-four`, from the name of the rules' class or type.
     pub name: String,
     pub title: String,
+    /// The teacher's lines for students, and a note on each of some fields by its name.
+    pub about: Vec<String>,
+    pub notes: BTreeMap<String, String>,
     pub view: View,
     pub seats: usize,
     pub scale: Scale,
@@ -81,9 +86,18 @@ impl Facts {
                 || format!("move_names has the move {}; a move is a whole number of 32 bits", quoted(number));
             Ok((number.parse().map_err(|_| problem())?, printable(name.trim(), 60)))
         };
+        let note = |(field, text): (&str, &str)| (field.into(), printable(text.trim(), MOST_ABOUT_WIDTH));
         Ok(Self {
             name,
-            title: one("name").to_title_case(),
+            title: match one("title").trim() {
+                "" => one("name").to_title_case(),
+                title => printable(title, 60),
+            },
+            about: all("about")
+                .take(MOST_ABOUT_LINES)
+                .map(|line| printable(line.trim_end(), MOST_ABOUT_WIDTH))
+                .collect(),
+            notes: all("note").filter_map(|line| line.split_once(' ')).map(note).collect(),
             view,
             seats: whole("seats", 2..=MAX_SEATS)?,
             scale,
@@ -156,11 +170,11 @@ mod tests {
 
         #[test]
         fn fuzz_any_facts_give_only_safe_text(
-            lines in "((name|view|seats|score_range|most_moves|move|option (int|str)) [-0-9a .;é\u{1b}]{0,8}\n){0,3}"
+            lines in "((name|title|about|note a|view|seats|score_range|most_moves|move|option (int|str)) [-0-9a .;é\u{1b}]{0,8}\n){0,3}"
         ) {
             let texts = Facts::parse(&(lines + NIM)).map_or_else(
                 |problem| vec![problem],
-                |facts| facts.move_names.into_values().chain([facts.name, facts.title]).collect(),
+                |facts| [Vec::from_iter(facts.move_names.into_values().chain(facts.notes.into_values())), facts.about, vec![facts.name, facts.title]].concat(),
             );
             prop_assert!(!texts.concat().contains(char::is_control));
         }

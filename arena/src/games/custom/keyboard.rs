@@ -5,8 +5,20 @@ use super::{CHOOSE, Facts, Sight};
 use crate::games::Question;
 use crate::text::quoted;
 
-/// More moves than this get no line each.
-const MOST_LINES: usize = 40;
+/// More moves than this are given only by their numbers.
+const MOST_NAMED: usize = 120;
+/// A longer menu gets several columns, so that the view stays on a screen of `WIDTH` characters.
+const SHORT_MENU: usize = 8;
+const WIDTH: usize = 80;
+
+fn named_moves(facts: &Facts, sight: Sight<'_>) -> String {
+    let name = |chosen| facts.move_names.get(&chosen).map_or("", String::as_str);
+    let cells = Vec::from_iter(sight.legal().map(|chosen| format!("{chosen:>5}  {}", name(chosen))));
+    let width = cells.iter().map(|cell| cell.chars().count() + 1).max().unwrap_or(1);
+    let columns = cells.len().div_ceil(SHORT_MENU).min(WIDTH / width).max(1);
+    let row = |cells: &[String]| String::from_iter(cells.iter().map(|cell| format!("{cell:width$}")));
+    cells.chunks(columns).map(|cells| format!("\n{}", row(cells).trim_end())).collect()
+}
 
 /// `names` are the seats'. It is `None` if there is nothing to decide.
 pub(crate) fn prompt(facts: &Facts, question: Question<'_>, names: &[String]) -> Option<String> {
@@ -14,10 +26,8 @@ pub(crate) fn prompt(facts: &Facts, question: Question<'_>, names: &[String]) ->
     let sight = Sight { view: &facts.view, bytes: question.view };
     let fields = sight.values().into_iter().map(|field| format!("\n  {}", field_in_words(field, usize::MAX)));
     let has_names = sight.legal().any(|chosen| facts.move_names.contains_key(&chosen));
-    let line =
-        |chosen| format!("\n{chosen:>5}  {}", facts.move_names.get(&chosen).map_or("", String::as_str));
-    let menu = match has_names && sight.legal_count() <= MOST_LINES {
-        true => format!("Your moves:{}", sight.legal().map(line).collect::<String>()),
+    let menu = match has_names && sight.legal_count() <= MOST_NAMED {
+        true => format!("Your moves:{}", named_moves(facts, sight)),
         false => format!("Your moves: {}.", facts.list_moves(sight.legal())),
     };
     let how = if has_names { "its number or its name" } else { "one" };

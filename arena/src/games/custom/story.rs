@@ -76,7 +76,12 @@ pub(crate) fn tell(facts: &Facts, event: &Event, audience: &Audience) -> String 
     let forfeit =
         |seat: usize| format!("{} forfeits, so its moves are drawn at random from here.", names[seat]);
     let mut lines: Vec<String> = event.forfeits.map(forfeit).collect();
-    for PlayedMove { seat, chosen, sight } in &event.moves {
+    let sentence = with_seats(&printable(event.sentence.trim(), MOST_SENTENCE), names);
+    let may_know = |seat: usize| may_know_all || audience.confides.has(seat);
+    // The sentence is public, and says more of a secret move than that it was made.
+    for PlayedMove { seat, chosen, sight } in
+        event.moves.iter().filter(|played| may_know(played.seat) || sentence.is_empty())
+    {
         let (name, chosen) = (&names[*seat], facts.move_name(*chosen));
         let values = Sight { view: &facts.view, bytes: sight }.values();
         // A page has the views beside the words.
@@ -84,18 +89,15 @@ pub(crate) fn tell(facts: &Facts, event: &Event, audience: &Audience) -> String 
             let view: Vec<String> =
                 values.into_iter().map(|field| field_in_words(field, ITEMS_TOLD)).collect();
             format!("{name} plays {chosen}, seeing {}.", view.join(", "))
-        } else if may_know_all || audience.confides.has(*seat) {
+        } else if may_know(*seat) {
             format!("{name} plays {chosen}.")
         } else {
             format!("{name} has moved.")
         });
     }
-    if may_know_all {
-        let sentence = with_seats(&printable(event.sentence.trim(), MOST_SENTENCE), names);
-        lines.extend(Some(sentence).filter(|sentence| !sentence.is_empty()));
-        if lines.is_empty() && rows(&event.picture).next().is_some() {
-            lines.push("The game is set up.".into());
-        }
+    lines.extend(Some(sentence).filter(|sentence| !sentence.is_empty()));
+    if may_know_all && lines.is_empty() && rows(&event.picture).next().is_some() {
+        lines.push("The game is set up.".into());
     }
     if audience.needs_pictures {
         let picture = rows(&event.picture).filter(|_| may_know_all);

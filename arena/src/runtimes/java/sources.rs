@@ -2,7 +2,7 @@
 
 use crate::games::Info;
 use crate::runtimes::runtime::StarterFiles;
-use crate::runtimes::starter::{Style, on_length};
+use crate::runtimes::starter::Style;
 use crate::runtimes::tools::{starter_of, texts};
 
 pub(super) const MAIN_FILE: &str = "Strategy.java";
@@ -35,9 +35,10 @@ const STYLE: Style = Style {
                true try void volatile while",
     field: |name, field| {
         let kind = ["int", "double", "boolean"][field.kind as usize];
-        let list = format!("{kind}[] {name} = {{}};{}", on_length(field, " //"));
-        field.most.map_or(format!("{kind} {name};"), |_| list)
+        field.most.map_or(format!("{kind} {name};"), |_| format!("{kind}[] {name} = {{}};"))
     },
+    comment: " // ",
+    shows_length: false,
 };
 
 /// The API lies beside the strategy, so `javac Strategy.java` and any IDE find it without a setting.

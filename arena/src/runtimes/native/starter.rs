@@ -47,6 +47,8 @@ const RUST_STYLE: Style = Style {
         let kind = ["i32", "f64", "bool"][field.kind as usize];
         field.most.map_or(format!("{name}: {kind},"), |most| format!("{name}: List<{kind}, {most}>,"))
     },
+    comment: " // ",
+    shows_length: true,
 };
 
 /// A project in C may be compiled as C++, and some of these are macros.
@@ -60,6 +62,8 @@ const C_STYLE: Style = Style {
         let kind = field.kind.name();
         field.most.map_or(format!("{kind} {name};"), |most| format!("ARENA_LIST({kind}, {most}) {name};"))
     },
+    comment: " // ",
+    shows_length: true,
 };
 
 fn crate_name(name: &str) -> String {

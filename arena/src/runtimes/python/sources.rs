@@ -3,7 +3,7 @@
 use crate::games::Info;
 use crate::games::custom::Field;
 use crate::runtimes::runtime::{RulesStarter, StarterFiles};
-use crate::runtimes::starter::{Style, on_length};
+use crate::runtimes::starter::Style;
 use crate::runtimes::tools::{starter_of, texts};
 
 pub(super) const MAIN_FILE: &str = "strategy.py";
@@ -35,8 +35,10 @@ const STYLE: Style = Style {
     field: |name, field| {
         let kind = ["int", "float", "bool"][field.kind as usize];
         let kind = field.most.map_or(kind.to_owned(), |_| format!("list[{kind}]"));
-        format!("{name}: {kind}{}", on_length(field, "  #"))
+        format!("{name}: {kind}")
     },
+    comment: "  # ",
+    shows_length: false,
 };
 
 pub(super) fn starter_files(_name: &str, author: &str, game: &Info) -> Result<StarterFiles, String> {

@@ -46,6 +46,7 @@ mod tests {
 
     #[test]
     fn chooses_a_legal_move() {
+        // This is no real position. Put in a view and its legal moves; `arena play .` shows some.
         let chosen = Mine::default().choose(&View::default(), &[0, 1], &mut Rng::new(1));
         assert!([0, 1].contains(&chosen));
     }

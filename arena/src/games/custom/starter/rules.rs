@@ -27,8 +27,11 @@ impl Game for MyGame {
     const SCORE_RANGE: (f64, f64) = (0.0, 1.0);
     /// What `--set pile=15` can change.
     const OPTIONS: &'static [(&'static str, Value<'static>)] = &[("pile", Value::Int(21))];
-    /// Without secrets, a person who plays sees all moves, sentences and pictures.
+    /// Without secrets, a person who plays sees all moves and pictures.
     const HAS_SECRETS: bool = false;
+    /// Students' projects get this.
+    const ABOUT: &'static str = "A move is the number of stones that you take. Whoever takes the last one wins.
+        pile is the stones that are left, and taken is the moves so far.";
 
     fn new(rng: &mut Rng, options: &Options) -> Self {
         let pile = options.int("pile");
@@ -66,7 +69,7 @@ impl Game for MyGame {
         vec![(1, "one stone".into()), (2, "two stones".into()), (3, "three stones".into())]
     }
 
-    /// `@0` stands for the name of whoever is in seat 0.
+    /// Every player may read it. `@0` stands for the name of whoever is in seat 0.
     fn sentence(&self) -> String {
         match self.pile {
             0 => format!("@{} took the last.", 1 - self.taken.len() % 2),

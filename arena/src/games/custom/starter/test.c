@@ -7,6 +7,7 @@
 int main(void) {
     Strategy strategy = {0};
     ArenaRng rng = {1};
+    /* This is no real position. Put in a view and its legal moves; `arena play .` shows some. */
     static View view; /* all zeros, and each list empty */
     int legal[] = {0, 1};
 

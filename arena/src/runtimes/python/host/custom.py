@@ -24,18 +24,25 @@ _ANSWER = Struct("<i4x")
 def _view_class(strategy: type, fields: list[Field]) -> Any:
     """The strategy's own `View`, which may have methods of its author's, or else one like it."""
     names = [field.name + "_" * keyword.iskeyword(field.name) for field in fields]
-    own = getattr(sys.modules[strategy.__module__], "View", None)
-    if dataclasses.is_dataclass(own) and [field.name for field in dataclasses.fields(own)] == names:
-        return own
-    return dataclasses.make_dataclass("View", names)
+    own: Any = getattr(sys.modules[strategy.__module__], "View", None)
+    declared = dataclasses.fields(own) if dataclasses.is_dataclass(own) else ()
+    if [field.name for field in declared] != names or not dataclasses.is_dataclass(own):
+        return dataclasses.make_dataclass("View", names)
+    make: Any = own
+    by_name = any(getattr(field, "kw_only", False) for field in declared)
+    return (lambda *values: make(**dict(zip(names, values)))) if by_name else make
 
 
 def _refuse_another_games(strategy: Any, view: Any) -> None:
-    """A strategy needn't declare its game. If it reads only fields that this one lacks, it is for another."""
+    """A strategy needn't declare its game. If it reads nothing like this one's fields, it is for another."""
     code = getattr(strategy.choose, "__code__", None)
-    if code is None or code.co_argcount < 2:
+    declares = {"GAME", "View"} & set(vars(sys.modules[strategy.__module__]))
+    if declares or code is None or code.co_argcount < 2:
         return
     steps = list(dis.get_instructions(code))
+    stored = [step.argval for step in steps if step.opname.startswith("STORE_FAST")]
+    if any(code.co_varnames[1] in (name if isinstance(name, tuple) else [name]) for name in stored):
+        return
     read = [
         then.argval
         for step, then in zip(steps, steps[1:])
@@ -44,10 +51,17 @@ def _refuse_another_games(strategy: Any, view: Any) -> None:
         if (step.argval[-1] if isinstance(step.argval, tuple) else step.argval) == code.co_varnames[1]
     ]
     names = [field.name for field in dataclasses.fields(view)]
-    if read and not any(name in names or hasattr(view, name) for name in read):
+    if read and not any(name in names or hasattr(view, name) or _is_slip(name, names) for name in read):
         has = ", ".join(names) or "no fields"
         fix = "start one for this game with arena new NAME --class DIR"
         raise BadAnswer(f"a strategy for another game: it reads {read[0]}, but the view has {has}; {fix}")
+
+
+def _is_slip(name: str, names: list[str]) -> bool:
+    """A slip of the pen is left to fail in play, where it gets its line."""
+    import difflib
+
+    return bool(difflib.get_close_matches(name, names, cutoff=0.8))
 
 
 def lane_for(

@@ -5,10 +5,11 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
+import re
 import sys
 from collections.abc import Mapping
 from numbers import Real
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, cast, get_args, get_origin, get_type_hints
 
 from .adapters import BadAnswer, describe_value
 from .views import Field, rounded_up
@@ -42,13 +43,17 @@ def values_of(options: dict[str, tuple[str, Any]], given: str) -> dict[str, Any]
     return {name: chosen.get(name, default) for name, (_, default) in options.items()}
 
 
-def view_fields(game: Any) -> list[Field]:
+def view_class(game: Any) -> type:
     module = sys.modules[type(game).__module__]
     classes = [get_type_hints(game.view).get("return"), getattr(module, "View", None)]
-    view = next(filter(dataclasses.is_dataclass, classes), None) or type(game.view(0))
+    view: Any = next(filter(dataclasses.is_dataclass, classes), None) or type(game.view(0))
     if not dataclasses.is_dataclass(view):
         fix = "declare its fields in a class with @dataclass above it, and return one of those"
         raise BadAnswer(f"view gave a value of type {view.__name__}, which is no dataclass; {fix}")
+    return cast(type, view)
+
+
+def view_fields(view: type) -> list[Field]:
     hints = get_type_hints(view, include_extras=True)
     fields: list[Field] = []
     for declared in dataclasses.fields(view):
@@ -89,6 +94,7 @@ def describe(game: Any, fields: list[Field], options: dict[str, tuple[str, Any]]
         raise BadAnswer(f"move_names is {describe_value(names)}; make it a list of words, or a dict of them")
     lines = [
         f"name {name}",
+        f"title {_one_line(game.title)}",
         "view " + "".join(f"{field.kind}[{field.most or ''}] {field.name};" for field in fields),
         f"seats {game.seats!r}",
         f"score_range {float(ends[0])!r} {float(ends[1])!r}",
@@ -99,3 +105,13 @@ def describe(game: Any, fields: list[Field], options: dict[str, tuple[str, Any]]
     for number, word in names.items() if isinstance(names, Mapping) else enumerate(names):
         lines.append(f"move {int(number) if isinstance(number, int) else repr(number)} {_one_line(word)}")
     return "\n".join(lines)
+
+
+def for_students(rules: type, view: type, source: str) -> str:
+    """More lines for that reply: the two classes' docstrings, and the comment after each of the view's fields."""
+    # A dataclass without a docstring is given its signature as one.
+    texts = [own.__doc__ for own in (rules, view) if own.__doc__ and not own.__doc__.startswith(own.__name__ + "(")]
+    lines = [f"about {line}" for line in "\n\n".join(map(inspect.cleandoc, texts)).splitlines()]
+    body = re.search(rf"^( *)class {view.__name__}\b.*\n((?:\1[ \t].*\n|\s*\n)*)", source, re.MULTILINE)
+    notes = re.findall(r"^\s+(\w+) *:[^#\n]*#(.*)", body[2] if body else "", re.MULTILINE)
+    return "".join(f"\n{line}" for line in lines + [f"note {name} {note}" for name, note in notes])

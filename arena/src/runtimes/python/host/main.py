@@ -60,7 +60,7 @@ class Worker:
 
         mailbox = self.mailbox
         signal.signal(signal.SIGVTALRM, self.note_line)
-        table = self.load(source, game, lambda rules: Table(rules, mailbox, luck.SEAT))
+        table = self.load(source, game, lambda rules: Table(rules, source, mailbox, luck.SEAT))
         while True:
             mailbox.reply_and_wait()
             try:

@@ -68,8 +68,8 @@ def _check_numbers(source: str, values: list[Any], kind: str) -> None:
 
 
 class Table:
-    def __init__(self, rules: Any, mailbox: Mailbox, rng: Rng) -> None:
-        self.rules, self.mailbox, self.rng = rules, mailbox, rng
+    def __init__(self, rules: Any, source: str, mailbox: Mailbox, rng: Rng) -> None:
+        self.rules, self.source, self.mailbox, self.rng = rules, source, mailbox, rng
         self.games: dict[int, Any] = {}
         # For what `to_move` gives: the step's head, and the seats in order.
         self.steps: dict[tuple[Any, ...], tuple[bytes, tuple[int, ...]]] = {}
@@ -85,9 +85,10 @@ class Table:
         options = facts.options_of(self.rules)
         self.options = facts.values_of(options, given)
         game = self.rules(self.rng, **self.options)
-        self.fields = fields = facts.view_fields(game)
-        described = facts.describe(game, fields, options)
-        self.seats, self.most_moves = game.seats, game.most_moves
+        view = facts.view_class(game)
+        self.fields = fields = facts.view_fields(view)
+        described = facts.describe(game, fields, options) + facts.for_students(self.rules, view, self.source)
+        self.seats, self.score_range, self.most_moves = game.seats, game.score_range, game.most_moves
         self.view_size = rounded_up(fields[-1].end() if fields else 0, 8)
         # A list is packed by itself first, and then takes its place as bytes, which `struct` cuts or pads.
         form, at = "<II", 0
@@ -115,6 +116,9 @@ class Table:
                 game.play(moves, rng)
             else:
                 game = games[slot] = self.rules(rng, **self.options)
+                if game.seats != self.seats or game.score_range != self.score_range:
+                    name = "seats" if game.seats != self.seats else "score_range"
+                    raise BadAnswer(f"{name} differs from game to game; let it depend only on the options")
             given = game.to_move()
             step = steps.get(tuple(given)) if type(given) is list else None
             step_head, seats = step or self.step_of(given)

@@ -29,17 +29,21 @@ class Game(ABC):
     The first parameter of `__init__` is the `rng`. Each further one is an option for `--set`, and needs a
     default that is an int, a float, a bool or a str. `__init__` may also set any of the attributes below, if
     they depend on the options.
+
+    Students' projects get your class's docstring, your view's, and the comment after each of its fields.
     """
 
     # From 2 to 6.
     seats: int
     # The least and the greatest score that a seat can get.
     score_range: tuple[float, float]
+    # What pages call the game, if that isn't the class's name.
+    title: str = ""
     # Words for the moves: a list from move 0 on, or a dict.
     move_names: Sequence[str] | Mapping[int, str] = ()
     # The most moves that can be legal at once. It can be raised to 16,384.
     most_moves: int = 1024
-    # If it is false, a person who plays also sees the others' moves, the sentences and the pictures.
+    # If it is false, a person who plays also sees the others' moves and the pictures.
     has_secrets: bool = True
 
     def __init__(self, rng: Rng) -> None:
@@ -70,7 +74,7 @@ class Game(ABC):
         """Each seat's score, once the game is over."""
 
     def sentence(self) -> str:
-        """What a replay says after the latest moves. `@0` stands for the name of whoever is in seat 0."""
+        """What every player may know of the latest moves. `@0` stands for the name of whoever is in seat 0."""
         return ""
 
     def picture(self) -> str:

@@ -11,18 +11,20 @@ from typing import Annotated
 from arena import Game, Rng
 
 
+# All that a strategy is shown: ints, floats, bools, and lists of them with their greatest length.
+# Students' projects get the comment after each field, and the docstring of the game's class.
 @dataclass
 class View:
-    """All that a strategy is shown: ints, floats, bools, and lists of them with their greatest length."""
-
-    pile: int
-    taken: Annotated[list[int], 100]
+    pile: int  # the stones that are left
+    taken: Annotated[list[int], 100]  # the moves so far
 
 
 class MyGame(Game):
+    """A move is the number of stones that you take. Whoever takes the last one wins."""
+
     seats = 2
     score_range = (0, 1)
-    # These two are optional. Without secrets, a person who plays sees all moves, sentences and pictures.
+    # These two are optional. Without secrets, a person who plays sees all moves and pictures.
     move_names = {1: "one stone", 2: "two stones", 3: "three stones"}
     has_secrets = False
 
@@ -54,5 +56,5 @@ class MyGame(Game):
         return [1, 0] if len(self.taken) % 2 else [0, 1]
 
     def sentence(self) -> str:
-        """Optional, as is `picture`. @0 stands for the name of whoever is in seat 0."""
+        """Optional, as is `picture`. Every player may read it. @0 stands for whoever is in seat 0."""
         return f"The pile has {self.pile}." if self.pile else f"@{1 - len(self.taken) % 2} took the last."
