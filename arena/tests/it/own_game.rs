@@ -65,7 +65,7 @@ fn with_noise_it_agrees_with_an_exact_calculation() {
         ("pavlov", (0.0, [[0.0, 1.0], [1.0, 0.0]])),
         ("generous", (0.0, [[0.0, 2.0 / 3.0]; 2])),
     ];
-    let results = lab.json("--tournament class --set noise=0,1 --set turns=20 --games 1500");
+    let results = lab.json("--tournament class --set noise=0,1 --set turns=20 --games 2100");
     for (name, own) in strategies {
         let others = strategies.iter().filter(|(other, _)| *other != name);
         let exact = others.map(|&(_, other)| exact_totals([own, other], 20, 0.1)[0]).sum::<f64>() / 2.0;

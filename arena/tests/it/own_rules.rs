@@ -87,10 +87,9 @@ fn check_passes_sound_rules_and_measures_the_seats() {
     lab.write("rules.py", (rules + bot).replace('\n', "\r\n"));
     // At random, the seat to move wins from 1 stone always, from 2 and from 3 half the time, and so from 4 a third of it.
     let checked = &lab.json("check rules.py --set pile=4")["entries"][0];
-    assert!(
-        covers(&checked["seats"][0], 1.0 / 3.0) && covers(&checked["seats"][1]["advantage"], 1.0 / 6.0),
-        "{checked}"
-    );
+    let deviation = (2.0_f64 / 9.0 / number(&checked["games"])).sqrt();
+    assert!((number(&checked["seats"][0]["score"]) - 1.0 / 3.0).abs() < 3.0 * deviation, "{checked}");
+    assert!(covers(&checked["seats"][1]["advantage"], 1.0 / 6.0), "{checked}");
     assert_eq!((&checked["passes"], &checked["findings"][0]["fault"]), (&true.into(), &false.into()));
     assert_has(checked["findings"][0]["what"].as_str().unwrap(), "uses the module random");
 }
