@@ -4,7 +4,7 @@ use plugin_api::Rng;
 
 use super::info::as_numbers;
 use super::{
-    BadOption, Blunder, Columns, Counts, Format, Info, Options, Purpose, ROWS, Scratch, SeatRef, SeatSet,
+    BadOption, Blunder, Columns, Format, Info, MAX_SEATS, Options, Purpose, ROWS, Scratch, SeatRef, SeatSet,
     Turn,
 };
 use crate::text::listed;
@@ -303,6 +303,9 @@ impl Step {
         Self { call: 0, seats: SeatSet::default(), outcome: Outcome { winners, ending } }
     }
 }
+
+/// What each seat's score in one game counts as.
+pub(crate) type Counts = [u32; MAX_SEATS];
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

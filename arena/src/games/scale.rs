@@ -3,7 +3,7 @@
 //! Statistics are worked out on *shares*, which go from 0 for the least score to 1 for the greatest. A share becomes a
 //! score only where it is stored or shown.
 
-use super::{MAX_SEATS, Options, Outcome, SeatSet};
+use std::collections::BTreeMap;
 
 /// The key among a run's options under which its range is recorded. No option of the rules can have a hyphen.
 pub(crate) const SCORE_RANGE: &str = "score-range";
@@ -31,7 +31,7 @@ impl Scale {
     }
 
     /// The scale of a game, or of results, with these options.
-    pub fn of(options: &Options) -> Self {
+    pub fn of(options: &BTreeMap<String, String>) -> Self {
         let recorded = || {
             let (least, most) = options.get(SCORE_RANGE)?.split_once(" to ")?;
             Self::points(least.parse().ok()?, most.parse().ok()?)
@@ -143,47 +143,6 @@ impl Scale {
     /// A score, as in `41.62%`.
     pub fn text(self, score: f64, places: usize) -> String {
         self.number(score, places) + self.sign()
-    }
-}
-
-/// What each seat's score in one game counts as.
-pub(crate) type Counts = [u32; MAX_SEATS];
-
-/// How the games of a job ended, in the order of their numbers.
-#[derive(Clone, Copy)]
-pub(crate) struct Outcomes<'a> {
-    /// Where seats get points, the winners are those with the most.
-    pub games: &'a [Outcome],
-    /// It is empty if the scale is [`Scale::Wins`].
-    pub counts: &'a [Counts],
-    pub scale: Scale,
-}
-
-impl<'a> Outcomes<'a> {
-    #[inline]
-    pub fn of_wins(games: &'a [Outcome]) -> Self {
-        Self { games, counts: &[], scale: Scale::Wins }
-    }
-
-    #[inline]
-    pub fn len(self) -> usize {
-        self.games.len()
-    }
-
-    /// What a seat's score counts as.
-    #[inline]
-    pub fn count(self, game: usize, seat: usize) -> u64 {
-        self.counts.get(game).map_or(self.games[game].winners.has(seat).into(), |counts| counts[seat].into())
-    }
-
-    pub fn has_lost(self, game: usize, seat: usize) -> bool {
-        !self.games[game].winners.has(seat)
-    }
-
-    /// Equal points for all of so many `seats` are no win.
-    pub fn has_won(self, game: usize, seat: usize, seats: usize) -> bool {
-        let is_draw = self.scale != Scale::Wins && self.games[game].winners == SeatSet::first(seats);
-        !self.has_lost(game, seat) && !is_draw
     }
 }
 

@@ -282,8 +282,8 @@ impl Tally {
             }
             for (game, seating) in (block * format.seatings.len()..).zip(&format.seatings) {
                 self.endings[usize::from(outcomes.games[game].ending)] += is_scored;
-                for seat in 0..seats {
-                    let (member, count) = (usize::from(seating[seat]), outcomes.count(game, seat));
+                for (seat, &member) in seating.iter().enumerate().take(seats) {
+                    let (member, count) = (usize::from(member), outcomes.count(game, seat));
                     gaps[member] += if depth % 2 == 0 { count as i64 } else { -(count as i64) };
                     points[member] += is_scored * count;
                     self.entries[usize::from(job.lineup[member])].wins[variant * seats + seat] +=

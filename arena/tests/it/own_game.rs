@@ -155,7 +155,7 @@ fn an_entry_to_beat_is_among_the_opponents_since_the_built_ins_may_tell_nobody_a
     for (name, number) in [("ann", 999), ("bob", 998), ("bar", 998)] {
         let class = format!("class A(Strategy):\n def choose(self, view, legal, rng): return {number}");
         lab.write(
-            &format!("class/{name}.py"),
+            format!("class/{name}.py"),
             format!("from arena import Strategy\nAUTHOR = '{name}'\n{class}"),
         );
     }

@@ -65,7 +65,7 @@ def view_fields(view: type) -> list[Field]:
 def _type_of(name: str, hint: Any) -> tuple[str, int, int]:
     inner, *notes = get_args(hint) if get_origin(hint) is Annotated else (hint,)
     is_list = list in (inner, get_origin(inner))
-    item = next(iter(get_args(inner)), None) if is_list else inner
+    item: Any = next(iter(get_args(inner)), None) if is_list else inner
     if item not in _KINDS:
         fix = "use int, float or bool, or a flat list of one of those, as in Annotated[list[int], 21]"
         raise BadAnswer(f"{name} has a type that a view can't hold; {fix}")

@@ -14,7 +14,7 @@ public class Strategy implements GameStrategy<Strategy.View> {
 
     // What the rules show you. Leave these fields as they are.
     static class View {
-        int __FIELDS__;
+        // __FIELDS__
     }
 
     private final Random random = new Random();
