@@ -72,7 +72,9 @@ impl Settings {
         self.set_game_at(&path);
         for (key, written) in &class.options {
             if !self.has_option(option_name(key)) {
-                self.assign(option_name(key), &written.words.join(","));
+                let words = vec![written.words.join(",")];
+                let as_flag = Written { place: written.place.clone(), words, ..Written::default() };
+                self.options.insert(format!("{SET}{}", option_name(key)), as_flag);
             }
         }
     }

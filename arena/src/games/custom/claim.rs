@@ -35,7 +35,7 @@ impl Claim {
         let Some(rules) = rules else {
             let game = self.game.as_ref().map_or(String::new(), |game| format!(", {}", quoted(game)));
             return Some(format!(
-                "a strategy for a teacher's own game{game}; name its rules with --game FILE"
+                "a strategy for a teacher's own game{game}; name its rules with --game FILE, or check the class's arena.toml"
             ));
         };
         let name = &rules.name;
