@@ -50,20 +50,24 @@ pub(super) fn open_class(
 
 /// Unless a game is set, it takes the rules that a named project was made for, or else the project here.
 fn take_projects_rules(words: &[OsString], settings: &mut Settings) {
+    if settings.game.is_some() {
+        return;
+    }
     let named = words.iter().map(|word| Project::open(Path::new(split_rename(word).0)));
-    let rules = named.chain([Project::here()]).find_map(|project| project.ok()??.rules());
-    rules.filter(|_| settings.game.is_none()).inspect(|rules| settings.set_game_at(rules));
+    if let Some(rules) = named.chain([Project::here()]).find_map(|project| project.ok()??.rules()) {
+        settings.set_game_at(&rules);
+    }
 }
 
 /// For a command that reads no `arena.toml`. Unless a game is set, it takes a teacher's own from the class that the user is
 /// working in, or that holds a named entry, since no entry can bring those rules along.
 pub(crate) fn take_surrounding_rules(words: &[OsString], settings: &mut Settings) {
-    let files = words.iter().map(Path::new).filter(|path| path.is_file());
-    let class =
-        surrounding_class(&Vec::from_iter(files.map(|file| folder_of(file).into()).chain(words.to_vec())));
-    if settings.game.is_none() {
-        settings.take_rules_of(&class);
+    if settings.game.is_some() {
+        return;
     }
+    let files = words.iter().map(Path::new).filter(|path| path.is_file());
+    let places = Vec::from_iter(files.map(|file| folder_of(file).into()).chain(words.to_vec()));
+    settings.take_rules_of(&surrounding_class(&places));
     take_projects_rules(words, settings);
 }
 

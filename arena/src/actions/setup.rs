@@ -94,7 +94,7 @@ pub(crate) fn conditions(game: &Info, settings: &Settings, frontend: &dyn Fronte
         return Ok(Conditions { seed, limits, isolation: Isolation::InProcess });
     }
     let mut layers = Layers::default();
-    if value(&settings.no_confinement)? != Some(true) {
+    if settings.confines()? {
         layers = Layers::available();
         static WARNED: Once = Once::new();
         WARNED.call_once(|| layers.gap().into_iter().for_each(|gap| frontend.warn(gap)));

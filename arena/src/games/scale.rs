@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 pub(crate) const SCORE_RANGE: &str = "score-range";
 /// The greatest score counts as at most this much, so an entry's total has room for 68,000 million games.
 const MOST_COUNT: f64 = (1 << 28) as f64;
+/// What a point can count as, from the finest down.
+const PER_POINT: [f64; 13] = [1e11, 1e10, 1e9, 1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1e0, 1e-1];
 /// A product of two greatest scores counts as this much. At the precision of the scores, its sums would overflow.
 const FULL_PRODUCT: i128 = 1 << 26;
 
@@ -25,8 +27,7 @@ impl Scale {
     /// `None` unless the range has room in it, and is of a size that can be printed.
     pub fn points(least: f64, most: f64) -> Option<Self> {
         let is_sound = most - least >= 1e-3 && least.abs().max(most.abs()) <= 1e9;
-        let mut powers = (-1..=11).rev().map(|power| format!("1e{power}").parse().expect("it is a number"));
-        let per_point = powers.find(|per_point: &f64| (most - least) * per_point <= MOST_COUNT)?;
+        let per_point = PER_POINT.into_iter().find(|per_point| (most - least) * per_point <= MOST_COUNT)?;
         is_sound.then_some(Self::Points { least, most, per_point })
     }
 
