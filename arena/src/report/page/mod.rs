@@ -1,6 +1,7 @@
 //! The HTML pages, and the templates that they are made from.
 
 mod chart;
+pub(crate) mod class;
 mod feedback;
 mod report;
 mod templates;

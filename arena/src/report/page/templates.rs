@@ -15,12 +15,14 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.set_auto_escape_callback(|_| AutoEscape::Html);
     templates.set_trim_blocks(true);
     templates.set_lstrip_blocks(true);
-    for (name, text) in assets!("base.html" "chart.html" "report.html" "live.html" "board.html" "table.html" "map.svg" "feedback.html" "progress.html")
-    {
+    for (name, text) in assets!(
+        "base.html" "chart.html" "report.html" "live.html" "board.html" "table.html" "map.svg" "feedback.html" "progress.html"
+        "class/page.html" "class/viewer.html" "class/rules.html" "class/board.html"
+    ) {
         templates.add_template(name, text).expect("a test renders each template");
     }
     let code = assets!(
-        "page.css" "report.css" "room.css" "marks.css"
+        "page.css" "report.css" "room.css" "marks.css" "class/class.css"
         "dom.js" "scenes.js" "custom.js" "replay.js" "heat.js" "reveal.js" "report.js" "live.js" "feedback.js"
     );
     templates.add_global(
@@ -34,6 +36,11 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.add_filter("grouped", crate::text::grouped);
     templates
 });
+
+/// The class page's scripts, in the order in which they run.
+pub(super) const CLASS_SCRIPTS: &[(&str, &str)] = &assets!(
+    "dom.js" "scenes.js" "custom.js" "replay.js" "class/start.js"
+);
 
 /// A scale as a template takes it: its range, or none if the scores are shares of games won.
 pub(crate) fn scale(scale: Scale) -> Value {

@@ -1,0 +1,1 @@
+// `make editor` writes this file.
