@@ -24,7 +24,7 @@ define copy_plugins
 	done
 endef
 
-.PHONY: build run test lint api oldest-rust bench fuzz install install-built dist clean help
+.PHONY: build run test lint api oldest-rust bench fuzz editor install install-built dist clean help
 
 build: ## Build the arena, and put the shipped strategies in plugins/
 	$(CARGO) build --profile $(PROFILE) --locked --workspace $(FEATURES)
@@ -63,6 +63,9 @@ bench: build ## Measure the speed beside its baselines and release 1.0's; ONLY=w
 fuzz: ## Feed damaged plugins and garbled shared memory to the host, for some minutes each
 	PROPTEST_CASES=$(FUZZ_CASES) PROPTEST_RNG_SEED=$$(date +%s) $(CARGO) test --locked --workspace --lib fuzz
 
+editor: ## Bundle the class page's editor again, after a change in arena/editor; only this needs npm
+	cd arena/editor && npm ci --ignore-scripts --silent --no-audit --no-fund && node build.js
+
 install: build ## Install under PREFIX, which is ~/.local unless you give it
 	@$(MAKE) --no-print-directory install-built
 
@@ -70,7 +73,7 @@ install-built: SHARE = $(DESTDIR)$(PREFIX)/share
 install-built:
 	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(PROGRAMS:%="$(TARGET)/%") slurm/arena-slurm
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" plugin-api/include/arena.h
-	install -D -m 644 -t "$(SHARE)/doc/arena" README.md LICENSE
+	install -D -m 644 -t "$(SHARE)/doc/arena" README.md LICENSE arena/editor/EDITOR-LICENSES
 	install -D -m 644 -t "$(SHARE)/doc/arena/docs" docs/*.*
 	"$(TARGET)/arena" completions bash | install -D -m 644 /dev/stdin "$(SHARE)/bash-completion/completions/arena"
 	"$(TARGET)/arena" completions zsh | install -D -m 644 /dev/stdin "$(SHARE)/zsh/site-functions/_arena"
