@@ -24,6 +24,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let code = assets!(
         "page.css" "report.css" "room.css" "marks.css" "class/class.css"
         "dom.js" "scenes.js" "custom.js" "replay.js" "heat.js" "reveal.js" "report.js" "live.js" "feedback.js"
+        "class/token.js" "class/viewer.js"
     );
     templates.add_global(
         "code",
@@ -39,7 +40,10 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
 
 /// The class page's scripts, in the order in which they run.
 pub(super) const CLASS_SCRIPTS: &[(&str, &str)] = &assets!(
-    "dom.js" "scenes.js" "custom.js" "replay.js" "class/start.js"
+    "dom.js" "scenes.js" "custom.js" "replay.js"
+    "class/token.js" "class/api.js" "class/time.js" "class/update.js" "class/widgets.js" "class/board.js" "class/outcome.js"
+    "class/versions.js" "class/draft.js" "class/workbench.js" "class/student.js"
+    "class/roster.js" "class/one-student.js" "class/final.js" "class/teacher.js" "class/start.js"
 );
 
 /// A scale as a template takes it: its range, or none if the scores are shares of games won.
