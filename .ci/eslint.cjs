@@ -5,4 +5,5 @@ module.exports = [
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }], "prefer-const": "error", eqeqeq: "error" },
   },
+  { files: ["arena/editor/*.js"], languageOptions: { sourceType: "module" }, rules: { "no-unused-vars": "error" } },
 ];
