@@ -177,6 +177,14 @@ pub(crate) fn suggestion<'a>(
     nearest(typed, candidates).map_or(otherwise.to_owned(), |meant| format!("did you mean {meant}?"))
 }
 
+/// A message that would follow `error:` in a terminal, as a sentence for a page.
+pub(crate) fn sentence(message: &str) -> String {
+    let mut letters = message.chars();
+    let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
+    let end = if message.ends_with(['.', '?']) { "" } else { "." };
+    format!("{first}{}{end}", letters.as_str())
+}
+
 /// An I/O error in plain words, without its `(os error 2)`.
 pub(crate) fn io_reason(error: &std::io::Error) -> String {
     let text = error.to_string();

@@ -10,8 +10,9 @@ use crate::analysis::check::{Checked, Example, check_entry};
 use crate::analysis::check_rules::{CheckedRules, check_rules};
 use crate::classroom::settings::{Setting, Settings};
 use crate::engine::custom::Rules;
+use crate::engine::{AnyGame, Conditions};
 use crate::entries::{Entry, RulesFile};
-use crate::games::Purpose;
+use crate::games::{Info, Purpose};
 use crate::report::command::Replays;
 use crate::report::{self, notes, student};
 
@@ -111,7 +112,7 @@ fn check_found(
     found: Found,
     word: &OsStr,
     finder: &mut Finder,
-    mut settings: Settings,
+    settings: Settings,
     frontend: &dyn Frontend,
 ) -> Result<Findings> {
     let entry = match found {
@@ -124,11 +125,28 @@ fn check_found(
     if let Some(reason) = entry.unfit_for(info) {
         return Ok(Findings::refused(entry.label(), &reason));
     }
-    fix_seed(&mut settings);
-    let game = configure(info, &settings, Purpose::Tournament)?;
-    let conditions = conditions(info, &settings, frontend)?;
-    let checked = check_entry(&*game, &entry, &conditions)?;
+    let Examined { checked, game, conditions } = examine(&entry, info, settings, frontend)?;
     frontend.note(&notes::on_prints([&entry], notes::PRINTED_LINES));
     let replays = |example: &Example| Replays::for_options(&*game, &example.options, &conditions);
     Ok(Findings::new(entry.label(), Some(&entry), &checked, &replays))
+}
+
+/// What a check found, and what its games were played under.
+pub(super) struct Examined {
+    pub checked: Checked,
+    pub game: Box<dyn AnyGame>,
+    pub conditions: Conditions,
+}
+
+/// `entry` is fit for this game.
+pub(super) fn examine(
+    entry: &Entry,
+    info: &'static Info,
+    mut settings: Settings,
+    frontend: &dyn Frontend,
+) -> Result<Examined> {
+    fix_seed(&mut settings);
+    let game = configure(info, &settings, Purpose::Tournament)?;
+    let conditions = conditions(info, &settings, frontend)?;
+    Ok(Examined { checked: check_entry(&*game, entry, &conditions)?, game, conditions })
 }

@@ -11,6 +11,7 @@ use crate::analysis::evolve::{Evolution, evolve_population};
 use crate::classroom::layout::{entries_in_subfolders, is_for_practice};
 use crate::classroom::login::Login;
 use crate::classroom::pool::Pool;
+use crate::classroom::server::unchecked_submissions;
 use crate::classroom::settings::{Settings, drop_if_from_file};
 use crate::entries::Entry;
 use crate::games::{Info, Purpose};
@@ -21,7 +22,7 @@ use crate::report::{json, notes};
 use crate::runtimes;
 use crate::store::folder::{EVOLUTION_FILE, OutFolder};
 use crate::store::saved::Saved;
-use crate::text::{counted, listed, quoted, shown};
+use crate::text::{counted, listed, listed_up_to, quoted, shown};
 use crate::tournament::{Goal, RunError, Trial, Trials};
 
 pub(crate) struct Field {
@@ -73,6 +74,7 @@ impl Field {
                 finder.pool.record_sparring_twins(folder);
             }
             warn_of_subfolders(folder, frontend);
+            warn_of_unchecked(folder, frontend);
         }
         Ok(Self { pool: finder.pool, game, settings, left_out_as_late: Vec::new(), places })
     }
@@ -197,6 +199,17 @@ fn warn_of_subfolders(folder: &Path, frontend: &dyn Frontend) {
             counted(entries as u64, "entry", "entries"),
             counted(subfolders as u64, "subfolder", "subfolders"),
             format_args!("{} {}", shown(folder), if entries == 1 { "was" } else { "were" }),
+        ));
+    }
+}
+
+fn warn_of_unchecked(folder: &Path, frontend: &dyn Frontend) {
+    let students = unchecked_submissions(folder);
+    if !students.is_empty() {
+        frontend.warn(&format!(
+            "the class server hasn't yet checked the last work of {}, so that isn't in this run; let arena serve \
+             finish, and run this again",
+            listed_up_to(&students, 10)
         ));
     }
 }

@@ -15,6 +15,8 @@ pub(crate) mod practice;
 pub(crate) mod prepare;
 pub(crate) mod publish;
 pub(crate) mod rounds;
+pub(crate) mod send;
+pub(crate) mod serve;
 pub(crate) mod setup;
 #[cfg(feature = "spoilers")]
 pub(crate) mod solve;

@@ -16,6 +16,7 @@ use crate::classroom::layout::is_for_practice;
 use crate::classroom::pool::Pool;
 use crate::classroom::settings::{OutputFormat, Settings, drop_if_from_file, value};
 use crate::entries::{Entry, LeftOut, NOT_MEASURED};
+use crate::games::Info;
 use crate::project::SubmissionFolder;
 use crate::report::{notes, slow};
 use crate::text::counted;
@@ -57,12 +58,7 @@ impl Practice {
         frontend: &dyn Frontend,
     ) -> Result<Self> {
         let class = open_class(class, words, &mut settings, frontend)?;
-        // These are meant for the real tournament.
-        drop_if_from_file(&mut settings.games);
-        drop_if_from_file(&mut settings.precision);
-        drop_if_from_file(&mut settings.format);
-        let deadline = value(&settings.deadline).unwrap_or_default().flatten();
-        drop_if_from_file(&mut settings.deadline);
+        let deadline = drop_tournaments_settings(&mut settings);
         let mut finder = Finder::new(class.clone(), &settings)?;
         let (game, entries) = finder.entries(words, &settings)?;
         let no_class =
@@ -72,22 +68,38 @@ impl Practice {
             None => frontend.note(&[no_class.into()]),
         }
         frontend.note(settings.file_note().as_slice());
+        Ok(Self { class, deadline, ..Self::among(entries, finder.pool, game, settings, frontend)? })
+    }
+
+    /// For entries and opponents that have been read already.
+    pub(super) fn among(
+        entries: Vec<Entry>,
+        opponents: Pool,
+        game: &'static Info,
+        mut settings: Settings,
+        frontend: &dyn Frontend,
+    ) -> Result<Self> {
+        let deadline = drop_tournaments_settings(&mut settings);
         let sparring = value(&settings.sparring.take()).unwrap_or_default();
         let mut setup = Setup::new(game, &settings, frontend)?;
         setup.admission.builtins = true;
-        Ok(Self {
-            entries,
-            setup,
-            format: settings.format()?,
-            class,
-            opponents: finder.pool,
-            sparring,
-            deadline,
-        })
+        Ok(Self { entries, setup, format: settings.format()?, class: None, opponents, sparring, deadline })
     }
 
     /// Plays a short tournament with the first entry in the class.
     pub fn test(&mut self, frontend: &dyn Frontend) -> Result<Tested> {
+        let (Played { run, sharing }, field) = self.play(frontend)?;
+        let (mine, setup) = (&self.entries[0], &self.setup);
+        frontend.note(&notes::on_prints([mine], notes::PRINTED_LINES));
+        if let Some(culprit) = run.culprits.iter().find(|culprit| culprit.entry.is(mine)) {
+            return Err(Error::caused_by(culprit, &setup.replays()));
+        }
+        let name = ranked_name(&run, mine).map_err(Error::Failed)?;
+        Ok(Tested { run, sharing, name, field })
+    }
+
+    /// That tournament whatever became of the entry, and the sentence on its field.
+    pub(super) fn play(&mut self, frontend: &dyn Frontend) -> Result<(Played, String)> {
         let Self { entries, setup, class, opponents, sparring, deadline, .. } = self;
         let mine = &entries[0];
         setup.goal.patience =
@@ -105,26 +117,13 @@ impl Practice {
 
         let candidates = &mut opponents.under(&setup.admission);
         let plan = RunPlan { notify: &notifier(frontend), ..setup.look(Some(mine)) };
-        let (run, sharing) = match tournament::play(&plan, candidates, &mut frontend.watcher(), &mut ()) {
-            Ok(Played { run, sharing }) => (run, sharing),
+        match tournament::play(&plan, candidates, &mut frontend.watcher(), &mut ()) {
+            Ok(played) => Ok((played, field)),
             Err(RunError::NoEntries(left_out)) if left_out.iter().any(LeftOut::is_unmeasured) => {
-                return Err(Error::Failed(format!("the class is {NOT_MEASURED}")));
+                Err(Error::Failed(format!("the class is {NOT_MEASURED}")))
             }
-            Err(error) => return Err(error.into()),
-        };
-        frontend.note(&notes::on_prints([mine], notes::PRINTED_LINES));
-        if let Some(culprit) = run.culprits.iter().find(|culprit| culprit.entry.is(mine)) {
-            return Err(Error::caused_by(culprit, &setup.replays()));
+            Err(error) => Err(error.into()),
         }
-        let name = run.entries.iter().find(|entry| entry.is(mine)).map(|entry| entry.name.clone());
-        let Some(name) = name.filter(|name| run.results.standings.iter().any(|line| line.name == *name))
-        else {
-            let out = run.results.left_out.iter().find(|out| out.file == mine.label());
-            let reason = out.map_or("", |out| &out.reason);
-            let fate = if out.is_some_and(LeftOut::is_unmeasured) { "is" } else { "would be left out:" };
-            return Err(Error::Failed(format!("{} {fate} {reason}", mine.label())));
-        };
-        Ok(Tested { run, sharing, name, field })
     }
 
     /// Compares the first entry with the second.
@@ -168,6 +167,27 @@ impl Practice {
         }
         Ok(coaching)
     }
+}
+
+/// Drops what the class's file means for the real tournament, and returns its deadline.
+fn drop_tournaments_settings(settings: &mut Settings) -> Option<Deadline> {
+    let deadline = value(&settings.deadline).unwrap_or_default().flatten();
+    drop_if_from_file(&mut settings.games);
+    drop_if_from_file(&mut settings.precision);
+    drop_if_from_file(&mut settings.format);
+    drop_if_from_file(&mut settings.deadline);
+    deadline
+}
+
+/// An entry's name in the standings, or else why it has none.
+pub(super) fn ranked_name(run: &Run, mine: &Entry) -> Result<String, String> {
+    let name = run.entries.iter().find(|entry| entry.is(mine)).map(|entry| entry.name.clone());
+    name.filter(|name| run.results.standings.iter().any(|line| line.name == *name)).ok_or_else(|| {
+        let out = run.results.left_out.iter().find(|out| out.file == mine.label());
+        let reason = out.map_or("", |out| &out.reason);
+        let fate = if out.is_some_and(LeftOut::is_unmeasured) { "is" } else { "would be left out:" };
+        format!("{} {fate} {reason}", mine.label())
+    })
 }
 
 /// Leaves the sparring partners and the built-ins out, unless they were asked for, or too few students would play.

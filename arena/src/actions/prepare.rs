@@ -17,50 +17,58 @@ use crate::project::{ClassFolder, NewProject, NewRules, Project};
 use crate::runtimes::{self, Language};
 use crate::text::{io_reason, shown};
 
+/// What a class folder's copy of a teacher's rules is called.
+pub(super) const RULES_STEM: &str = "rules";
 const SETTINGS_TEMPLATE: &str = include_str!("../project/templates/class.toml");
 
 /// The game, the deadline and the openness of `settings` go into its `arena.toml`, unless it has one.
 pub(crate) fn set_up_class(folder: &Path, group: Option<&str>, settings: &Settings) -> Result<ClassFolder> {
-    let deadline = match value(&settings.deadline)?.flatten() {
-        Some(deadline) => format!("deadline = \"{}\"", deadline.with_offset()),
-        None => "# deadline = \"2027-03-01 17:00\"".to_owned(),
-    };
     let entries = match value(&settings.entries)? {
         Some(Openness::Open) => "entries = \"open\"",
         Some(Openness::Closed) => "entries = \"closed\"",
         None => "# entries = \"open\"",
     };
+    let text = with_game_and_deadline(&SETTINGS_TEMPLATE.replace("__ENTRIES__", entries), settings)?;
+    let class = ClassFolder::set_up(folder, group, &text)?;
+    if !class.kept_settings {
+        copy_rules(settings, &class.path)?;
+    }
+    Ok(class)
+}
+
+/// Fills those parts of a template for `arena.toml`.
+pub(super) fn with_game_and_deadline(template: &str, settings: &Settings) -> Result<String> {
+    let deadline = match value(&settings.deadline)?.flatten() {
+        Some(deadline) => format!("deadline = \"{}\"", deadline.with_offset()),
+        None => "# deadline = \"2027-03-01 17:00\"".to_owned(),
+    };
     let game = settings.game_or(None)?;
-    let rules = Rules::of(game).map(Rules::file);
-    // A copy goes into the folder, since every student must be able to read it.
-    let copy = rules.map(|rules| rules.copy_name("rules"));
-    let prefix = if rules.is_some() { "set." } else { "" };
+    let copy = Rules::of(game).map(|rules| rules.file().copy_name(RULES_STEM));
+    let prefix = if copy.is_some() { "set." } else { "" };
     let given = settings.configure(game, |given| {
         engine::configure(game, given, Purpose::Tournament).map(|_| given.clone())
     })?;
     let options: String =
         game.options.iter().map(|option| option_lines(option, prefix, given.get(option.name))).collect();
-    let text = SETTINGS_TEMPLATE
+    Ok(template
         .replace("__GAME__", copy.as_deref().unwrap_or(game.name))
         .replace("__DEADLINE__", &deadline)
-        .replace("__ENTRIES__", entries)
-        .replace("__OPTIONS__", &options);
-    let class = ClassFolder::set_up(folder, group, &text)?;
-    if let Some((rules, name)) = rules.zip(copy).filter(|_| !class.kept_settings) {
-        let (path, bytes) = (class.path.join(name), rules.bytes()?);
-        let is_there = std::fs::read(&path).is_ok_and(|there| there == bytes);
-        let staged = Staged::new(&path, &bytes).and_then(|staged| staged.with_mode(0o644));
-        staged.and_then(|staged| if is_there { staged.commit() } else { staged.commit_new() }).map_err(
-            |error| {
-                Error::Failed(format!(
-                    "can't copy the rules to {} ({}); put them there yourself",
-                    shown(&path),
-                    io_reason(&error)
-                ))
-            },
-        )?;
-    }
-    Ok(class)
+        .replace("__OPTIONS__", &options))
+}
+
+/// Puts a teacher's own rules where that `arena.toml` names them, so that all who can read the class can read those.
+pub(super) fn copy_rules(settings: &Settings, class: &Path) -> Result {
+    let Some(rules) = Rules::of(settings.game_or(None)?).map(Rules::file) else { return Ok(()) };
+    let (path, bytes) = (class.join(rules.copy_name(RULES_STEM)), rules.bytes()?);
+    let is_there = std::fs::read(&path).is_ok_and(|there| there == bytes);
+    let staged = Staged::new(&path, &bytes).and_then(|staged| staged.with_mode(0o644));
+    staged.and_then(|staged| if is_there { staged.commit() } else { staged.commit_new() }).map_err(|error| {
+        Error::Failed(format!(
+            "can't copy the rules to {} ({}); put them there yourself",
+            shown(&path),
+            io_reason(&error)
+        ))
+    })
 }
 
 /// What a class folder's `arena.toml` says of who can read its entries.

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod check;
 pub(crate) mod check_rules;
+pub(crate) mod class_estimate;
 #[cfg(feature = "spoilers")]
 pub mod coach;
 pub mod compare;
@@ -12,6 +13,7 @@ pub mod evolve;
 pub(crate) mod latecomer;
 mod long_life;
 mod observer;
+pub(crate) mod own_games;
 pub mod placing;
 pub mod recording;
 pub(crate) mod reference;

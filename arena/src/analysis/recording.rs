@@ -57,9 +57,24 @@ impl KeptGame {
 
 /// Records one game among fixed seats, whose game has a single variant.
 pub(crate) fn record_seated(seats: &FixedSeats<'_>, repetition: u64) -> Result<Recording, Halt> {
+    Ok(record_with_result(seats, repetition)?.0)
+}
+
+/// How a recorded game ended.
+#[derive(Default)]
+pub(super) struct GameResult {
+    pub winners: SeatSet,
+    pub forfeits: Vec<usize>,
+}
+
+/// The same, with how it ended.
+pub(super) fn record_with_result(
+    seats: &FixedSeats<'_>,
+    repetition: u64,
+) -> Result<(Recording, GameResult), Halt> {
     let (contest, game) = seats.one_game(repetition);
     let mut referee = contest.referee(seats.entries.len());
-    record(&contest, &mut *referee, game)
+    play_recorded(&contest, &mut *referee, game)
 }
 
 pub(super) fn record(
@@ -67,12 +82,20 @@ pub(super) fn record(
     referee: &mut dyn AnyReferee,
     game: GameRef,
 ) -> Result<Recording, Halt> {
+    Ok(play_recorded(contest, referee, game)?.0)
+}
+
+fn play_recorded(
+    contest: &Contest<'_>,
+    referee: &mut dyn AnyReferee,
+    game: GameRef,
+) -> Result<(Recording, GameResult), Halt> {
     let mut recorder = Recorder::new(contest.game.format().seats, Job::single(game));
     recorder.room = contest.game.custom().map_or(1, |_| ROOM_FOR_VIEWS);
     referee.play(Until::Over, &mut recorder)?;
     let (id, players) = contest.identify(game);
     let names = players.into_iter().map(|player| player.name).collect();
-    Ok(Recording { id: id.to_string(), names, frames: recorder.frames })
+    Ok((Recording { id: id.to_string(), names, frames: recorder.frames }, recorder.result))
 }
 
 struct Recorder {
@@ -85,6 +108,7 @@ struct Recorder {
     room: usize,
     bytes: usize,
     skipped: usize,
+    result: GameResult,
 }
 
 impl Recorder {
@@ -102,6 +126,7 @@ impl Recorder {
             room: 1,
             bytes: 0,
             skipped: 0,
+            result: GameResult::default(),
         }
     }
 
@@ -129,7 +154,9 @@ impl AnyClient for Recorder {
         self.job.take()
     }
 
-    fn job_done(&mut self, _job: &Job, outcomes: Outcomes<'_>, _faults: &[Fault]) {
+    fn job_done(&mut self, _job: &Job, outcomes: Outcomes<'_>, faults: &[Fault]) {
+        let forfeits = faults.iter().map(|fault| fault.seat).collect();
+        self.result = GameResult { winners: outcomes.games[0].winners, forfeits };
         // A game without a story has only its opening so far.
         if self.frames.len() == 1 {
             self.answers.push(self.audience.tell_winners(outcomes.games[0].winners));

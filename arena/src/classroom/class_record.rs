@@ -43,13 +43,16 @@ pub(crate) struct FileFacts {
     pub upload: Option<Upload>,
 }
 
-/// Who handed a file in on a course platform, and when.
+/// Who handed a file in on a course platform or on the class server, and when.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Upload {
     pub login: Login,
     /// Many downloads don't say.
     pub time: Option<Timestamp>,
     pub marked_late: bool,
+    /// The student's own deadline, as the class server knows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extension: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

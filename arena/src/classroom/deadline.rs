@@ -108,6 +108,11 @@ impl Deadline {
         self.0.with().second(0).build().map_or(self.0.timestamp(), |start| start.timestamp())
     }
 
+    /// The last second that is on time.
+    pub(crate) fn end(&self) -> Timestamp {
+        self.0.timestamp()
+    }
+
     pub(crate) fn at(time: Timestamp) -> Self {
         Self(time.to_zoned(TimeZone::system()))
     }

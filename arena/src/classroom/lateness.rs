@@ -29,7 +29,12 @@ pub(crate) fn lateness(
             deadline.spell(origin.arrived)
         ),
     };
-    let by_the_clock = || deadlines.missed(login.map_or("", Login::as_str), origin.arrived).map(after);
+    let extension = upload.and_then(|upload| upload.extension);
+    let by_the_clock = || {
+        let missed = deadlines.missed(login.map_or("", Login::as_str), origin.arrived)?;
+        let latest = extension.filter(|&own| missed.is_before(own)).map_or(missed.clone(), Deadline::at);
+        latest.is_before(origin.arrived).then(|| after(&latest))
+    };
     let Some(upload) = upload else { return by_the_clock() };
     let by_days = |days: u32| {
         let why = format!("late: by {}, as the roster says", counted(days.into(), "day", "days"));

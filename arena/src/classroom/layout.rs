@@ -12,10 +12,12 @@ use crate::{games, runtimes};
 /// The subfolder of entries to practise against.
 pub const SPARRING_FOLDER: &str = "sparring";
 pub const SETTINGS_FILE: &str = "arena.toml";
-/// What `arena collect` knows of each file.
+/// What `arena collect` or `arena serve` knows of each file.
 pub(crate) const LEDGER_FILE: &str = "ledger.json";
 /// The subfolder to which `arena collect` moves a file when a newer one has come.
 pub(crate) const REPLACED_FOLDER: &str = "replaced";
+/// The subfolder in which `arena serve` keeps links, uploads and the final run.
+pub(crate) const SERVER_FOLDER: &str = "server";
 /// Students can add to this subfolder, and only its owner can list it. Its files have names that can't be guessed.
 pub(crate) const DROP_BOX: &str = "dropbox";
 /// How many files of a subfolder are looked at, to say how many entries it has.
@@ -47,7 +49,7 @@ pub(super) fn short_label(label: &str) -> String {
 pub(crate) fn entries_in_subfolders(folder: &Path) -> (usize, usize) {
     let is_ours = |path: &Path| {
         let name = name_of(path);
-        [SPARRING_FOLDER, REPLACED_FOLDER, DROP_BOX].contains(&&*name)
+        [SPARRING_FOLDER, REPLACED_FOLDER, DROP_BOX, SERVER_FOLDER].contains(&&*name)
             || games::by_name(&name).is_some()
             || is_clutter(&name)
             || runtimes::ALL.iter().any(|runtime| runtime.api_folder == name)

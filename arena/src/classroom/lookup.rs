@@ -26,10 +26,7 @@ impl Pool {
         if place.as_encoded_bytes().starts_with(BUILTIN_PREFIX.as_bytes()) {
             return Err(LookupError::NoSuchFile);
         }
-        let mut read = |path: &Path| {
-            let label = shown(path.file_name().unwrap_or(path.as_os_str()));
-            self.submissions.read(path, &label).map_err(LookupError::Refused)
-        };
+        let mut read = |path: &Path| self.read_file(path).map_err(LookupError::Refused);
         let entry = if Path::new(place).symlink_metadata().is_ok_and(|found| !found.is_dir()) {
             read(Path::new(place))?
         } else {
@@ -39,6 +36,11 @@ impl Pool {
             found.unwrap_or(Err(LookupError::NoSuchFile))?
         };
         Ok(Entry { name: name.unwrap_or(entry.name), ..entry })
+    }
+
+    /// Reads the plugin at this path, without adding it.
+    pub(crate) fn read_file(&mut self, path: &Path) -> Result<Entry, LeftOut> {
+        self.submissions.read(path, &shown(path.file_name().unwrap_or(path.as_os_str())))
     }
 
     /// Builds the source file at this path, confined, without adding its entry. `None` if there is no such source file.

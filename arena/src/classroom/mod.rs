@@ -19,6 +19,7 @@ pub(crate) mod pool;
 pub(crate) mod recorded;
 pub(crate) mod roster;
 pub(crate) mod rubric;
+pub(crate) mod server;
 pub(crate) mod settings;
 pub(crate) mod submission;
 pub(crate) mod targets;

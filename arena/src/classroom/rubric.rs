@@ -42,17 +42,25 @@ impl Rubric {
         let rubric = match File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
         {
             Err(error) => Err(format!("can't be read ({}); check the path", io_reason(&error))),
-            Ok(size) if size as u64 > MAX_BYTES => {
-                Err(format!("is over {} KiB; give a text file with lines such as plays = 4", MAX_BYTES >> 10))
-            }
-            Ok(_) => match Self::parse(&decoded(&bytes), game, rivals) {
-                Ok(rubric) if rubric.total() == 0.0 => {
-                    Err("gives no points; add a line such as plays = 4".into())
-                }
-                parsed => parsed.map_err(|(line, problem)| format!("line {line}: {problem}")),
-            },
+            Ok(_) => Self::of_bytes(&bytes, game, rivals),
         };
         rubric.map_err(|problem| format!("the rubric {} {problem}", shown(path)))
+    }
+
+    /// An error is a clause that follows the rubric's name.
+    pub fn of_bytes(bytes: &[u8], game: &Info, rivals: &[&str]) -> Result<Self, String> {
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(format!(
+                "is over {} KiB; give a text file with lines such as plays = 4",
+                MAX_BYTES >> 10
+            ));
+        }
+        match Self::parse(&decoded(bytes), game, rivals) {
+            Ok(rubric) if rubric.total() == 0.0 => {
+                Err("gives no points; add a line such as plays = 4".into())
+            }
+            parsed => parsed.map_err(|(line, problem)| format!("line {line}: {problem}")),
+        }
     }
 
     /// The most that a student can get.

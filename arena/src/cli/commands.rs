@@ -9,13 +9,15 @@ use clap_complete::Shell;
 
 use super::{
     Console, Result, check, collect, compare, doctor, duel, evolve, exit, help, init, list, marks, maze, new,
-    past_run, play, room, submit, test, tournament, watch,
+    past_run, play, room, serve, submit, test, tournament, watch,
 };
+use crate::actions::serve::HELPER_ARGUMENT;
 
 const EXAMPLES: &str = "\
 Examples:
   arena new mine --class DIR       start a strategy; then arena test, and arena submit
   arena --tournament plugins/      rank every strategy in a folder
+  arena serve DIR --roster FILE    let a class hand in with only a browser
   arena help collect               from a course platform's download; then tournament, and marks
   arena play hero bully crazy      watch one game, shot by shot
   arena help tournament            a command's flags and examples";
@@ -40,6 +42,7 @@ enum Command {
     Play(play::Play),
     #[cfg(feature = "spoilers")]
     Solve(super::solve::Solve),
+    Serve(serve::Serve),
     Init(init::Init),
     Collect(collect::Collect),
     List(list::List),
@@ -66,7 +69,13 @@ enum Command {
 /// Runs the `arena` command.
 pub fn main() -> ExitCode {
     exit::status_of(|| {
-        let words = help::with_help_flag(with_subcommand(std::env::args_os().collect()));
+        let words: Vec<OsString> = std::env::args_os().collect();
+        if let [_, first, name] = &words[..] {
+            if first == HELPER_ARGUMENT {
+                return serve::help_a_server(&name.to_string_lossy());
+            }
+        }
+        let words = help::with_help_flag(with_subcommand(words));
         exit::parse_with::<Command>(help::fitted(Command::command(), &words), words)?.run()
     })
 }
@@ -85,6 +94,7 @@ impl Command {
             Self::Play(command) => command.run(console),
             #[cfg(feature = "spoilers")]
             Self::Solve(command) => command.run(console),
+            Self::Serve(command) => command.run(console),
             Self::Init(command) => command.run(console),
             Self::Collect(command) => command.run(console),
             Self::List(command) => command.run(console),

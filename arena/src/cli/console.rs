@@ -32,9 +32,7 @@ pub(super) struct Console(AutoStream<File>);
 
 impl Console {
     pub fn open() -> Result<Self> {
-        let output = io::stdout().as_fd().try_clone_to_owned().map_err(unwritable)?;
-        rustix::stdio::dup2_stdout(io::stderr()).map_err(|error| unwritable(error.into()))?;
-        Ok(Self(AutoStream::auto(output.into())))
+        Ok(Self(AutoStream::auto(own_output()?)))
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) -> Result {
@@ -81,6 +79,13 @@ impl Console {
         note(lines);
         Ok(())
     }
+}
+
+/// Takes standard output for the caller alone. What else is printed there goes to standard error.
+pub(super) fn own_output() -> Result<File> {
+    let output = io::stdout().as_fd().try_clone_to_owned().map_err(unwritable)?;
+    rustix::stdio::dup2_stdout(io::stderr()).map_err(|error| unwritable(error.into()))?;
+    Ok(output.into())
 }
 
 fn unwritable(error: io::Error) -> Failure {

@@ -16,7 +16,7 @@ pub(super) const GROUPS: [(&str, &str); 4] = [
     ("Commands for students", "new test check compare coach submit doctor"),
     (
         "Commands for teachers",
-        "init collect list watch tournament marks report explain replay verify merge evolve",
+        "serve init collect list watch tournament marks report explain replay verify merge evolve",
     ),
     ("Commands for single games", "play solve duel maze room"),
     ("Other commands", "completions help"),

@@ -38,7 +38,7 @@ pub(super) struct Init {
     options: GameOptionFlags<OnlySet>,
 }
 
-struct OnlySet;
+pub(super) struct OnlySet;
 
 impl OptionFilter for OnlySet {
     const TAKES_RULES: bool = true;

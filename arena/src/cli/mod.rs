@@ -25,6 +25,7 @@ mod past_run;
 mod play;
 mod prompt;
 mod room;
+mod serve;
 mod serving;
 #[cfg(feature = "spoilers")]
 mod solve;

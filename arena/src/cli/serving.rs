@@ -1,4 +1,4 @@
-//! The flags of the two servers. It opens their listening socket, and words how to reach it.
+//! The flags of the leaderboard's and the card table's servers. It opens their listening socket, and words how to reach it.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
@@ -10,7 +10,7 @@ use crate::linux::net::listen;
 use crate::text::{shell_word, shown};
 use crate::web::Address;
 
-const USUAL_PORT: u16 = 8080;
+pub(super) const USUAL_PORT: u16 = 8080;
 
 #[derive(Args)]
 #[command(next_help_heading = "Server")]
@@ -33,8 +33,7 @@ impl ServerFlags {
             Some(port) => listen(Some(self.bind), port)?,
             None => listen(Some(self.bind), USUAL_PORT).or_else(|_| listen(Some(self.bind), 0))?,
         };
-        let machine = shown(&*rustix::system::uname().nodename().to_string_lossy());
-        let names: Vec<String> = self.host.iter().map(shown).chain([machine]).collect();
+        let names: Vec<String> = self.host.iter().map(shown).chain([machine_name()]).collect();
         let name = names[0].clone();
         let address = Address::new(listener, names)?;
         let port = address.socket.port();
@@ -52,4 +51,8 @@ impl ServerFlags {
         ];
         Ok((address, lines))
     }
+}
+
+pub(super) fn machine_name() -> String {
+    shown(&*rustix::system::uname().nodename().to_string_lossy())
 }

@@ -256,6 +256,11 @@ pub(crate) fn exit_with(status: i32) -> ! {
     unsafe { libc::_exit(status) }
 }
 
+/// Only this account can read the files that this process and its children make from now on.
+pub(crate) fn keep_new_files_private() {
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o077));
+}
+
 /// Raises the limit on open files as far as is allowed, and returns it.
 pub fn raise_file_limit() -> usize {
     let Rlimit { maximum, .. } = rustix::process::getrlimit(Resource::Nofile);

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{AtFlags, CWD, linkat};
 use tempfile::{Builder, TempPath};
 
+const HIDDEN_PREFIX: &str = ".arena-";
+
 /// Bytes that are safely on the disk, and wait to take a path's place. Where the file system
 /// allows, they have no name until then, so that even `kill -9` leaves nothing behind.
 pub struct Staged {
@@ -93,8 +95,13 @@ fn link(nameless: &File, path: &Path) -> io::Result<()> {
 
 fn hidden_name() -> Builder<'static, 'static> {
     let mut builder = Builder::new();
-    builder.prefix(".arena-");
+    builder.prefix(HIDDEN_PREFIX);
     builder
+}
+
+/// Whether a file of this name was on its way into place when its program was killed.
+pub(crate) fn is_leftover(file_name: &str) -> bool {
+    file_name.starts_with(HIDDEN_PREFIX)
 }
 
 /// The folder that holds `path`, which is `.` for a bare name.

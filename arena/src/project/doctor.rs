@@ -63,6 +63,13 @@ pub(crate) fn examine_for(language: Option<&Language>, class: Option<&Path>) -> 
     probes
 }
 
+/// The first of the tools for this language that doesn't work, with how to fix that.
+pub(crate) fn missing_tool(language: &Language) -> Option<String> {
+    let checks = runtimes::ALL.iter().flat_map(|runtime| runtime.tool_checks);
+    let mut needed = checks.filter(|tool| tool.needed_for.contains(&language.name));
+    needed.find_map(|tool| (tool.check)().err()).map(|(found, fix)| format!("{found}; {fix}"))
+}
+
 fn probe(topic: &'static str, health_if_failed: Health, result: CheckResult) -> Probe {
     match result {
         Ok(found) => Probe { topic, health: Health::Fine, found, cure: String::new() },

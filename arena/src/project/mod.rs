@@ -8,6 +8,7 @@ mod drop_box;
 mod error;
 mod folder;
 mod new_rules;
+mod single_file;
 mod submit;
 
 pub use crate::compat::project::*;
@@ -18,5 +19,6 @@ pub(crate) use error::BuildError;
 pub use error::ProjectError;
 pub use folder::{PROJECT_FILE, Project};
 pub(crate) use new_rules::NewRules;
+pub(crate) use single_file::starter_file;
 pub(crate) use submit::bytes_to_hand_in;
 pub use submit::{Receipt, SubmissionFolder, submitted_name};

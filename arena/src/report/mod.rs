@@ -4,6 +4,7 @@
 pub(crate) mod collected;
 pub mod command;
 pub mod csv;
+pub(crate) mod error_lines;
 pub mod evidence;
 pub mod evolution;
 pub mod exhibition;

@@ -57,6 +57,13 @@ pub(crate) fn with_margin(estimate: &Estimate, scale: Scale) -> String {
     format!("{:>width$}{} ±{margin:.places$}", scale.number(estimate.score, 2), scale.sign())
 }
 
+/// The two parts of [`with_margin`].
+pub(crate) fn score_and_margin(estimate: &Estimate, scale: Scale) -> (String, String) {
+    let text = with_margin(estimate, scale);
+    let (score, margin) = text.trim().split_once(' ').unwrap_or_default();
+    (score.to_owned(), margin.to_owned())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -154,18 +154,7 @@ pub(super) fn run(
     more: &[PathBuf],
 ) -> Result<(), String> {
     let mut readable = more.to_vec();
-    for prefix in
-        ["/", "/usr", "/usr/local"].iter().map(Path::new).chain(prefixes.iter().map(PathBuf::as_path))
-    {
-        // A prefix may be a home folder, so only the parts that hold tools are opened. Conda's are named for the target.
-        let parts = prefix.read_dir().into_iter().flatten().flatten().map(|found| found.file_name());
-        let holds_tools = |name: &str| {
-            ["bin", "include", "lib", "lib64", "libexec"].contains(&name) || name.ends_with("-linux-gnu")
-        };
-        readable.extend(
-            parts.filter(|name| name.to_str().is_some_and(holds_tools)).map(|name| prefix.join(name)),
-        );
-    }
+    readable.extend(tool_folders(prefixes));
     let inherited = ["PATH", "LD_LIBRARY_PATH"].map(|name| Some((name, std::env::var_os(name)?)));
     compiler.envs(inherited.into_iter().flatten()).env("LC_ALL", "C.UTF-8").env("CCACHE_DISABLE", "1");
     let program = shown(compiler.get_program());
@@ -179,6 +168,28 @@ pub(super) fn run(
         }
         Err(error) => Err(format!("doesn't build: can't run {program} ({}); check it", io_reason(&error))),
     }
+}
+
+/// The folders that hold tools, in the system and under each of `prefixes`.
+fn tool_folders(prefixes: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    // A prefix may be a home folder, so only the parts that hold tools are opened. Conda's are named for the target.
+    let holds_tools = |name: &str| {
+        ["bin", "include", "lib", "lib64", "libexec"].contains(&name) || name.ends_with("-linux-gnu")
+    };
+    let prefixes =
+        ["/", "/usr", "/usr/local"].iter().map(Path::new).chain(prefixes.iter().map(PathBuf::as_path));
+    let parts = prefixes.flat_map(|prefix| prefix.read_dir().into_iter().flatten().flatten());
+    parts.filter(move |part| part.file_name().to_str().is_some_and(holds_tools)).map(|part| part.path())
+}
+
+/// The folder of tools that `path` lies in, if any. A stranger's code may read those while it is built or run.
+pub(crate) fn tool_folder_around(path: &Path) -> Option<PathBuf> {
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let prefixes = std::env::split_paths(&search_path).filter_map(|folder| Some(folder.parent()?.to_owned()));
+    let prefixes: Vec<PathBuf> = prefixes.collect();
+    tool_folders(&prefixes)
+        .filter_map(|folder| folder.canonicalize().ok())
+        .find(|folder| path.starts_with(folder))
 }
 
 fn first_errors(said: &str) -> String {

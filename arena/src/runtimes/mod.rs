@@ -15,7 +15,8 @@ use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use compiler::Compiler;
+pub(crate) use cache::keep_no_builds;
+use compiler::{Compiler, SourceFile, Sources};
 pub(crate) use loader::{Installed, Loader, Start, StartMachine};
 pub(crate) use native::API_FOLDER;
 use plugin_api::abi::Calls;
@@ -70,6 +71,14 @@ pub(crate) fn compilers() -> impl Iterator<Item = &'static Compiler> {
     ALL.iter().flat_map(|runtime| runtime.compilers)
 }
 
+/// Does what the first build of a file with this name would have to do first. An error says what is missing.
+pub(crate) fn prepare_compiler(file_name: &str) -> Result<(), String> {
+    let sources = Sources { files: vec![SourceFile::new(file_name, b"")], debug: false };
+    compilers()
+        .filter(|compiler| (compiler.takes)(file_name))
+        .try_for_each(|compiler| (compiler.version)(&sources).map(drop))
+}
+
 /// The first is the default for a new project.
 pub(crate) fn languages() -> impl Iterator<Item = &'static Language> {
     ALL.iter().flat_map(|runtime| runtime.languages)
@@ -109,7 +118,11 @@ pub(crate) fn stem(file_name: &str) -> Option<&str> {
 }
 
 pub(crate) fn is_source(file_name: &str) -> bool {
-    languages().any(|language| tools::has_extension(file_name, language.extensions))
+    language_of_source(file_name).is_some()
+}
+
+pub(crate) fn language_of_source(file_name: &str) -> Option<&'static Language> {
+    languages().find(|language| tools::has_extension(file_name, language.extensions))
 }
 
 /// Whether a handed-in file, which its author called `file_name`, belongs to their tests.

@@ -15,7 +15,7 @@ use tokio::sync::watch;
 const MAX_BODY_BYTES: usize = 1 << 10;
 const WAIT_FOR_CHANGE: Duration = Duration::from_secs(5);
 const VERSION_HEADER: &str = "arena-version";
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; connect-src 'self'; frame-ancestors 'none'; form-action 'none'; base-uri 'none'";
+pub(super) const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; connect-src 'self'; frame-ancestors 'none'; form-action 'none'; base-uri 'none'";
 
 /// A status, and the reason that the page shows.
 pub(super) type Refusal = (StatusCode, &'static str);

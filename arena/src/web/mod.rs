@@ -1,7 +1,8 @@
-//! The two live pages, the leaderboard and the card table, and the server for them.
+//! The live pages, which are the leaderboard, the card table and the class server's, and the HTTP server for them.
 
 mod board;
 mod card_table;
+pub(crate) mod class;
 mod middleware;
 mod room;
 mod room_routes;

@@ -10,19 +10,12 @@ use super::unpack::{Plugin, Spool};
 use crate::classroom::layout::{LEDGER_FILE, REPLACED_FOLDER, name_of, paths_in};
 use crate::classroom::login::for_file_name;
 use crate::classroom::submission::hash_of;
-use crate::classroom::submission::ledger::{Content, Ledger, Line};
+use crate::classroom::submission::ledger::{Ledger, Line};
 use crate::linux::staged::{Staged, sync_all_in};
 use crate::text::shown;
 
-fn hash(line: &Line) -> Option<&String> {
-    match &line.content {
-        Content::Sha256(hash) => Some(hash),
-        Content::Problem(_) => None,
-    }
-}
-
 fn is_in_place(folder: &Path, line: &Line) -> bool {
-    hash_of(&folder.join(&line.file), &[]).is_some_and(|found| Some(&found) == hash(line))
+    hash_of(&folder.join(&line.file), &[]).is_some_and(|found| Some(&found) == line.sha256())
 }
 
 /// The names, in lower case, that a new file can't have. That of a file which is about to be moved away is free.
@@ -55,14 +48,14 @@ pub(super) fn write(
         let _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
     }
     Staged::new(&folder.join(LEDGER_FILE), &serde_json::to_vec_pretty(ledger)?)?.commit()?;
-    let put = |line: &Line, path: &Path| match hash(line).and_then(|hash| plugins.get(hash)) {
+    let put = |line: &Line, path: &Path| match line.sha256().and_then(|hash| plugins.get(hash)) {
         Some(plugin) => Staged::unsynced(path, &spool.bytes(plugin)?)?.commit_new(),
         None => Ok(()),
     };
     let (replaced, current): (Vec<&Line>, _) =
-        ledger.files.iter().filter(|line| hash(line).is_some()).partition(|line| line.replaced);
-    let wanted: HashSet<_> = current.iter().map(|line| (&line.file, hash(line))).collect();
-    for line in replaced.into_iter().filter(|line| !wanted.contains(&(&line.file, hash(line)))) {
+        ledger.files.iter().filter(|line| line.sha256().is_some()).partition(|line| line.replaced);
+    let wanted: HashSet<_> = current.iter().map(|line| (&line.file, line.sha256())).collect();
+    for line in replaced.into_iter().filter(|line| !wanted.contains(&(&line.file, line.sha256()))) {
         let aside = aside(folder, line)?;
         if is_in_place(folder, line) {
             fs::rename(folder.join(&line.file), aside)?;
@@ -92,6 +85,6 @@ fn aside(folder: &Path, line: &Line) -> io::Result<PathBuf> {
     if replaced.is_symlink() {
         return Err(io::Error::other(format!("{REPLACED_FOLDER} is a link")));
     }
-    let hash = for_file_name(hash(line).map_or("", |hash| hash));
+    let hash = for_file_name(line.sha256().map_or("", |hash| hash));
     Ok(replaced.join(format!("{hash:.16}-{}", line.file)))
 }

@@ -89,7 +89,7 @@ impl Download {
         Ok(download)
     }
 
-    fn of_folder(folder: &Path, class: &Path) -> Result<Self, String> {
+    pub fn of_folder(folder: &Path, class: &Path) -> Result<Self, String> {
         let unreadable =
             |error: io::Error| format!("can't be read ({}); check its permissions", io_reason(&error));
         let folder = folder.canonicalize().map_err(unreadable)?;

@@ -7,6 +7,7 @@ mod collected;
 mod download;
 mod matching;
 mod offer;
+pub(crate) mod single;
 mod unpack;
 mod update;
 

@@ -59,6 +59,7 @@ pub(super) fn offered_by(
                 login: student.login.clone(),
                 time: student.modified,
                 marked_late: claim.marked_late || student.reported_days_late.is_some(),
+                extension: None,
             },
             from: path.clone(),
             number: claim.canvas.as_ref().map(|upload| upload.number),

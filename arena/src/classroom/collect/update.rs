@@ -138,7 +138,12 @@ mod tests {
                 '!' => Content::Problem("source code".into()),
                 _ => Content::Sha256(letter.to_lowercase().collect()),
             },
-            upload: Upload { login: Login::new("s01"), time: None, marked_late: letter.is_uppercase() },
+            upload: Upload {
+                login: Login::new("s01"),
+                time: None,
+                marked_late: letter.is_uppercase(),
+                extension: None,
+            },
             from: String::new(),
             number: None,
             replaced: false,

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::setting::{BadSetting, Setting, Written, value};
 use super::values::{
-    Crashes, Entries, FlagStyle, FromText, GameChoice, Games, Jobs, Mebibytes, Openness, OutputFormat,
-    Points, Seconds,
+    Crashes, Entries, FlagStyle, FromText, GameChoice, Games, Jobs, Languages, Leaderboard, Mebibytes,
+    Openness, OutputFormat, Points, Seconds,
 };
 use crate::classroom::admission::Admission;
 use crate::classroom::deadline::{Deadline, Deadlines};
@@ -50,6 +50,10 @@ pub(crate) struct Settings {
     pub spoilers: Option<Setting<bool>>,
     /// Without it, an entry is closed if its file gives its source away. Only `init` has it as a flag.
     pub entries: Option<Setting<Openness>>,
+    /// The next three are for the class server, and only `serve` has them as flags.
+    pub leaderboard: Option<Setting<Leaderboard>>,
+    pub languages: Option<Setting<Languages>>,
+    pub late_work: Option<Setting<bool>>,
     // Others may have written a file, so it can neither choose the dice nor weaken the isolation.
     #[serde(skip_deserializing)]
     pub seed: Option<Setting<Seed>>,
@@ -122,6 +126,9 @@ impl Settings {
             max_crashes: own.max_crashes.or(defaults.max_crashes),
             spoilers: own.spoilers.or(defaults.spoilers),
             entries: own.entries.or(defaults.entries),
+            leaderboard: own.leaderboard.or(defaults.leaderboard),
+            languages: own.languages.or(defaults.languages),
+            late_work: own.late_work.or(defaults.late_work),
             options: defaults.options.into_iter().chain(own.options).collect(),
             // There is no `..own`, so that a new field doesn't compile until it is listed here.
             seed: own.seed,

@@ -96,6 +96,51 @@ impl FromText for Openness {
     }
 }
 
+/// What students see of each other on the class server.
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Leaderboard {
+    Names,
+    #[default]
+    Aliases,
+    Hidden,
+}
+
+impl Leaderboard {
+    const WORDS: [(&str, Self); 3] =
+        [("names", Self::Names), ("aliases", Self::Aliases), ("hidden", Self::Hidden)];
+
+    pub fn word(self) -> &'static str {
+        Self::WORDS[self as usize].0
+    }
+}
+
+impl FromText for Leaderboard {
+    fn from_text(text: &str) -> Result<Self, String> {
+        one_of(text, &Self::WORDS)
+    }
+}
+
+/// At least one language, each once, in the order in which they were typed.
+#[derive(Clone)]
+pub(crate) struct Languages(pub Vec<&'static Language>);
+
+impl FromText for Languages {
+    fn from_text(text: &str) -> Result<Self, String> {
+        let words =
+            text.split(|c: char| c.is_whitespace() || ",;".contains(c)).filter(|word| !word.is_empty());
+        let mut languages: Vec<&'static Language> = Vec::new();
+        for word in words {
+            let language = <&Language>::from_text(word)?;
+            languages.extend(languages.iter().all(|own| own.name != language.name).then_some(language));
+        }
+        if languages.is_empty() {
+            return Err("it names no language; write them as in python, java".into());
+        }
+        Ok(Self(languages))
+    }
+}
+
 #[derive(Clone)]
 pub(crate) enum GameChoice {
     Builtin(&'static Info),

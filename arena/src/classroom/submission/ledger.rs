@@ -1,5 +1,5 @@
-//! Handing in through a course platform: `ledger.json` says who handed in each file of a class folder, and when.
-//! It reads that file.
+//! Handing in through a course platform or the class server: `ledger.json` says who handed in each file of a class
+//! folder, and when. It reads that file.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
@@ -23,14 +23,14 @@ const MAX_BYTES: u64 = 128 << 20;
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Ledger {
     pub format: u32,
-    /// By login, and then from the oldest to the newest. No line is ever removed.
+    /// By login, and then from the oldest to the newest. `collect` never removes a line.
     pub files: Vec<Line>,
     /// What `--assign` has said: a path in the download, and whose it is.
     #[serde(default)]
     pub assigned: BTreeMap<String, Login>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Line {
     /// Its name in the class folder.
     pub file: String,
@@ -38,7 +38,7 @@ pub(crate) struct Line {
     pub content: Content,
     #[serde(flatten)]
     pub upload: Upload,
-    /// Its path in the download.
+    /// Its path in the download, or `server/` and the id on its receipt.
     pub from: String,
     /// A number that is higher for each later upload, if the platform gives one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -55,6 +55,16 @@ pub(crate) enum Content {
     Sha256(String),
     /// Why what the student handed in can't play. It isn't in the folder.
     Problem(String),
+}
+
+impl Line {
+    /// `None` for an upload that can't play.
+    pub fn sha256(&self) -> Option<&String> {
+        match &self.content {
+            Content::Sha256(hash) => Some(hash),
+            Content::Problem(_) => None,
+        }
+    }
 }
 
 impl Ledger {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::report::slow::Flags;
 use crate::report::standings::rank;
-use crate::report::table::with_margin;
+use crate::report::table::score_and_margin;
 use crate::tournament::{Results, Standing};
 
 /// What `chart.html` draws. Positions are in percent of the axis.
@@ -61,16 +61,15 @@ impl Chart {
         let last = (most / step).ceil().max(first + 1.0);
         let position = |points: f64| (1e4 * (points / step - first) / (last - first)).round() / 100.0;
         let row = |&(place, standing): &(usize, &Standing)| {
-            let text = with_margin(&standing.estimate, scale);
             let [low, high] = standing.estimate.interval;
-            let (score, margin) = text.trim().split_once(' ').unwrap_or_default();
+            let (score, margin) = score_and_margin(&standing.estimate, scale);
             Row {
                 place,
                 rank: rank(results, standing).trim().to_owned(),
                 name: standing.name.clone(),
                 author: standing.author.clone(),
-                score: score.to_owned(),
-                margin: margin.to_owned(),
+                score,
+                margin,
                 flags: flags.of(&standing.name).collect(),
                 at: [low, standing.estimate.score, high].map(|score| position(scale.in_points(score))),
             }

@@ -2,6 +2,7 @@
 //! and ways to watch and signal their processes.
 
 pub mod browser;
+pub mod class_server;
 pub mod compile;
 pub mod habits;
 pub mod server;

@@ -19,6 +19,7 @@ pub struct Server {
 pub struct Reply {
     pub status: u16,
     pub version: String,
+    pub head: String,
     pub body: String,
 }
 
@@ -32,8 +33,15 @@ impl Reply {
         Self {
             status: head.get(9..12).map_or(0, |status| status.parse().unwrap()),
             version: version.to_owned(),
+            head: head.to_owned(),
             body: body.to_owned(),
         }
+    }
+
+    #[track_caller]
+    pub fn json(self, status: u16) -> serde_json::Value {
+        assert_eq!(self.status, status, "{}", self.body);
+        serde_json::from_str(&self.body).unwrap()
     }
 }
 

@@ -1,0 +1,134 @@
+//! The class server's leaderboard: whose each row is, and what students and the teacher see of it. It is pure.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::standings::Standings;
+use super::terms::Terms;
+use crate::classroom::login::Login;
+use crate::classroom::server::Links;
+use crate::classroom::settings::values::Leaderboard;
+use crate::classroom::submission::ledger::Line;
+use crate::entries::{LeftOut, LeftOutKind};
+use crate::report::page;
+use crate::report::standings::rank;
+use crate::report::table::score_and_margin;
+use crate::tournament::{Estimate, Results, Standing};
+
+/// It is drawn once for each change, however many look at it.
+#[derive(Default)]
+pub(super) struct Board {
+    pub for_students: Arc<str>,
+    pub for_teacher: Arc<str>,
+    /// By the file's name.
+    rows: HashMap<String, Row>,
+    /// By the file's name, with the hash that it had then.
+    left_out: HashMap<String, (Option<String>, LeftOut)>,
+}
+
+pub(super) struct Row {
+    sha256: Option<String>,
+    pub estimate: Estimate,
+    pub is_slow: bool,
+    pub place: Place,
+}
+
+#[derive(Serialize)]
+pub(super) struct Place {
+    rank: String,
+    of: usize,
+    score: String,
+    margin: String,
+    is_settled: bool,
+}
+
+impl Board {
+    /// `None` until these very bytes have been ranked.
+    pub fn row(&self, line: &Line) -> Option<&Row> {
+        self.rows.get(&line.file).filter(|row| row.sha256.as_ref() == line.sha256())
+    }
+
+    pub fn left_out(&self, line: &Line) -> Option<&LeftOut> {
+        let (hash, out) = self.left_out.get(&line.file)?;
+        (hash.is_some() && hash.as_ref() == line.sha256()).then_some(out)
+    }
+}
+
+/// All that a board is drawn from.
+#[derive(Default)]
+pub(super) struct Sources {
+    pub standings: Standings,
+    pub refused: Vec<LeftOut>,
+    pub struck: Vec<LeftOut>,
+    /// Each of those with the hash that its file had when that was said.
+    left_out: HashMap<String, (Option<String>, LeftOut)>,
+}
+
+impl Sources {
+    pub fn note_left_out(&mut self, lines: &[Line]) {
+        let hash = |file: &str| lines.iter().find(|line| line.file == file)?.sha256().cloned();
+        let all = self.refused.iter().chain(&self.struck);
+        self.left_out = all.map(|out| (out.file.clone(), (hash(&out.file), out.clone()))).collect();
+    }
+
+    pub fn draw(&self, terms: &Terms, links: &Links, lines: &[Line]) -> Board {
+        let Standings { results, slow, is_settled } = &self.standings;
+        let records: HashMap<&str, _> =
+            results.entries.iter().map(|record| (&*record.name, record)).collect();
+        let file = |standing: &Standing| records.get(&*standing.name)?.file.as_deref();
+        let mut shown =
+            Results { settings: results.settings.clone(), games: results.games, ..Results::default() };
+        let plays =
+            |standing: &&Standing| file(standing).is_none_or(|file| !self.left_out.contains_key(file));
+        shown.standings = results.standings.iter().filter(plays).cloned().collect();
+        let row = |standing: &Standing| {
+            let (score, margin) = score_and_margin(&standing.estimate, shown.scale());
+            let rank = rank(&shown, standing).trim().to_owned();
+            let row = Row {
+                sha256: records.get(&*standing.name)?.sha256.clone(),
+                estimate: standing.estimate,
+                is_slow: slow.contains(&standing.name),
+                place: Place { rank, of: shown.standings.len(), score, margin, is_settled: *is_settled },
+            };
+            Some((file(standing)?.to_owned(), row))
+        };
+
+        // A file that has just left the ledger is still known by its name, and mustn't show that.
+        let by_name: HashMap<&str, &Login> =
+            links.students.iter().map(|(login, own)| (&*own.name_on_disk, login)).collect();
+        let by_file: HashMap<&str, &Login> =
+            lines.iter().map(|line| (&*line.file, &line.upload.login)).collect();
+        let student = |file: &str| by_file.get(file).or(by_name.get(file.split(['.', '+']).next()?)).copied();
+        let draw = |name_of: &dyn Fn(&Login) -> [String; 2]| {
+            let mut named = shown.clone();
+            for standing in &mut named.standings {
+                // The author that an entry declares may give its student away, or be anything at all.
+                [standing.name, standing.author] =
+                    file(standing).and_then(student).map_or([standing.name.clone(), String::new()], name_of);
+            }
+            Arc::from(page::class::board(terms.game, &named, *is_settled))
+        };
+        Board {
+            for_students: draw(&|login| [board_name(terms, links, login), String::new()]),
+            for_teacher: draw(&|login| [terms.name_of(login).to_owned(), login.to_string()]),
+            rows: shown.standings.iter().filter_map(row).collect(),
+            left_out: self.left_out.clone(),
+        }
+    }
+}
+
+/// What classmates see a student as.
+pub(super) fn board_name(terms: &Terms, links: &Links, login: &Login) -> String {
+    match terms.leaderboard {
+        Leaderboard::Names => terms.name_of(login).to_owned(),
+        _ => links.students.get(login).map_or("a student".to_owned(), |person| person.alias.clone()),
+    }
+}
+
+/// Why what a student handed in isn't on the board, as a sentence. Late work never is, and they know that.
+pub(super) fn problem_with(out: &LeftOut) -> Option<String> {
+    (out.kind != LeftOutKind::Late)
+        .then(|| format!("What was handed in is {}: {}", out.kind.word(), out.reason))
+}

@@ -1,0 +1,162 @@
+//! Gives one version a score and a place, from a short run against a few classmates. It starts workers.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::helper::Unwatched;
+use crate::actions::Result;
+use crate::actions::practice::{Practice, ranked_name};
+use crate::analysis::class_estimate::{places_among, score_in_class};
+use crate::classroom::pool::Pool;
+use crate::classroom::server::Score;
+use crate::classroom::settings::Settings;
+use crate::entries::Entry;
+use crate::games::Info;
+use crate::report::table::score_and_margin;
+use crate::text::counted;
+use crate::tournament::{Estimate, Run};
+
+/// Each opponent in Java or Python takes a while to start, and the student is waiting.
+const MOST_OPPONENTS: usize = 8;
+
+/// A classmate's entry that counts.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Classmate {
+    pub file: String,
+    /// On the leaderboard, if it is there yet.
+    pub estimate: Option<Estimate>,
+    pub is_slow: bool,
+}
+
+/// Whom a version is measured against.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Rivals {
+    pub classmates: Vec<Classmate>,
+    pub shows_places: bool,
+}
+
+pub(super) enum Scored {
+    Ranked(Score),
+    /// It broke the limits, for this reason.
+    Disqualified(String),
+    /// Why it has no score, which may be nothing that its author did.
+    Unranked(String),
+}
+
+impl Rivals {
+    /// All of a small class, or else a few from all over the leaderboard.
+    fn opponents(&self) -> Vec<&Classmate> {
+        let mut all: Vec<&Classmate> = self.classmates.iter().collect();
+        for is_fit in [|own: &&Classmate| own.estimate.is_some(), |own: &&Classmate| !own.is_slow] {
+            if all.iter().filter(|own| is_fit(own)).count() >= MOST_OPPONENTS {
+                all.retain(is_fit);
+            }
+        }
+        let score = |own: &Classmate| own.estimate.map_or(0.0, |estimate| estimate.score);
+        all.sort_by(|a, b| score(a).total_cmp(&score(b)));
+        let count = all.len().min(MOST_OPPONENTS);
+        (0..count).map(|part| all[(2 * part + 1) * all.len() / (2 * count)]).collect()
+    }
+
+    /// One that can't be read has just been replaced, and is passed over.
+    pub fn pool(&self, class: &Path) -> Pool {
+        let mut pool = Pool::default();
+        for opponent in self.opponents() {
+            pool.read_file(&class.join(&opponent.file)).into_iter().for_each(|entry| pool.add_once(entry));
+        }
+        pool
+    }
+
+    pub fn score(
+        &self,
+        entry: &Entry,
+        class: &Path,
+        game: &'static Info,
+        settings: &Settings,
+    ) -> Result<Scored> {
+        let mut pool = self.pool(class);
+        pool.add_sparring(class);
+        // The leaderboard has applied these to the classmates, and they aren't meant for the name of a draft.
+        let settings = Settings {
+            exclude: None,
+            disqualify: None,
+            max_per_author: None,
+            separate_authors: None,
+            ..settings.clone()
+        };
+        let run =
+            Practice::among(vec![entry.clone()], pool, game, settings, &Unwatched)?.play(&Unwatched)?.0.run;
+        if let Some(culprit) = run.culprits.iter().find(|culprit| culprit.entry.is(entry)) {
+            return Ok(Scored::Disqualified(culprit.reason.clone()));
+        }
+        Ok(ranked_name(&run, entry)
+            .map_or_else(Scored::Unranked, |name| Scored::Ranked(self.place(&run, &name))))
+    }
+
+    fn place(&self, run: &Run, name: &str) -> Score {
+        let (results, scale) = (&run.results, run.results.scale());
+        let (own, others): (Vec<_>, Vec<_>) =
+            results.standings.iter().partition(|standing| standing.name == name);
+        let classmate = |name: &str| {
+            let file = run.entries.iter().find(|entry| entry.name == name)?.label();
+            self.classmates.iter().find(|classmate| classmate.file == file)
+        };
+        let met: Vec<_> =
+            others.iter().filter_map(|other| Some((other.estimate.score, classmate(&other.name)?))).collect();
+        let known: Vec<_> =
+            met.iter().filter_map(|&(short, classmate)| Some([short, classmate.estimate?.score])).collect();
+        let classmates = |count: usize| counted(count as u64, "classmate", "classmates");
+        let is_sample = self.classmates.len() > MOST_OPPONENTS;
+        let (estimate, field, note): (_, Vec<Estimate>, _) =
+            match score_in_class(own[0].estimate, &known, scale).filter(|_| is_sample) {
+                Some(estimate) => (
+                    estimate,
+                    self.classmates.iter().filter_map(|classmate| classmate.estimate).collect(),
+                    format!(
+                        "This is an estimate for the whole class, from games against {} from top to bottom.",
+                        classmates(met.len())
+                    ),
+                ),
+                None => (
+                    own[0].estimate,
+                    others.iter().map(|other| other.estimate).collect(),
+                    match met.len() {
+                        0 => {
+                            "No classmate has an entry yet, so this is against practice opponents.".to_owned()
+                        }
+                        count if count < others.len() => {
+                            format!("This is against {} and some practice opponents.", classmates(count))
+                        }
+                        count if is_sample => {
+                            format!("This is against {count} of your {}.", classmates(self.classmates.len()))
+                        }
+                        count => format!("This is against what {} handed in.", classmates(count)),
+                    },
+                ),
+            };
+        let [best, place, worst] =
+            places_among(estimate, &field).map(|place| self.shows_places.then_some(place));
+        let (score, margin) = score_and_margin(&estimate, scale);
+        Score { score, margin, place, of: self.shows_places.then_some(field.len() + 1), best, worst, note }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_opponents_come_from_the_middle_of_each_eighth_of_the_board() {
+        let classmate = |number: usize| Classmate {
+            file: number.to_string(),
+            estimate: (number < 90).then_some(Estimate { score: number as f64, interval: [0.0; 2] }),
+            is_slow: (80..90).contains(&number),
+        };
+        let files = |count| {
+            let rivals = Rivals { classmates: (0..count).rev().map(classmate).collect(), shows_places: true };
+            rivals.opponents().iter().map(|own| &*own.file).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!([0, 3, 100].map(files), ["", "0 1 2", "5 15 25 35 45 55 65 75"]);
+    }
+}
