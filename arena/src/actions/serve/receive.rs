@@ -59,7 +59,7 @@ impl State {
 impl ClassServer {
     /// Whose a token is. This counts as one of a student's requests.
     pub fn identify(&self, token: &str) -> Answer<Holder> {
-        let (links, terms) = (self.state().links.clone(), self.terms());
+        let (terms, links) = (self.terms(), self.links());
         match links.holder(token) {
             Some(Holder::Teacher) => Ok(Holder::Teacher),
             Some(Holder::Student(login)) if terms.roster.has(&login) => {

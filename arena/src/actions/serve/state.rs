@@ -91,9 +91,12 @@ impl ClassServer {
         self.state().terms.clone()
     }
 
+    pub(super) fn links(&self) -> Arc<Links> {
+        self.state().links.clone()
+    }
+
     pub(super) fn folder_of(&self, login: &Login) -> PathBuf {
-        let links = self.state().links.clone();
-        self.folder.student(&links.students.get(login).expect("no link is ever removed").name_on_disk)
+        self.folder.student(&self.links().students.get(login).expect("no link is ever removed").name_on_disk)
     }
 
     pub(super) fn files_of(&self, login: &Login, version: &Version) -> VersionFiles {

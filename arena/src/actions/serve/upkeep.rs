@@ -72,7 +72,7 @@ impl ClassServer {
         _files: &mut ClassFiles,
         change: impl FnOnce(&mut Links),
     ) -> io::Result<()> {
-        let old = self.state().links.clone();
+        let old = self.links();
         let mut links = Links::clone(&old);
         change(&mut links);
         // A server must be able to start on a full disk.
@@ -87,7 +87,7 @@ impl ClassServer {
 
     /// Each enrolled student's link, as CSV.
     pub fn links_sheet(&self) -> Vec<u8> {
-        let (terms, links) = (self.terms(), self.state().links.clone());
+        let (terms, links) = (self.terms(), self.links());
         let rows = terms.roster.students.iter().filter_map(|student| {
             Some(vec![student.login.to_string(), self.link(&links.students.get(&student.login)?.token)])
         });
