@@ -38,7 +38,7 @@ run: ## Build the arena and the truel's strategies, and rank everything in plugi
 
 test: ## Run all the tests that this machine can, and count those that it skips
 	@.ci/need c++:g++ gdb:gdb python3:python3 chromium:chromium javac:default-jdk-headless \
-		/usr/share/java/junit-platform-console-standalone.jar:junit5
+		/usr/share/java/junit-platform-console-standalone.jar:junit5 curl:curl /usr/sbin/nginx:nginx-light openssl:openssl
 	@python3 -c 'import numpy, pytest' 2>/dev/null || \
 		.ci/need /usr/lib/python3/dist-packages/numpy:python3-numpy /usr/lib/python3/dist-packages/pytest:python3-pytest
 	@[ "$$(id -u)" != 0 ] || .ci/need slurmctld:slurmctld slurmd:slurmd sbatch:slurm-client munged:munge ip:iproute2

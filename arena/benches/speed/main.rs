@@ -10,6 +10,7 @@ mod marks;
 mod maze;
 mod measure;
 mod own_game;
+mod serve;
 mod slow;
 mod student;
 mod watch;
@@ -24,6 +25,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("faults", faults::cost),
     ("slow", slow::beside_a_slow_entry),
     ("watch", watch::leaderboard),
+    ("serve", serve::class_server),
     ("maze", maze::speed),
     ("games", engine::other_games),
     ("analysis", analysis::waiting),
@@ -36,7 +38,10 @@ fn main() {
     if words.first().is_some_and(|word| word == "--bot") {
         return baselines::serve(words[1].parse().unwrap());
     }
-    builds::build_release();
+    // Release 1.0 has no class server.
+    if words != ["serve"] {
+        builds::build_release();
+    }
     for (name, section) in
         SECTIONS.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
     {

@@ -103,10 +103,14 @@ pub fn on_cores<T>(cores: usize, work: impl FnOnce() -> T) -> T {
 /// The proportional set size of a process and its children. Only root can read the arena's own, because the
 /// arena hides its memory from its plugins.
 pub fn pss_kibibytes(pid: u32) -> u64 {
+    own_pss_kibibytes(pid) + children_of(pid).into_iter().map(pss_kibibytes).sum::<u64>()
+}
+
+pub fn own_pss_kibibytes(pid: u32) -> u64 {
     let sizes = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap_or_default();
     let own =
         sizes.lines().find_map(|line| line.strip_prefix("Pss:")?.trim().strip_suffix(" kB")?.parse().ok());
-    own.unwrap_or(0) + children_of(pid).into_iter().map(pss_kibibytes).sum::<u64>()
+    own.unwrap_or(0)
 }
 
 pub fn children_of(pid: u32) -> Vec<u32> {

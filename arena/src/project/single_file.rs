@@ -10,7 +10,9 @@ const COMMANDS: [&str; 4] = ["arena ", "cargo test", "make test", "pytest"];
 pub(crate) fn starter_file(language: &Language, game: &Info, author: &str) -> Option<(&'static str, String)> {
     let files = (language.starter_files)("mine", author, game).ok()?;
     let (_, text) = files.into_iter().find(|(path, text)| path == language.main_file && !text.is_empty())?;
-    Some((language.main_file.rsplit('/').next()?, without_commands(&text)))
+    // Nothing on the server runs the unit tests at the end of Rust's.
+    let text = text.split("\n#[cfg(test)]").next()?;
+    Some((language.main_file.rsplit('/').next()?, without_commands(text)))
 }
 
 fn without_commands(starter: &str) -> String {

@@ -16,8 +16,9 @@ pub(crate) struct ErrorLine {
 /// `message` is a reason for refusal, or the cause of a fault.
 pub(crate) fn error_lines(message: &str) -> Vec<ErrorLine> {
     let mut found: Vec<ErrorLine> = Vec::new();
+    let errors = message.rsplit_once("; fix the first error").map_or(message, |(errors, _)| errors);
     // A compiler's errors are joined by this, which a message may also have of its own.
-    for part in message.trim_end_matches("; fix the first error").split(" / ") {
+    for part in errors.split(" / ") {
         match (part.split(' ').find_map(|word| Some((word, place(word)?))), found.last_mut()) {
             (Some((word, (file, line, column))), _) => {
                 let after = part.split_once(word).map_or("", |(_, after)| after.trim());
@@ -60,7 +61,7 @@ mod tests {
                 &["strategy.c 17 11 error: bad a / b", "strategy.c 18 2 error: c"][..],
             ),
             (
-                "doesn't build: Strategy.java:34: error: cannot find symbol / symbol: x",
+                "doesn't build: Strategy.java:34: error: cannot find symbol / symbol: x; fix the first error (this is Java 17)",
                 &["Strategy.java 34 0 error: cannot find symbol / symbol: x"],
             ),
             ("./src/lib.rs:20:14: error[E0609]: no field", &["lib.rs 20 14 error[E0609]: no field"]),

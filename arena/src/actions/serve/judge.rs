@@ -109,7 +109,7 @@ impl Judge<'_> {
             (Kind::Submission, Step::First) => self.check(&entry, None, true),
             (Kind::Submission, Step::FollowUp) => {
                 let warning = match self.score(&entry) {
-                    Scored::Ranked(_) => None,
+                    Scored::Ranked { .. } => None,
                     Scored::Disqualified(reason) => {
                         Some(format!("But against the class it is disqualified: {reason}"))
                     }
@@ -125,7 +125,9 @@ impl Judge<'_> {
                 self.record_lost_games(&entry)
             }
             (Kind::Try, Step::First) => match self.score(&entry) {
-                Scored::Ranked(_) => {
+                // Its author should hear of the fault at once, and not only that it scores badly.
+                Scored::Ranked { has_faults: true, .. } => self.check(&entry, None, true),
+                Scored::Ranked { .. } => {
                     self.decide(Status::Accepted, format!("{} plays.", self.order.version.file), true)
                 }
                 unranked => self.check(&entry, Some(unranked), false),
@@ -171,7 +173,7 @@ impl Judge<'_> {
         let scored = scored.unwrap_or_else(|_| {
             Scored::Unranked("its games against the class couldn't be played; try again".into())
         });
-        if let Scored::Ranked(score) = &scored {
+        if let Scored::Ranked { score, .. } = &scored {
             (self.tell)(Judged::Scored(score.clone()));
         }
         scored
@@ -259,7 +261,10 @@ impl Judge<'_> {
     fn refuse(&mut self, reason: &str) -> Result {
         self.mark_lines(reason);
         let file = &self.order.version.file;
-        let message = if reason.starts_with(file) { reason.to_owned() } else { format!("{file}: {reason}") };
+        let message = match reason.strip_prefix("doesn't build") {
+            Some(rest) => format!("{file} doesn't build{rest}"),
+            None => format!("{file}: {reason}"),
+        };
         self.decide(Status::Refused, message, false)
     }
 

@@ -37,7 +37,10 @@ pub(super) struct Rivals {
 }
 
 pub(super) enum Scored {
-    Ranked(Score),
+    Ranked {
+        score: Score,
+        has_faults: bool,
+    },
     /// It broke the limits, for this reason.
     Disqualified(String),
     /// Why it has no score, which may be nothing that its author did.
@@ -90,8 +93,10 @@ impl Rivals {
         if let Some(culprit) = run.culprits.iter().find(|culprit| culprit.entry.is(entry)) {
             return Ok(Scored::Disqualified(culprit.reason.clone()));
         }
-        Ok(ranked_name(&run, entry)
-            .map_or_else(Scored::Unranked, |name| Scored::Ranked(self.place(&run, &name))))
+        Ok(ranked_name(&run, entry).map_or_else(Scored::Unranked, |name| Scored::Ranked {
+            score: self.place(&run, &name),
+            has_faults: run.results.faults.iter().any(|faults| faults.name == name),
+        }))
     }
 
     fn place(&self, run: &Run, name: &str) -> Score {
