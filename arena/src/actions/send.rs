@@ -90,10 +90,10 @@ impl Link {
                 std::fs::read(entry).map_err(|error| Error::Failed(io_message("read", entry, &error)))?,
             ),
         };
-        // Under a plain name in a folder of its own, nothing in the path can mean anything to curl.
-        let (folder, name) = (tempfile::tempdir()?, safe_file_name(&name));
-        Staged::unsynced(&folder.path().join(&name), &bytes)?.commit_new()?;
-        let receipt: Receipt = self.ask("submissions", Some((folder.path(), &name)))?;
+        let folder = tempfile::tempdir()?;
+        let copy = folder.path().join(safe_file_name(&name));
+        Staged::unsynced(&copy, &bytes)?.commit_new()?;
+        let receipt: Receipt = self.ask("submissions", Some(&copy))?;
         if receipt.sha256 != digest(&bytes) {
             return Err(Error::Failed("the server got other bytes than were sent; submit again".into()));
         }
@@ -113,8 +113,7 @@ impl Link {
         }
     }
 
-    /// `upload` is a folder, and the name of a file in it.
-    fn ask<T: DeserializeOwned>(&self, route: &str, upload: Option<(&Path, &str)>) -> Result<T> {
+    fn ask<T: DeserializeOwned>(&self, route: &str, upload: Option<&Path>) -> Result<T> {
         let mut curl = Command::new("curl");
         curl.args([
             "--disable",
@@ -127,8 +126,10 @@ impl Link {
             "10000000",
         ]);
         curl.args(["--write-out", "\n%{http_code}", "--config", "-"]);
-        if let Some((folder, name)) = upload {
-            curl.current_dir(folder).args(["--form", &format!("file=@{name}")]);
+        if let Some(path) = upload {
+            // Outside quotes, a comma or a semicolon in the path would end it.
+            let path = path.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
+            curl.args(["--form", &format!("file=@\"{path}\"")]);
         }
         let started = curl.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut curl = started

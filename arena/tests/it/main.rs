@@ -4,6 +4,9 @@ mod abi;
 mod batching;
 mod changing;
 mod check;
+mod class_server;
+mod class_server_guards;
+mod class_server_survival;
 #[cfg(feature = "spoilers")]
 mod coach;
 mod collect;

@@ -76,7 +76,7 @@ impl Order for JudgeOrder {
     type Event = Judged;
 
     fn niceness(&self) -> i32 {
-        if self.step == Step::First { 5 } else { 12 }
+        if self.step == Step::First { 2 } else { 7 }
     }
 
     fn carry_out(self, tell: &(dyn Fn(Judged) + Sync)) -> Result {

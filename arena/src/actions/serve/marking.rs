@@ -58,7 +58,7 @@ impl Order for MarkOrder {
     type Event = MarkEvent;
 
     fn niceness(&self) -> i32 {
-        8
+        4
     }
 
     fn carry_out(self, tell: &(dyn Fn(MarkEvent) + Sync)) -> Result {

@@ -18,7 +18,7 @@ impl Order for PrepareOrder {
     type Event = ();
 
     fn niceness(&self) -> i32 {
-        5
+        2
     }
 
     fn carry_out(self, _: &(dyn Fn(()) + Sync)) -> Result {

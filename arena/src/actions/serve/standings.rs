@@ -45,7 +45,7 @@ impl Order for BoardOrder {
     type Event = BoardEvent;
 
     fn niceness(&self) -> i32 {
-        19
+        11
     }
 
     fn carry_out(self, tell: &(dyn Fn(BoardEvent) + Sync)) -> Result {

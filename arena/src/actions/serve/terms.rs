@@ -24,6 +24,8 @@ pub(crate) struct Terms {
     /// As HTML.
     pub rules: String,
     rules_file: Option<PathBuf>,
+    /// The settings that bear on a tournament, as one text.
+    pub(super) played_under: String,
     pub roster: Roster,
     pub deadline: Option<Deadline>,
     pub late_work: bool,
@@ -43,9 +45,13 @@ impl Terms {
     pub(super) fn read(class: &Path, roster: &RosterFile, frontend: &dyn Frontend) -> Result<Self> {
         let (settings, game) = read_game(class, frontend)?;
         let setup = Setup::new(game, &settings, frontend)?;
+        let options = &setup.game.format().options;
+        let for_tournaments =
+            Settings { leaderboard: None, languages: None, late_work: None, ..settings.clone() };
         Ok(Self {
+            played_under: format!("{:?} {options:?}", for_tournaments.file_note()),
             game,
-            rules: page::class::rules(game, &setup.game.format().options),
+            rules: page::class::rules(game, options),
             rules_file: settings.rules_path(),
             roster: read_roster(roster, frontend)?,
             deadline: setup.admission.deadlines.class,

@@ -140,7 +140,7 @@ impl ClassServer {
         self.set_problem("folder", updated.as_ref().err().cloned());
         let lines = updated?;
         let marked_by =
-            (&lines, terms.deadline.as_ref().map(|own| own.end()), terms.roster.students.len(), &terms.rules);
+            (&lines, &terms.played_under, Vec::from_iter(terms.roster.students.iter().map(|own| &own.login)));
         let fingerprint = digest(&serde_json::to_vec(&marked_by).map_err(|error| error.to_string())?);
         let mut state = self.state();
         (state.in_folder, state.fingerprint) = (Arc::new(lines), fingerprint);

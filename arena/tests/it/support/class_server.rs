@@ -157,3 +157,25 @@ impl Drop for ClassServer<'_> {
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
+
+/// The quickest language, and short runs.
+pub const IN_C: &str = "languages = [\"c\"]\ngames = 3000\n";
+
+/// The source of a strategy in C whose `shoot` has this body. `left` and `right` are its neighbours' seats.
+pub fn in_c(body: &str) -> String {
+    format!(
+        "#include <arena.h>\n#include <stdio.h>\ntypedef struct {{ int me; }} Strategy;\n\
+         static void enter_game(Strategy *self, int number, const TruelStatus *game) {{ self->me = number; }}\n\
+         static int shoot(Strategy *self, const TruelStatus *game, ArenaRng *rng) {{\n\
+         int left = (self->me + 1) % 3, right = (self->me + 2) % 3;\n{body}\n}}\n\
+         ARENA_TRUELLER(Strategy, \"declared author\", enter_game, shoot)\n"
+    )
+}
+
+/// One that plays properly. Each `number` gives other bytes.
+pub fn sound(number: usize) -> String {
+    in_c(&format!(
+        "return arena_random(rng) < 1.0 / {} ? TRUEL_AIR : truel_is_alive(game, left) ? left : right;",
+        number + 20
+    ))
+}
