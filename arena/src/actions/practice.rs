@@ -32,6 +32,8 @@ pub(crate) struct Practice {
     pub entries: Vec<Entry>,
     pub setup: Setup,
     pub format: OutputFormat,
+    /// How long a test plays, unless it is given a length.
+    pub(super) test_time: Duration,
     class: Option<PathBuf>,
     /// The class, with its sparring partners.
     opponents: Pool,
@@ -83,7 +85,16 @@ impl Practice {
         let sparring = value(&settings.sparring.take()).unwrap_or_default();
         let mut setup = Setup::new(game, &settings, frontend)?;
         setup.admission.builtins = true;
-        Ok(Self { entries, setup, format: settings.format()?, class: None, opponents, sparring, deadline })
+        Ok(Self {
+            entries,
+            setup,
+            format: settings.format()?,
+            test_time: game.custom().map_or(TEST_TIME, |_| TEST_TIME_WITH_RULES),
+            class: None,
+            opponents,
+            sparring,
+            deadline,
+        })
     }
 
     /// Plays a short tournament with the first entry in the class.
@@ -100,10 +111,9 @@ impl Practice {
 
     /// That tournament whatever became of the entry, and the sentence on its field.
     pub(super) fn play(&mut self, frontend: &dyn Frontend) -> Result<(Played, String)> {
-        let Self { entries, setup, class, opponents, sparring, deadline, .. } = self;
+        let Self { entries, setup, class, opponents, sparring, deadline, test_time, .. } = self;
         let mine = &entries[0];
-        setup.goal.patience =
-            setup.goal.patience.and(Some(setup.game.custom().map_or(TEST_TIME, |_| TEST_TIME_WITH_RULES)));
+        setup.goal.patience = setup.goal.patience.and(Some(*test_time));
         // Submitting would replace its earlier version.
         let folders =
             class.iter().flat_map(|class| [false, true].map(|sparring| SubmissionFolder { class, sparring }));

@@ -1,6 +1,7 @@
 //! Keeps a folder's standings up to date. One thread looks at the folder, and another plays whatever is there.
 //! It reads the disk and the clock, and starts workers.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -150,14 +151,15 @@ fn play_each(fields: &Receiver<Field>, listener: Listener<'_>, frontend: &dyn Fr
         let candidates = &mut field.pool.under(&setup.admission);
         struck.retain(|struck| settings == struck_under && struck.strike_from(candidates));
         struck_under = settings;
-        let mut updater =
-            LeaderboardUpdater { listener, game: &*setup.game, struck: &mut struck, last_sent: None };
+        let last_sent = &Cell::new(None);
+        let mut updater = LeaderboardUpdater { listener, game: &*setup.game, struck: &mut struck, last_sent };
         updater.add_struck(&[]);
         let mut newer = None;
-        // Trials are never cut off, or an entry that hangs would start its own anew after every change.
+        // Trials are never cut off, or an entry that hangs would start its own anew after every change. Nor is the
+        // first round, or a steady stream of changes would leave the standings as they are.
         let mut is_current = |progress| {
             newer = fields.try_iter().last().or(newer.take());
-            newer.is_none() || matches!(progress, Progress::Screening(..))
+            newer.is_none() || last_sent.get().is_none() || matches!(progress, Progress::Screening(..))
         };
         let plan = RunPlan { shares: Shares::ByTime { favourite: None }, ..setup.plan() };
         match tournament::play(&plan, candidates, &mut is_current, &mut updater) {
@@ -182,7 +184,7 @@ struct LeaderboardUpdater<'a> {
     game: &'a dyn AnyGame,
     struck: &'a mut Vec<Struck>,
     /// When, and after how many matches.
-    last_sent: Option<(Instant, u64)>,
+    last_sent: &'a Cell<Option<(Instant, u64)>>,
 }
 
 impl LeaderboardUpdater<'_> {
@@ -201,13 +203,14 @@ impl Keeper for LeaderboardUpdater<'_> {
         }
         let is_due = self
             .last_sent
+            .get()
             .is_none_or(|(then, sent)| sent != matches && then.elapsed() > SEND_STANDINGS_EVERY);
         if matches > 0 && (is_due || is_milestone) {
             let results = checkpoint.scored(self.game).into();
             let flags =
                 Flags { changing: checkpoint.impure.iter().cloned().collect(), slow: checkpoint.slow() };
             (self.listener)(Update::Standings { results, flags, is_final: checkpoint.is_complete });
-            self.last_sent = Some((Instant::now(), matches));
+            self.last_sent.set(Some((Instant::now(), matches)));
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ use crate::games::Info;
 use crate::text::{counted, nearest, quoted};
 
 /// The reason that the results give for `--disqualify`. They may be shown to the class, so the teacher's own is kept apart.
-pub(super) const BY_THE_TEACHER: &str = "disqualified by --disqualify; whoever ran the tournament knows why";
+pub(crate) const BY_THE_TEACHER: &str = "disqualified by --disqualify; whoever ran the tournament knows why";
 
 /// The settings that decide who plays.
 #[derive(Clone, Debug, Default)]

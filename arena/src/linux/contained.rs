@@ -32,6 +32,8 @@ pub(crate) enum Ending {
     /// It printed this.
     Failed(String),
     OutOfTime,
+    /// Something else ended it within its limits, as the kernel does when memory runs out.
+    Killed,
 }
 
 /// Runs `command` in `folder`, with only the environment that the command itself sets.
@@ -83,6 +85,9 @@ pub(crate) fn run(
     {
         std::thread::sleep(Duration::from_millis(5));
     }
+    let had_time_left = began.elapsed() < allowance.waiting
+        && super::process::cpu_time(child.id())
+            .is_some_and(|used| 2 * used < Duration::from_secs(allowance.cpu_seconds));
     let _ = rustix::process::kill_process_group(pid, Signal::KILL);
     let status = child.wait()?;
 
@@ -91,6 +96,7 @@ pub(crate) fn run(
     output.take(KEPT_BYTES).read_to_end(&mut printed)?;
     Ok(match status.signal() {
         _ if status.success() => Ending::Succeeded,
+        Some(libc::SIGKILL) if had_time_left => Ending::Killed,
         Some(libc::SIGKILL) => Ending::OutOfTime,
         _ => Ending::Failed(String::from_utf8_lossy(&printed).into_owned()),
     })
@@ -115,6 +121,7 @@ mod tests {
         assert_eq!(ending_of("while :; do :; done", 600), Ending::OutOfTime);
         assert_eq!(ending_of("sleep 600", 1), Ending::OutOfTime);
         assert_eq!(ending_of("yes", 600), Ending::Failed("y\n".repeat(32 << 10)));
+        assert_eq!(ending_of("ulimit -t 0; while :; do :; done", 600), Ending::Killed);
         let hog = ending_of("head -c 100000000 /dev/urandom | tail -n 100000000 > /dev/null", 600);
         assert!(matches!(&hog, Ending::Failed(said) if said.contains("memory")), "{hog:?}");
     }

@@ -23,6 +23,7 @@ const ALLOWANCE: Allowance = Allowance {
     file_bytes: 64 << 20,
 };
 const SHOWN_ERRORS: usize = 3;
+const KILLED: &str = "its compiler was killed, most likely for want of memory; free some, and try again";
 
 /// The reason for refusing a file past [`MAX_SOURCE_BYTES`].
 pub(crate) fn too_large() -> String {
@@ -99,6 +100,9 @@ impl Compiler {
             cache::kept_or(inputs.chain([version.as_bytes(), &flags]), || self.compile_anew(&sources));
         // A broken compiler or a full disk would otherwise refuse every student.
         built.map_err(|reason| {
+            if reason.starts_with(KILLED) {
+                return NotBuilt::Machine(reason);
+            }
             match self.compile_anew(&Sources { files: vec![(self.example)(main)], debug }) {
                 Ok(_) => NotBuilt::Refused(reason),
                 Err(reason) => NotBuilt::Machine(format!("even a starter {reason}, or try arena doctor")),
@@ -163,6 +167,7 @@ pub(super) fn run(
         Ok(Ending::Failed(said)) => {
             Err(format!("doesn't build: {}; fix the first error", first_errors(&said)))
         }
+        Ok(Ending::Killed) => Err(KILLED.into()),
         Ok(Ending::OutOfTime) => {
             Err(format!("doesn't build within {} s; do less while it is compiled", ALLOWANCE.cpu_seconds))
         }

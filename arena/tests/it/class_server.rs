@@ -72,6 +72,8 @@ fn the_manuals_commands_take_a_class_from_curl_to_verified_marks() {
     assert_eq!(server.verdict("s01", &again)["sha256"], first["sha256"]);
     assert_eq!(counting(&server, "s01"), [again["id"].clone()]);
 
+    assert!(server.details("s01", &second)["score"].is_object());
+
     // The same through arena submit, with a project and with a file.
     let project =
         format!("arena new mine --lang c --author A && cd mine && arena submit '{}'", server.link("s02"));
@@ -311,7 +313,7 @@ fn a_teachers_own_game_is_served_from_the_flags() {
     assert_has(text(&server.submit("s02", "a.c", sound(1))["message"]), "which this class doesn't take");
     assert_has(
         text(&server.submit("s02", "a.so", std::fs::read(compile::shipped("hero")).unwrap())["message"]),
-        "is in rust",
+        "written in rust",
     );
     assert_has(
         text(&server.submit("s02", "rules.py", std::fs::read(dilemma.join("rules.py")).unwrap())["message"]),

@@ -85,6 +85,10 @@ fn every_receipt_holds_wherever_the_server_is_killed() {
     });
     assert!(current() == before);
     assert_eq!(server.wait_for(TEACHER, "final", |run| run["state"] == "done")["marks"][2]["mark"], 3.0);
+    let server =
+        server.restart(|| drop(lab.shell("rm served/s03.so served/server/students/s03/*.plugin").succeeds()));
+    assert_all_hold(&server, &receipts);
+    assert!(current() == before);
 }
 
 #[test]
@@ -92,7 +96,13 @@ fn every_receipt_holds_wherever_the_server_is_killed() {
 fn work_waits_for_a_broken_compiler_and_counts_from_its_arrival() {
     let lab = Lab::new();
     let server = ClassServer::start(&lab, IN_C);
-    server.submit("s02", "a.c", sound(2));
+    // A mistake in the settings holds nobody up.
+    lab.write("served/arena.toml", "gamez = 1");
+    server.wait_for(TEACHER, "teacher", |class| !items(&class["problems"]).is_empty());
+    assert_eq!(server.submit("s02", "a.c", sound(2))["status"], "accepted");
+    lab.write("served/arena.toml", IN_C);
+    server.wait_for(TEACHER, "teacher", |class| items(&class["problems"]).is_empty());
+
     lab.write("bin/cc", "#!/bin/sh\necho broken >&2; exit 1\n");
     lab.chmod("bin/cc", 0o755);
     let receipt = server.upload("s01", "submissions", "a.c", sound(1)).json(202);
@@ -100,6 +110,12 @@ fn work_waits_for_a_broken_compiler_and_counts_from_its_arrival() {
     assert_has(class["problems"][0].as_str().unwrap(), "Work of s01 has to wait");
     assert_eq!(server.get("s01", "me")["versions"][0]["status"], "waiting");
     assert_has(&lab.arena("list served").err, "hasn't yet checked the last work of s01");
+
+    // A final run tries it once more, and then goes on with a warning.
+    let request = json!({"rubric": "plays = 3", "plays": true}).to_string();
+    assert_eq!(server.ask(TEACHER, "POST", "final", request).status, 202);
+    let run = server.wait_for(TEACHER, "final", |run| run["state"] == "done");
+    assert!(run["is_outdated"] == true && run["warnings"].to_string().contains("last work of s01"), "{run}");
 
     let arrived: jiff::Timestamp = receipt["arrived"].as_str().unwrap().parse().unwrap();
     eventually(|| (jiff::Timestamp::now().as_second() > arrived.as_second()).then_some(()));

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::standings::Standings;
 use super::terms::Terms;
+use crate::classroom::admission::BY_THE_TEACHER;
 use crate::classroom::login::Login;
 use crate::classroom::server::Links;
 use crate::classroom::settings::values::Leaderboard;
@@ -24,9 +25,11 @@ pub(super) struct Board {
     pub for_teacher: Arc<str>,
     /// By the file's name.
     rows: HashMap<String, Row>,
-    /// By the file's name, with the hash that it had then.
-    left_out: HashMap<String, (Option<String>, LeftOut)>,
+    left_out: LeftOutFiles,
 }
+
+/// By the file's name, each with the hash that the file had then.
+type LeftOutFiles = HashMap<String, (Option<String>, LeftOut)>;
 
 pub(super) struct Row {
     sha256: Option<String>,
@@ -60,28 +63,26 @@ impl Board {
 #[derive(Default)]
 pub(super) struct Sources {
     pub standings: Standings,
-    pub refused: Vec<LeftOut>,
-    pub struck: Vec<LeftOut>,
-    /// Each of those with the hash that its file had when that was said.
-    left_out: HashMap<String, (Option<String>, LeftOut)>,
+    pub refused: LeftOutFiles,
+    pub struck: LeftOutFiles,
+}
+
+/// `lines` are the ledger's, as they are when `left_out` is heard of.
+pub(super) fn with_hashes(left_out: Vec<LeftOut>, lines: &[Line]) -> LeftOutFiles {
+    let hash = |file: &str| lines.iter().find(|line| line.file == file)?.sha256().cloned();
+    left_out.into_iter().map(|out| (out.file.clone(), (hash(&out.file), out))).collect()
 }
 
 impl Sources {
-    pub fn note_left_out(&mut self, lines: &[Line]) {
-        let hash = |file: &str| lines.iter().find(|line| line.file == file)?.sha256().cloned();
-        let all = self.refused.iter().chain(&self.struck);
-        self.left_out = all.map(|out| (out.file.clone(), (hash(&out.file), out.clone()))).collect();
-    }
-
     pub fn draw(&self, terms: &Terms, links: &Links, lines: &[Line]) -> Board {
         let Standings { results, slow, is_settled } = &self.standings;
+        let left_out: LeftOutFiles = self.refused.clone().into_iter().chain(self.struck.clone()).collect();
         let records: HashMap<&str, _> =
             results.entries.iter().map(|record| (&*record.name, record)).collect();
         let file = |standing: &Standing| records.get(&*standing.name)?.file.as_deref();
         let mut shown =
             Results { settings: results.settings.clone(), games: results.games, ..Results::default() };
-        let plays =
-            |standing: &&Standing| file(standing).is_none_or(|file| !self.left_out.contains_key(file));
+        let plays = |standing: &&Standing| file(standing).is_none_or(|file| !left_out.contains_key(file));
         shown.standings = results.standings.iter().filter(plays).cloned().collect();
         let row = |standing: &Standing| {
             let (score, margin) = score_and_margin(&standing.estimate, shown.scale());
@@ -114,7 +115,7 @@ impl Sources {
             for_students: draw(&|login| [board_name(terms, links, login), String::new()]),
             for_teacher: draw(&|login| [terms.name_of(login).to_owned(), login.to_string()]),
             rows: shown.standings.iter().filter_map(row).collect(),
-            left_out: self.left_out.clone(),
+            left_out,
         }
     }
 }
@@ -122,13 +123,24 @@ impl Sources {
 /// What classmates see a student as.
 pub(super) fn board_name(terms: &Terms, links: &Links, login: &Login) -> String {
     match terms.leaderboard {
-        Leaderboard::Names => terms.name_of(login).to_owned(),
+        Leaderboard::Names => {
+            let name = terms.name_of(login);
+            // A student finds their own row by this, so a second one of the same name gets a number.
+            let earlier = terms.roster.students.iter().take_while(|own| own.login != *login);
+            match earlier.filter(|own| own.name == name).count() {
+                0 => name.to_owned(),
+                namesakes => format!("{name} ({})", namesakes + 1),
+            }
+        }
         _ => links.students.get(login).map_or("a student".to_owned(), |person| person.alias.clone()),
     }
 }
 
 /// Why what a student handed in isn't on the board, as a sentence. Late work never is, and they know that.
 pub(super) fn problem_with(out: &LeftOut) -> Option<String> {
-    (out.kind != LeftOutKind::Late)
-        .then(|| format!("What was handed in is {}: {}", out.kind.word(), out.reason))
+    match out.kind {
+        LeftOutKind::Late => None,
+        _ if out.reason == BY_THE_TEACHER => Some("The teacher has disqualified this work.".into()),
+        kind => Some(format!("What was handed in is {}: {}", kind.word(), out.reason)),
+    }
 }

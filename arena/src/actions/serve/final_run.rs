@@ -1,7 +1,7 @@
 //! The final run, as the teacher's page asks for it and sees it. It keeps the request on the disk, so that a run which was
 //! cut off starts again with the server.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use jiff::Timestamp;
@@ -75,7 +75,10 @@ impl ClassServer {
             ..FinalRun::default()
         };
         save_json(&self.folder.path(FINAL_FILE), &run)?;
-        self.state().final_run = run;
+        let mut state = self.state();
+        state.final_run = run;
+        let setbacks = state.students.values_mut().flat_map(|activity| activity.setbacks.values_mut());
+        setbacks.for_each(|setback| setback.retry_at = Instant::now());
         Ok(())
     }
 
@@ -89,11 +92,11 @@ impl ClassServer {
             std::thread::sleep(LOOK_EVERY);
             let state = self.state();
             let run = &state.final_run;
-            // One that the machine can't check might never be, so the run warns of it instead.
+            // One that has failed again since might never be checked, so the run warns of it instead.
             let is_waiting = state.students.values().any(|activity| {
-                activity
-                    .waiting()
-                    .any(|own| own.arrived <= run.asked && !activity.setbacks.contains_key(&own.number))
+                let has_failed =
+                    |number| activity.setbacks.get(&number).is_some_and(|own| own.failed_at > run.asked);
+                activity.waiting().any(|own| own.arrived <= run.asked && !has_failed(own.number))
             });
             if !run.is_under_way() || (is_waiting && !run.is_to_stop) {
                 continue;
@@ -213,7 +216,10 @@ impl ClassServer {
     }
 }
 
-/// The page has a field where the command has a flag.
+/// The page has a field where the command has a flag, and no list of files above its message.
 fn in_the_pages_words(problem: &str) -> String {
+    if problem.starts_with("there are no entries") {
+        return "nobody has handed in an entry that plays and is on time, so there is nothing to rank".into();
+    }
     problem.replace("give --column", "give the column field").replace("with --column", "in the column field")
 }

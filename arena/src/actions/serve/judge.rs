@@ -10,7 +10,6 @@ use serde_json::{Value, json};
 use super::helper::{Order, Unwatched};
 use super::queue::Step;
 use super::scoring::{Rivals, Scored};
-use super::terms::read_game;
 use crate::actions::check::{Examined, examine};
 use crate::actions::setup::Setup;
 use crate::actions::{Error, Result};
@@ -18,7 +17,8 @@ use crate::analysis::own_games::{OwnGame, OwnGames};
 use crate::classroom::collect::single::{BuiltEntry, build_upload};
 use crate::classroom::pool::Pool;
 use crate::classroom::server::{Kind, Plugin, Score, Status, Version, VersionFiles, safe_file_name, save};
-use crate::classroom::settings::Settings;
+use crate::classroom::settings::values::Languages;
+use crate::classroom::settings::{Settings, value};
 use crate::entries::{Entry, digest};
 use crate::games::Info;
 use crate::report::error_lines::{ErrorLine, error_lines};
@@ -34,7 +34,7 @@ pub(super) struct JudgeOrder {
     pub version: Version,
     pub files: VersionFiles,
     pub step: Step,
-    pub languages: Vec<String>,
+    pub settings_text: String,
     pub rivals: Rivals,
 }
 
@@ -80,8 +80,11 @@ impl Order for JudgeOrder {
     }
 
     fn carry_out(self, tell: &(dyn Fn(Judged) + Sync)) -> Result {
+        let mut settings = Settings::default();
+        settings.add_defaults_in(&self.class, self.settings_text.clone())?;
+        // Rules in Rust are built too, and those are worth keeping.
+        let game = settings.game_or(None)?;
         runtimes::keep_no_builds();
-        let (settings, game) = read_game(&self.class, &Unwatched)?;
         // A step that was cut off starts again.
         let kept = if self.step == Step::First { Details::default() } else { Details::of(&self.files) };
         let details = Details { games: Vec::new(), ..kept };
@@ -113,7 +116,9 @@ impl Judge<'_> {
                     Scored::Disqualified(reason) => {
                         Some(format!("But against the class it is disqualified: {reason}"))
                     }
-                    Scored::Unranked(reason) => Some(format!("It has no score yet: {reason}")),
+                    Scored::Unranked(reason) => {
+                        Some(format!("It has no score, which costs nothing: {reason}"))
+                    }
                 };
                 if let Some(warning) = warning {
                     self.decide(
@@ -141,13 +146,14 @@ impl Judge<'_> {
 
     /// The inner error is the reason for refusing the upload.
     fn entry(&self) -> Result<Result<Entry, String>> {
-        let JudgeOrder { version, files, step, languages, .. } = self.order;
+        let JudgeOrder { version, files, step, .. } = self.order;
         let plugin = match version.plugin.clone().filter(|_| *step == Step::FollowUp) {
             Some(plugin) => plugin,
             None => {
                 let upload = copy_as(&files.upload(), "upload", &version.file)?;
-                let languages: Vec<_> =
-                    languages.iter().filter_map(|name| runtimes::language(name)).collect();
+                // If a language's tools go missing, its uploads must wait for them, and not be refused.
+                let languages = value(&self.settings.languages)?
+                    .map_or(runtimes::languages().collect(), |Languages(set)| set);
                 let BuiltEntry { file_name, bytes } =
                     match build_upload(upload.parent().unwrap_or(&upload), &languages) {
                         Ok(built) => built,
@@ -161,7 +167,9 @@ impl Judge<'_> {
             }
         };
         match Pool::default().read_file(&copy_as(&files.plugin(), "entry", &plugin.file)?) {
-            Ok(entry) => Ok(entry.unfit_for(self.game).map_or(Ok(entry), Err)),
+            Ok(entry) => {
+                Ok(entry.unfit_for(self.game).map_or(Ok(entry), |reason| Err(without_flags(reason))))
+            }
             Err(out) if out.is_the_machines_doing() => Err(Error::Failed(out.as_trouble())),
             Err(out) => Ok(Err(out.reason)),
         }
@@ -192,7 +200,7 @@ impl Judge<'_> {
                 "what": finding.what,
                 "games": finding.games,
                 "example": finding.example,
-                "cure": finding.cure,
+                "cure": finding.cure.replace("replay that game", "watch that game on your page"),
             })
         });
         self.details.findings = findings.collect();
@@ -276,6 +284,14 @@ impl Judge<'_> {
 
     fn write_details(&self) -> Result {
         write(&self.order.files.details(), &serde_json::to_vec(&self.details)?)
+    }
+}
+
+/// A student with a browser can give no flag.
+fn without_flags(reason: String) -> String {
+    match reason.rsplit_once("; ").filter(|(_, fix)| fix.contains("--game")) {
+        Some((cause, _)) => format!("{cause}; begin with a starter from your page"),
+        None => reason,
     }
 }
 

@@ -3,6 +3,8 @@
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
+
 use super::helper::{Helper, News};
 use super::judge::{JudgeOrder, Judged};
 use super::queue::{Job, Setback, Step, next_turn};
@@ -17,8 +19,10 @@ const LOOK_EVERY: Duration = Duration::from_millis(250);
 const RETRY_AFTER: Duration = Duration::from_secs(15);
 /// The builds and the games have limits of their own, which end a job long before this.
 const LONGEST_JOB: Duration = Duration::from_secs(300);
-/// After so many, the upload is taken to be the cause.
-const MOST_CRASHES: u32 = 3;
+/// A follow-up that has failed so often is given up. A verdict never is, since only the machine may be at fault.
+const MOST_FOLLOW_UPS: u32 = 3;
+/// The upload itself may be what ends its helper, so each such failure doubles the wait, up to so many times.
+const MOST_DOUBLINGS: u32 = 8;
 /// With less room than this, a build may have failed for want of it.
 const ROOM_TO_BUILD: u64 = 16 << 20;
 
@@ -66,7 +70,7 @@ impl ClassServer {
             version: version.clone(),
             files: self.files_of(login, version),
             step: job.step,
-            languages: self.terms().languages.iter().map(|language| language.name.to_owned()).collect(),
+            settings_text: self.terms().settings_text.clone(),
             rivals: self.rivals_of(login),
         };
         let helper = Helper::start(&order, &self.folder.scratch()).map_err(|error| {
@@ -112,27 +116,20 @@ impl ClassServer {
         let mut state = self.state();
         let activity = state.activity(login);
         let Some(mut version) = activity.version(job.number).cloned() else { return };
-        let earlier_crashes = activity.setbacks.get(&job.number).map_or(0, |setback| setback.crashes);
+        let failures = 1 + activity.setbacks.get(&job.number).map_or(0, |setback| setback.failures);
         drop(state);
-        let crashes = earlier_crashes + u32::from(matches!(outcome, Err(Stop::Crashed)));
-        let kept = match outcome {
-            Err(Stop::MovedOn) => Ok(()),
-            _ if job.step == Step::FollowUp => {
+        let doublings =
+            if matches!(outcome, Err(Stop::Crashed)) { (failures - 1).min(MOST_DOUBLINGS) } else { 0 };
+        let kept = match (outcome, job.step) {
+            (Err(Stop::MovedOn), _) => Ok(()),
+            (_, Step::First) if version.status != Status::Waiting => Ok(()),
+            (outcome, Step::FollowUp) if outcome.is_ok() || failures >= MOST_FOLLOW_UPS => {
                 version.has_follow_up = false;
                 version.plugin.take_if(|_| version.kind == Kind::Try);
                 self.keep(login, &version)
             }
-            _ if version.status != Status::Waiting => Ok(()),
-            Err(Stop::Failed(reason)) => Err(reason),
-            _ if crashes < MOST_CRASHES => Err("the process that checked it ended too soon".to_owned()),
-            _ => {
-                version.status = Status::Refused;
-                version.message = format!(
-                    "{}: {crashes} attempts to check it never came to an end; make it do less",
-                    version.file
-                );
-                self.keep(login, &version)
-            }
+            (Err(Stop::Failed(reason)), _) => Err(reason),
+            _ => Err("the process that checked it was killed, or never came to an end".to_owned()),
         };
         if version.plugin.is_none() {
             // It may never have been built.
@@ -141,7 +138,8 @@ impl ClassServer {
         let Err(reason) = kept else {
             return drop(self.state().activity(login).setbacks.remove(&job.number));
         };
-        let setback = Setback { retry_at: Instant::now() + RETRY_AFTER, reason: reason.clone(), crashes };
+        let retry_at = Instant::now() + RETRY_AFTER * (1 << doublings);
+        let setback = Setback { failed_at: Timestamp::now(), retry_at, reason: reason.clone(), failures };
         let earlier = self.state().activity(login).setbacks.insert(job.number, setback);
         if earlier.is_none_or(|earlier| earlier.reason != reason) {
             self.frontend.warn(&format!("an upload of {login}'s has to wait: {reason}"));

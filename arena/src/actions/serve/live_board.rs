@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::board::Sources;
+use super::board::{Sources, with_hashes};
 use super::helper::{Helper, News};
 use super::refusal::{Answer, RefusalKind};
 use super::scoring::{Classmate, Rivals};
@@ -43,13 +43,9 @@ impl ClassServer {
                 News::Event(BoardEvent::Standings(standings)) => sources.standings = *standings,
                 News::Event(BoardEvent::Refused(refused)) => {
                     self.set_problem("board", None);
-                    sources.refused = refused;
-                    sources.note_left_out(&lines);
+                    sources.refused = with_hashes(refused, &lines);
                 }
-                News::Event(BoardEvent::Struck(struck)) => {
-                    sources.struck = struck;
-                    sources.note_left_out(&lines);
-                }
+                News::Event(BoardEvent::Struck(struck)) => sources.struck = with_hashes(struck, &lines),
                 News::Event(BoardEvent::Problem(problem)) => self.set_problem("board", Some(problem)),
                 News::Quiet if drawn_under.as_ref().is_some_and(|own| Arc::ptr_eq(own, &terms)) => continue,
                 News::Quiet => {}

@@ -6,9 +6,10 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::limits::Usage;
+use super::limits::{KEPT_VERSIONS, Usage};
 use crate::classroom::login::Login;
 use crate::classroom::server::{Kind, Status, Version};
 
@@ -32,10 +33,11 @@ pub(super) struct Job {
 
 /// A job that failed through no fault of the upload's, as far as is known.
 pub(super) struct Setback {
+    pub failed_at: Timestamp,
     pub retry_at: Instant,
     pub reason: String,
-    /// How often its helper has ended without a word.
-    pub crashes: u32,
+    /// How often it has failed in a row.
+    pub failures: u32,
 }
 
 /// All that is in memory of one student.
@@ -69,17 +71,22 @@ impl Activity {
         self.versions.iter().filter(|version| version.is(Kind::Submission, Status::Waiting))
     }
 
-    /// What is left to do, from the most urgent. Every submission gets its verdict, but of the rest only the newest matters.
+    /// What is left to do, from the most urgent. A try matters only while it is the newest upload.
     pub fn jobs(&self) -> impl Iterator<Item = Job> {
         let newest = self.versions.last();
         let draft = newest.filter(|version| version.is(Kind::Try, Status::Waiting));
-        let accepted = self.versions.iter().rfind(|version| version.is(Kind::Submission, Status::Accepted));
+        let submissions =
+            self.versions.iter().rev().filter(|version| version.kind == Kind::Submission).take(KEPT_VERSIONS);
         let first = self
             .waiting()
             .rev()
             .chain(draft)
             .map(|version| Job { number: version.number, step: Step::First });
-        let followed = newest.into_iter().chain(accepted).filter(|version| version.has_follow_up);
+        let followed = newest
+            .filter(|version| version.kind == Kind::Try)
+            .into_iter()
+            .chain(submissions)
+            .filter(|version| version.has_follow_up);
         first.chain(followed.map(|version| Job { number: version.number, step: Step::FollowUp }))
     }
 
@@ -124,8 +131,6 @@ pub(super) fn next_turn(
 
 #[cfg(test)]
 mod tests {
-    use jiff::Timestamp;
-
     use super::*;
 
     /// `s` and `t` are a submission and a try that wait, and `S` and `T` are accepted ones with a follow-up to do.
@@ -152,7 +157,7 @@ mod tests {
         let jobs = |story| activity(story).jobs().map(|job| (job.number, job.step)).collect::<Vec<_>>();
         assert_eq!(jobs("stst"), [(2, Step::First), (0, Step::First), (3, Step::First)]);
         assert_eq!(jobs("ts"), [(1, Step::First)]);
-        assert_eq!(jobs("SSTT"), [(3, Step::FollowUp), (1, Step::FollowUp)]);
+        assert_eq!(jobs("SSTT"), [3, 1, 0].map(|number| (number, Step::FollowUp)));
         let has_moved_on = |story| activity(story).has_moved_on_from(0, Instant::now());
         assert_eq!(["st", "tt", "St", "t", "S"].map(has_moved_on), [false, true, true, false, false]);
     }

@@ -49,7 +49,7 @@ impl State {
             self.student(login)?.deadline.filter(|_| kind == Kind::Submission && !self.terms.late_work);
         deadline.filter(|deadline| deadline.is_before(time)).map_or(Ok(()), |deadline| {
             Err(RefusalKind::Forbidden.because(format!(
-                "The deadline was {deadline}, so this wasn't handed in. What you handed in before still counts. Your \
+                "The deadline was {deadline}, so this wasn't handed in. Anything that you handed in before stands. Your \
                  teacher can give you an extension."
             )))
         })
@@ -90,9 +90,8 @@ impl ClassServer {
         let mut state = self.state();
         let transfers = &mut state.activity(login).transfers;
         if *transfers >= MAX_TRANSFERS {
-            return Err(RefusalKind::TooMany.because(format!(
-                "{MAX_TRANSFERS} uploads of yours are still on their way. Wait for them."
-            )));
+            return Err(RefusalKind::TooMany
+                .because(format!("{MAX_TRANSFERS} files of yours are still on their way. Wait for them.")));
         }
         *transfers += 1;
         Ok(Transfer(self.clone(), login.clone()))
@@ -116,7 +115,10 @@ impl ClassServer {
                         "You have reached the limit of {limits}. Ask your teacher to remove old ones."
                     ));
                 }
-                if activity.waiting().count() >= MAX_WAITING {
+                // Those that the machine holds up mustn't keep a student from handing in before the deadline.
+                if activity.waiting().filter(|own| !activity.setbacks.contains_key(&own.number)).count()
+                    >= MAX_WAITING
+                {
                     return too_many(format!(
                         "{MAX_WAITING} submissions of yours are still to be checked. Wait for them."
                     ));
@@ -186,7 +188,7 @@ impl ClassServer {
         self.receive(arrival, &version.file, &fs::read(self.files_of(login, &version).upload())?)
     }
 
-    /// Removes old tries, and the details of old submissions. No job of the student's is running.
+    /// Removes old tries, what was built for each but the newest, and the details of old submissions. No job of the student's is running.
     pub(super) fn remove_old_versions(&self, login: &Login) {
         let old = |kind| {
             let mut state = self.state();
@@ -200,7 +202,13 @@ impl ClassServer {
             drop(state);
             self.files_of(login, &version).remove();
         }
-        // Most of these are gone already.
+        let mut state = self.state();
+        let passed =
+            state.activity(login).versions.iter_mut().rev().skip(1).filter(|own| own.kind == Kind::Try);
+        let built: Vec<Version> = passed.filter_map(|own| own.plugin.take().map(|_| own.clone())).collect();
+        drop(state);
+        // What can't be removed only takes room, and most of the details are gone already.
+        built.iter().for_each(|version| _ = fs::remove_file(self.files_of(login, version).plugin()));
         old(Kind::Submission)
             .iter()
             .for_each(|version| _ = fs::remove_file(self.files_of(login, version).details()));

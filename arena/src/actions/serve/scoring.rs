@@ -1,6 +1,7 @@
 //! Gives one version a score and a place, from a short run against a few classmates. It starts workers.
 
 use std::path::Path;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,7 @@ use crate::tournament::{Estimate, Run};
 
 /// Each opponent in Java or Python takes a while to start, and the student is waiting.
 const MOST_OPPONENTS: usize = 8;
+const LONGEST_TEST: Duration = Duration::from_millis(2500);
 
 /// A classmate's entry that counts.
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,14 +50,16 @@ pub(super) enum Scored {
 }
 
 impl Rivals {
-    /// All of a small class, or else a few from all over the leaderboard.
+    /// All of a small class, or else a few from all over the leaderboard. A slow entry would hold the student up.
     fn opponents(&self) -> Vec<&Classmate> {
         let mut all: Vec<&Classmate> = self.classmates.iter().collect();
-        for is_fit in [|own: &&Classmate| own.estimate.is_some(), |own: &&Classmate| !own.is_slow] {
-            if all.iter().filter(|own| is_fit(own)).count() >= MOST_OPPONENTS {
+        let mut keep_only = |is_fit: fn(&&Classmate) -> bool, enough: usize| {
+            if all.iter().filter(|own| is_fit(own)).count() >= enough {
                 all.retain(is_fit);
             }
-        }
+        };
+        keep_only(|own| !own.is_slow, 1);
+        keep_only(|own| own.estimate.is_some(), MOST_OPPONENTS);
         let score = |own: &Classmate| own.estimate.map_or(0.0, |estimate| estimate.score);
         all.sort_by(|a, b| score(a).total_cmp(&score(b)));
         let count = all.len().min(MOST_OPPONENTS);
@@ -79,6 +83,8 @@ impl Rivals {
         settings: &Settings,
     ) -> Result<Scored> {
         let mut pool = self.pool(class);
+        // What is said of a file goes by its name, so a draft with a classmate's could be told that classmate's fault.
+        pool.remove(|other| other.label() == entry.label());
         pool.add_sparring(class);
         // The leaderboard has applied these to the classmates, and they aren't meant for the name of a draft.
         let settings = Settings {
@@ -88,8 +94,9 @@ impl Rivals {
             separate_authors: None,
             ..settings.clone()
         };
-        let run =
-            Practice::among(vec![entry.clone()], pool, game, settings, &Unwatched)?.play(&Unwatched)?.0.run;
+        let mut practice = Practice::among(vec![entry.clone()], pool, game, settings, &Unwatched)?;
+        practice.test_time = practice.test_time.min(LONGEST_TEST);
+        let run = practice.play(&Unwatched)?.0.run;
         if let Some(culprit) = run.culprits.iter().find(|culprit| culprit.entry.is(entry)) {
             return Ok(Scored::Disqualified(culprit.reason.clone()));
         }
@@ -112,7 +119,7 @@ impl Rivals {
         let known: Vec<_> =
             met.iter().filter_map(|&(short, classmate)| Some([short, classmate.estimate?.score])).collect();
         let classmates = |count: usize| counted(count as u64, "classmate", "classmates");
-        let is_sample = self.classmates.len() > MOST_OPPONENTS;
+        let is_sample = self.classmates.len() > self.opponents().len();
         let (estimate, field, note): (_, Vec<Estimate>, _) =
             match score_in_class(own[0].estimate, &known, scale).filter(|_| is_sample) {
                 Some(estimate) => (

@@ -58,7 +58,11 @@ impl Order for BoardOrder {
         };
         let pass_on = |update| match update {
             Update::Folder { refused, .. } => tell(BoardEvent::Refused(refused)),
-            Update::Struck(struck) => tell(BoardEvent::Struck(struck)),
+            Update::Struck(struck) => {
+                // The games begin with this, and their first standings may be their only ones.
+                *last_sent.lock().unwrap_or_else(PoisonError::into_inner) = None;
+                tell(BoardEvent::Struck(struck));
+            }
             Update::Problem(problem) => tell(BoardEvent::Problem(problem)),
             Update::Standings { results, flags, is_final } if is_final || is_due() => {
                 let Results { standings, entries, settings, games, .. } = *results;

@@ -26,10 +26,13 @@ pub(crate) struct Terms {
     rules_file: Option<PathBuf>,
     /// The settings that bear on a tournament, as one text.
     pub(super) played_under: String,
+    /// What `arena.toml` said. The file may have a mistake by now.
+    pub(super) settings_text: String,
     pub roster: Roster,
     pub deadline: Option<Deadline>,
     pub late_work: bool,
     pub leaderboard: Leaderboard,
+    /// Those that students are offered.
     pub languages: Vec<&'static Language>,
 }
 
@@ -58,6 +61,7 @@ impl Terms {
             late_work: value(&settings.late_work)?.unwrap_or(false),
             leaderboard: value(&settings.leaderboard)?.unwrap_or_default(),
             languages: languages(&settings)?,
+            settings_text: settings.file_text,
         })
     }
 

@@ -22,7 +22,7 @@ pub(crate) fn build_upload(folder: &Path, languages: &[&Language]) -> Result<Bui
     let not_allowed = |language: &str| {
         let names: Vec<&str> = languages.iter().map(|language| language.name).collect();
         NotBuilt::Refused(format!(
-            "is in {language}, which this class doesn't take; write it in {}",
+            "written in {language}, which this class doesn't take; write it in {}",
             listed(&names, "or")
         ))
     };
@@ -57,12 +57,14 @@ pub(crate) fn build_upload(folder: &Path, languages: &[&Language]) -> Result<Bui
         ([], None | Some(Unplayable::Other(_)), Some(language)) => return Err(not_allowed(language)),
         ([], Some(why), _) => return Err(NotBuilt::Refused(why.reason().to_owned())),
         ([], None, None) => {
-            return Err(NotBuilt::Refused("holds no strategy; hand in the file that you wrote it in".into()));
+            return Err(NotBuilt::Refused(
+                "an upload with no strategy; hand in the file that you wrote it in".into(),
+            ));
         }
         (several, ..) => {
             let paths: Vec<&str> = several.iter().map(|(_, path, _)| &**path).collect();
             return Err(NotBuilt::Refused(format!(
-                "holds several strategies, {}; hand in one",
+                "an upload with several strategies, {}; hand in one",
                 listed_up_to(&paths, 3)
             )));
         }

@@ -147,6 +147,12 @@ impl VersionFiles {
         let records = paths_in(folder).into_iter().filter(is_record);
         let mut versions =
             records.filter_map(|path| read_json(&path).transpose()).collect::<Result<Vec<Version>, _>>()?;
+        for version in versions.iter_mut().filter(|version| version.is(Kind::Submission, Status::Accepted)) {
+            // It is built again, since one lost file would else hold up the whole class folder.
+            if !(Self { folder: folder.to_owned(), id: version.id.clone() }).plugin().exists() {
+                (version.status, version.plugin) = (Status::Waiting, None);
+            }
+        }
         versions.sort_by_key(|version| version.number);
         Ok(versions)
     }

@@ -33,15 +33,26 @@ impl Settings {
         let path = folder.join(SETTINGS_FILE);
         let file = shown(&path);
         let bad = |problem: String| BadSetting { message: format!("{file} {problem}"), is_from_file: true };
-        let ignored = |reason: &str| Ok(Some(format!("{file} is ignored, since {reason}")));
         let text = match open_if_trusted(&path).map_err(|error| bad(unreadable(error)))? {
             TrustedFile::Missing => return Ok(None),
-            TrustedFile::Untrusted => return ignored("it belongs neither to you nor to the folder's owner"),
+            TrustedFile::Untrusted => {
+                return ignored(&file, "it belongs neither to you nor to the folder's owner");
+            }
             TrustedFile::Open(opened) => read(opened).map_err(bad)?,
         };
-        let lines = parse(&text).map_err(|(number, problem)| bad(format!("line {number}: {problem}")))?;
+        self.add_defaults_in(folder, text)
+    }
+
+    /// The same for a text that the folder's `arena.toml` has had.
+    pub fn add_defaults_in(&mut self, folder: &Path, text: String) -> Result<Option<String>, BadSetting> {
+        let path = folder.join(SETTINGS_FILE);
+        let file = shown(&path);
+        let lines = parse(&text).map_err(|(number, problem)| BadSetting {
+            message: format!("{file} line {number}: {problem}"),
+            is_from_file: true,
+        })?;
         if self.file.is_some() {
-            return ignored("only the first counts");
+            return ignored(&file, "only the first counts");
         }
         let written = lines.into_iter().map(|Line { number, name, mut values }| {
             if let Some(rules) = rules_in(&name, &values) {
@@ -54,9 +65,13 @@ impl Settings {
         let obstacle = defaults.rules_path().and_then(|rules| check_rules(&path, &rules).err());
         defaults.game.iter_mut().zip(obstacle).for_each(|(game, problem)| game.refuse(problem));
         self.fall_back_on(defaults);
-        self.file = Some(file);
+        (self.file, self.file_text) = (Some(file), text);
         Ok(None)
     }
+}
+
+fn ignored(file: &str, reason: &str) -> Result<Option<String>, BadSetting> {
+    Ok(Some(format!("{file} is ignored, since {reason}")))
 }
 
 /// The file of rules that a line names, from the class folder.

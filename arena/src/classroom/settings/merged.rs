@@ -69,6 +69,9 @@ pub(crate) struct Settings {
     /// The path of the `arena.toml` that was read, safe to show.
     #[serde(skip)]
     pub file: Option<String>,
+    /// What that file said.
+    #[serde(skip)]
+    pub file_text: String,
 }
 
 pub(super) fn option_names() -> impl Iterator<Item = &'static str> {
@@ -136,6 +139,7 @@ impl Settings {
             debug: own.debug,
             no_confinement: own.no_confinement,
             file: own.file,
+            file_text: own.file_text,
         };
     }
 

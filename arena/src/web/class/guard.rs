@@ -64,11 +64,13 @@ pub(super) async fn identify(
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         .map_or("", |(_, token)| token.trim());
     let holder = class.identify(token)?;
-    let is_reading = request.method() == Method::GET;
+    let is_reading = [Method::GET, Method::HEAD].contains(request.method());
     request.extensions_mut().insert(holder.clone());
     let response = next.run(request).await;
     if let (Holder::Student(login), true) = (&holder, is_reading) {
-        class.count_answer(login, response.body().size_hint().lower())?;
+        // The answer to HEAD has only the length of what was read for it.
+        let stated = text(response.headers(), "content-length").and_then(|length| length.parse().ok());
+        class.count_answer(login, stated.unwrap_or(response.body().size_hint().lower()))?;
     }
     Ok(response)
 }

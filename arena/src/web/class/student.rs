@@ -12,7 +12,9 @@ use axum::{Extension, Router};
 
 use super::guard::Student;
 use super::reply::{Class, HTML, JSON, in_time, json, on_disk, read_body, typed};
-use crate::actions::serve::{Answer, ClassServer, MAX_DRAFT_BYTES, MAX_UPLOAD_BYTES, Refusal, RefusalKind};
+use crate::actions::serve::{
+    Answer, ClassServer, MAX_DRAFT_BYTES, MAX_UPLOAD_BYTES, Refusal, RefusalKind, Transfer,
+};
 use crate::classroom::login::Login;
 use crate::classroom::server::{Holder, Kind};
 use crate::web::server::Protection;
@@ -76,10 +78,20 @@ async fn save_draft(State(class): Class, Student(login): Student, request: Reque
 }
 
 async fn file(State(class): Class, Extension(holder): Anyone, Path(id): Path<String>) -> Answer<Response> {
-    // It is in memory while it is read, so a student reads only a few at once.
-    let _transfer =
+    /// The bytes stay in memory until the client has read them, so they count as a transfer until then.
+    struct Download {
+        bytes: Vec<u8>,
+        _transfer: Option<Transfer>,
+    }
+    impl AsRef<[u8]> for Download {
+        fn as_ref(&self) -> &[u8] {
+            &self.bytes
+        }
+    }
+    let transfer =
         if let Holder::Student(login) = &holder { Some(class.begin_transfer(login)?) } else { None };
-    Ok(typed("application/octet-stream", on_disk(move || class.uploaded_file(&holder, &id)).await?))
+    let bytes = on_disk(move || class.uploaded_file(&holder, &id)).await?;
+    Ok(typed("application/octet-stream", Bytes::from_owner(Download { bytes, _transfer: transfer })))
 }
 
 async fn again(State(class): Class, Student(login): Student, Path(id): Path<String>) -> Answer<Response> {
