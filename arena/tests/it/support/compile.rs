@@ -97,13 +97,23 @@ pub fn rust(name: &str, api: &str, manifest: &str) -> PathBuf {
              [dependencies.arena-plugin-api]\npath = {api:?}\n{manifest}"
         );
         fs::write(project.join("Cargo.toml"), manifest).unwrap();
-        // The shipped plugins are built in this folder too, so the dependencies are compiled only once.
+        // The shipped plugins are built in this folder and with these settings too, so the dependencies are compiled
+        // only once.
         let target = scratch().parent().unwrap();
         let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(release_settings());
         Ran::of(cargo.args(["build", "--release", "--target-dir"]).arg(target).current_dir(project))
             .succeeds();
         fs::copy(target.join(format!("release/lib{crate_name}.so")), output).unwrap();
     })
+}
+
+/// The workspace's release profile as flags for cargo, without its exceptions for single packages.
+fn release_settings() -> Vec<String> {
+    let manifest: toml::Table = fs::read_to_string(repository().join("Cargo.toml")).unwrap().parse().unwrap();
+    let settings =
+        manifest["profile"]["release"].as_table().unwrap().iter().filter(|(key, _)| *key != "package");
+    settings.map(|(key, value)| format!("--config=profile.release.{key}={value}")).collect()
 }
 
 /// A folder of the API that cargo can build. A frozen API is copied to get its `Cargo.toml`, which is stored under
