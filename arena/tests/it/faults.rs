@@ -140,7 +140,9 @@ fn a_panic_forfeits_and_never_disqualifies() {
             assert_eq!(seats.collect::<Vec<_>>(), [(0.0, 99.0), (1.0, 0.0), (1.0, 0.0)]);
         }
     }
-    lab.add(&compile::rust("panicky", "plugin-api", "[profile.release]\npanic = \"abort\""), "y.so");
+    // Every dependency is compiled again for this. As in a starter, the largest isn't optimised.
+    let aborts = "[profile.release]\npanic = \"abort\"\npackage.abi_stable.opt-level = 0";
+    lab.add(&compile::rust("panicky", "plugin-api", aborts), "y.so");
     assert_has(
         lab.arena("play class/y.so --marksmanship 1,0,0").after("forfeited: "),
         "src/lib.rs:17: index out of bounds",
