@@ -2,6 +2,8 @@
 
 # This is where the package junit5 of Debian and Ubuntu puts it.
 JUNIT ?= /usr/share/java/junit-platform-console-standalone.jar
+# These programs end before Java's slower compiler would pay off.
+QUICK = -XX:TieredStopAtLevel=1
 
 # Newer versions of JUnit want the word `execute`, and older ones refuse it. Its help tells them apart.
 test:
@@ -12,8 +14,8 @@ test:
 	echo "    make test JUNIT=/path/to/junit-platform-console-standalone.jar"; \
 	exit 1; } >&2
 	@classes=$$(mktemp -d) && trap 'rm -rf "$$classes"' EXIT && \
-	javac -encoding UTF-8 -cp "$(JUNIT)" -sourcepath . -d "$$classes" *.java && \
-	execute=$$(java -jar "$(JUNIT)" --help | awk '$$1 == "execute" { print $$1; exit }') && \
+	javac -J$(QUICK) -encoding UTF-8 -cp "$(JUNIT)" -sourcepath . -d "$$classes" *.java && \
+	execute=$$(java $(QUICK) -jar "$(JUNIT)" --help | awk '$$1 == "execute" { print $$1; exit }') && \
 	java -ea -jar "$(JUNIT)" $$execute --disable-banner -cp "$$classes" --scan-class-path "$$classes"
 
 .PHONY: test
