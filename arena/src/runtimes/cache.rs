@@ -3,19 +3,11 @@
 use std::fs::{self, DirBuilder};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use sha2::{Digest, Sha256};
 
 use super::tools::{build_cache, io_message};
 use crate::linux::staged::Staged;
-
-static KEEPS_BUILDS: AtomicBool = AtomicBool::new(true);
-
-/// For a process that builds drafts, which would fill the cache and never be asked for again.
-pub(crate) fn keep_no_builds() {
-    KEEPS_BUILDS.store(false, Ordering::Relaxed);
-}
 
 /// The place for what is built from `inputs`. Only the user can enter its folder, which holds students' work.
 pub(super) fn path_for<'a>(inputs: impl IntoIterator<Item = &'a [u8]>) -> Result<PathBuf, String> {
@@ -34,9 +26,7 @@ pub(super) fn kept_or<'a, E>(
     inputs: impl IntoIterator<Item = &'a [u8]>,
     build: impl FnOnce() -> Result<Vec<u8>, E>,
 ) -> Result<Vec<u8>, E> {
-    let Some(Ok(path)) = KEEPS_BUILDS.load(Ordering::Relaxed).then(|| path_for(inputs)) else {
-        return build();
-    };
+    let Ok(path) = path_for(inputs) else { return build() };
     fs::read(&path).or_else(|_| {
         let built = build()?;
         let _ = Staged::new(&path, &built).and_then(Staged::commit);

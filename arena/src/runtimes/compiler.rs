@@ -6,6 +6,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::cache;
@@ -24,6 +25,13 @@ const ALLOWANCE: Allowance = Allowance {
 };
 const SHOWN_ERRORS: usize = 3;
 const KILLED: &str = "its compiler was killed, most likely for want of memory; free some, and try again";
+
+static KEEPS_BUILDS: AtomicBool = AtomicBool::new(true);
+
+/// For a process that builds drafts, which would fill the cache and never be asked for again.
+pub(crate) fn keep_no_builds() {
+    KEEPS_BUILDS.store(false, Ordering::Relaxed);
+}
 
 /// The reason for refusing a file past [`MAX_SOURCE_BYTES`].
 pub(crate) fn too_large() -> String {
@@ -96,8 +104,12 @@ impl Compiler {
         let files = sources.files.iter();
         let inputs = files.flat_map(|file| [file.path.as_os_str().as_encoded_bytes(), file.text.as_bytes()]);
         let flags = [u8::from(debug)];
-        let built =
-            cache::kept_or(inputs.chain([version.as_bytes(), &flags]), || self.compile_anew(&sources));
+        let built = match KEEPS_BUILDS.load(Ordering::Relaxed) {
+            true => {
+                cache::kept_or(inputs.chain([version.as_bytes(), &flags]), || self.compile_anew(&sources))
+            }
+            false => self.compile_anew(&sources),
+        };
         // A broken compiler or a full disk would otherwise refuse every student.
         built.map_err(|reason| {
             if reason.starts_with(KILLED) {

@@ -15,7 +15,6 @@ use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-pub(crate) use cache::keep_no_builds;
 use compiler::{Compiler, SourceFile, Sources};
 pub(crate) use loader::{Installed, Loader, Start, StartMachine};
 pub(crate) use native::API_FOLDER;

@@ -24,7 +24,7 @@ use crate::games::Info;
 use crate::report::error_lines::{ErrorLine, error_lines};
 use crate::report::page::Replay;
 use crate::runtimes;
-use crate::runtimes::compiler::NotBuilt;
+use crate::runtimes::compiler::{NotBuilt, keep_no_builds};
 use crate::runtimes::tools::io_message;
 use crate::text::counted;
 
@@ -84,7 +84,7 @@ impl Order for JudgeOrder {
         settings.add_defaults_in(&self.class, self.settings_text.clone())?;
         // Rules in Rust are built too, and those are worth keeping.
         let game = settings.game_or(None)?;
-        runtimes::keep_no_builds();
+        keep_no_builds();
         // A step that was cut off starts again.
         let kept = if self.step == Step::First { Details::default() } else { Details::of(&self.files) };
         let details = Details { games: Vec::new(), ..kept };
