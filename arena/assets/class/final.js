@@ -26,7 +26,7 @@ function finalRun() {
     const tone = { none: "", waiting: "busy", running: "busy", done: "good", failed: "bad" }[run.state];
     const outdated = run.is_outdated && !isUnderWay ? ["Work has come in, or an extension has changed, since this run. Run it again before you use the marks."] : [];
     update(part("final-state"), ...(run.message ? [notice(tone, foreign(run.message))] : []), ...[...outdated, ...run.warnings].map((warning) => notice("warn", foreign(warning))));
-    progress.hidden = !isUnderWay;
+    progress.hidden = part("stop").hidden = !isUnderWay;
     if (run.progress === null) progress.removeAttribute("value");
     else progress.setAttribute("value", String(run.progress));
     all("#mark-again, #view-report, #save-report").forEach((control) => (control.hidden = !run.has_report));
@@ -41,6 +41,12 @@ function finalRun() {
   const start = (/** @type {boolean} */ plays) => post("final", { rubric: rubric.value, column: column.value.trim(), plays }).then(refresh);
   onPress(part("run"), () => start(true), "The run didn't start");
   onPress(part("mark-again"), () => start(false), "The marks are unchanged");
+  onPress(part("stop"), async () => {
+    if (!(await ask("Stop the final run?", "A new run starts from the beginning.", "Stop it"))) return;
+    await post("final/stop");
+    await refresh();
+    part("run").focus();
+  });
   onPress(part("save-report"), async () => download("report.html", await request("final/report")));
   onPress(part("save-sheet"), async () => download("marks.csv", await request("final/sheet")));
 }
