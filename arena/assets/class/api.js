@@ -41,7 +41,7 @@ async function reasonOf(response) {
   const reason = (await response.json().catch(() => null))?.error;
   if (typeof reason === "string") return reason;
   if (response.status === 413) return "It is larger than the web server in front of the arena allows. Send a smaller file, or tell your teacher.";
-  return `The server isn't available (error ${response.status}). It may be restarting, so try again in a moment.`;
+  return `The server isn't available just now (error ${response.status}). It may be restarting.`;
 }
 
 /**

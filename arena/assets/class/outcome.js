@@ -13,6 +13,15 @@ function verdictOf({ kind, status, counts, is_late }) {
 }
 
 /**
+ * The server's message, unless it only repeats the errors that are listed under it.
+ * @param {Outcome} outcome
+ */
+function messageOf({ message, marks }) {
+  if (!marks.length || !message.includes(marks[0].text)) return message;
+  return marks.length === 1 ? `There is an error at line ${marks[0].line}.` : `Start with the error at line ${marks[0].line}, since it may cause the others.`;
+}
+
+/**
  * @param {Score} score
  * @param {string} wins
  */
@@ -84,7 +93,7 @@ function outcomePanel(place, { game }, goTo) {
       verdict,
       html("p", { class: "kicker" }, isTry ? "Only a try" : "Submission", " · ", foreign(outcome.file), " · ", localTime(outcome.arrived)),
       html("h2", {}, heading),
-      html("p", { class: "message" }, foreign(outcome.message)),
+      html("p", { class: "message" }, foreign(messageOf(outcome))),
       ...(outcome.score ? scoreParts(outcome.score, game.wins) : []),
     );
     const errorItem = (/** @type {Mark} */ mark) => {
@@ -93,7 +102,7 @@ function outcomePanel(place, { game }, goTo) {
     };
     list(errors, counted(outcome.marks.length, "error"), outcome.marks.map(errorItem));
     list(findings, "What the check found", outcome.findings.map(findingItem));
-    list(games, "Games to learn from", outcome.games.map((lost) => html("li", {}, button("Watch", "small", () => watch(game.kind, lost)), " ", foreign(lost.title))));
+    list(games, "Games to learn from", outcome.games.map((lost, index) => html("li", {}, button(`Watch game ${index + 1}`, "small", () => watch(game.kind, lost)), " ", foreign(lost.title))));
     prints.hidden = !outcome.prints.length;
     update(printed, outcome.prints.join("\n"));
     update(working, ...(outcome.is_busy ? [html("p", { class: "hint" }, html("i", { class: "spinner" }), "More is on its way.")] : []));

@@ -17,12 +17,13 @@ const STATES = {
 const MOST_COMMON_ERRORS = 5;
 
 /**
- * An error without its file, its line and its numbers, which differ between students who made the same mistake.
+ * An error without its file and its line, which differ between students who made the same mistake.
  * @param {string} problem
  */
 function errorKind(problem) {
-  const withoutPlace = problem.split("\n")[0].replace(/\S+\.(py|java|c|rs|so|jar|zip|class)\b[:,\d]*/g, "").replace(/\b((in|at|on) )?line \d+[:,]?/gi, "");
-  return withoutPlace.replace(/\b\d[\d,]*\b/g, "N").replace(/\s+/g, " ").trim() || problem;
+  const file = /( at )?\S+\.(py|java|c|rs|so|jar|zip|class)\b(:\d+)*(:?)/gi;
+  const withoutPlaces = problem.split("\n")[0].replace(file, (_, at, _extension, _line, colon) => (at ? colon : ""));
+  return withoutPlaces.replace(/\s+/g, " ").trim() || problem;
 }
 
 /**

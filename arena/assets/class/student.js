@@ -148,7 +148,8 @@ async function studentPage(course) {
     const isLate = me.late_work && hasPassed(me.deadline);
     if (isLate && !(await ask("Hand in late?", "The deadline has passed, so this is recorded as late work.", "Hand in late"))) return null;
     const receipt = await send().catch((error) => {
-      if (error.status !== 0) throw error;
+      // The connection or a proxy may have failed after the file had arrived.
+      if (![0, 502, 504].includes(error.status)) throw error;
       throw new RequestFailed(0, `${error.message} You have no receipt, so hand in again, unless it appears among your versions.`);
     });
     await choose(null);
