@@ -4,6 +4,7 @@ mod abi;
 mod batching;
 mod changing;
 mod check;
+mod class_pages;
 mod class_server;
 mod class_server_guards;
 mod class_server_survival;

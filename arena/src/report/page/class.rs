@@ -70,3 +70,24 @@ pub(crate) fn board(game: &Info, results: &Results, is_settled: bool) -> String 
         },
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::by_name;
+
+    fn rules_of(game: &str, options: &[(&str, &str)]) -> String {
+        let options = options.iter().map(|&(name, value)| (name.to_owned(), value.to_owned()));
+        rules(by_name(game).unwrap(), &options.collect())
+    }
+
+    #[test]
+    fn the_rules_have_the_options_in_force() {
+        let truel = rules_of("truel", &[("rule", "fixed,random"), ("bullets", "2")]);
+        assert!(truel.contains("for each player is 2.") && truel.contains("Random:"));
+        assert!(!truel.contains("Simultaneous:") && !truel.contains("unlimited"));
+        assert!(rules_of("duel", &[("range", "5 9")]).contains("from 5 to 9"));
+        assert!(rules_of("maze", &[("board", "5x9")]).contains("5 by 9 tiles"));
+        assert!(rules_of("peter", &[("players", "4")]).contains("4 players draw"));
+    }
+}

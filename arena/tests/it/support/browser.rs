@@ -2,6 +2,7 @@
 //! WebDriver has no standard commands for the console's errors or a page's requests, so its clients save no code here.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
@@ -84,12 +85,20 @@ impl Browser {
         session
     }
 
+    pub fn save_downloads_in(&mut self, folder: &Path) {
+        self.call(None, "Browser.setDownloadBehavior", json!({"behavior": "allow", "downloadPath": folder}));
+    }
+
     pub fn tab(&mut self, handle: &str) -> Tab<'_> {
         Tab(self, handle.to_owned())
     }
 }
 
 impl Tab<'_> {
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        self.0.call(Some(&self.1), method, params)
+    }
+
     /// The value of a JavaScript expression, or null while the page is loading.
     pub fn eval(&mut self, code: &str) -> Value {
         self.0.call(Some(&self.1), "Runtime.evaluate", json!({"expression": code, "returnByValue": true}))["result"]["value"].clone()
@@ -115,15 +124,21 @@ impl Tab<'_> {
 
     /// Clicks the middle of the first element that matches, with the mouse. Returns false if none matches.
     pub fn click(&mut self, selector: &str) -> bool {
+        self.click_times(selector, 1)
+    }
+
+    /// With 2, it is a double click.
+    pub fn click_times(&mut self, selector: &str, times: u32) -> bool {
         let place = self.eval(&format!("(part => (part.scrollIntoView({{block: 'center'}}), part.getBoundingClientRect().toJSON()))(document.querySelector({selector:?}))"));
         let middle = |start: &str, size: &str| Some(place[start].as_f64()? + place[size].as_f64()? / 2.0);
         let Some((x, y)) = middle("x", "width").zip(middle("y", "height")) else { return false };
-        for kind in ["mousePressed", "mouseReleased"] {
-            self.0.call(
-                Some(&self.1),
-                "Input.dispatchMouseEvent",
-                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
-            );
+        for count in 1..=times {
+            for kind in ["mousePressed", "mouseReleased"] {
+                self.call(
+                    "Input.dispatchMouseEvent",
+                    json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": count}),
+                );
+            }
         }
         true
     }
@@ -134,15 +149,65 @@ impl Tab<'_> {
         }
     }
 
+    /// Presses a key such as `Tab` or `Ctrl+Enter`. Unlike [`Tab::press`], it also has the browser's own effect, such as
+    /// moving the focus or pressing a button.
+    pub fn keystroke(&mut self, keys: &str) {
+        let key = keys.rsplit('+').next().unwrap();
+        let code = match key {
+            "Tab" => 9,
+            "Enter" => 13,
+            "Escape" => 27,
+            letter => letter.to_ascii_uppercase().as_bytes()[0],
+        };
+        let modifiers = 2 * u8::from(keys.contains("Ctrl+")) + 8 * u8::from(keys.contains("Shift+"));
+        let text = if keys == "Enter" { "\r" } else { "" };
+        for kind in ["keyDown", "keyUp"] {
+            self.call(
+                "Input.dispatchKeyEvent",
+                json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "modifiers": modifiers, "text": text}),
+            );
+        }
+    }
+
+    /// Gives a file to the file input that matches, as its dialog would.
+    pub fn choose_file(&mut self, selector: &str, file: &Path) {
+        let input = self
+            .call("Runtime.evaluate", json!({"expression": format!("document.querySelector({selector:?})")}));
+        self.call("DOM.setFileInputFiles", json!({"objectId": input["result"]["objectId"], "files": [file]}));
+    }
+
+    /// Goes to an address, as if it had been pasted into the address bar.
+    pub fn go_to(&mut self, url: &str) {
+        self.call("Page.navigate", json!({"url": url}));
+    }
+
+    /// Returns once the old page is gone.
+    pub fn reload(&mut self) {
+        self.eval("window.isOld = true, location.reload()");
+        self.until("!window.isOld && document.readyState == 'complete'");
+    }
+
+    /// Takes a name such as `Asia/Tokyo`. A page that is open already must be loaded again.
+    pub fn set_time_zone(&mut self, zone: &str) {
+        self.call("Emulation.setTimezoneOverride", json!({"timezoneId": zone}));
+    }
+
+    pub fn close(mut self) {
+        self.call("Page.close", json!({}));
+    }
+
     pub fn write(&mut self, text: &str) {
         self.0.call(Some(&self.1), "Input.insertText", json!({"text": text}));
     }
 
     pub fn narrow_to(&mut self, width: u32) {
-        self.0.call(
-            Some(&self.1),
+        self.resize(width, 800);
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.call(
             "Emulation.setDeviceMetricsOverride",
-            json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}),
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}),
         );
     }
 }
