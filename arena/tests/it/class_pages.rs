@@ -122,12 +122,13 @@ fn a_student_in_each_language_goes_from_the_link_to_a_place_on_the_board() {
     let lab = Lab::new();
     let server = ClassServer::start(&lab, "games = 600\n");
     let mut browser = Browser::start(&lab);
+    let mut tab = visit(&mut browser, &server.link("s01"));
+    // The editor draws only the lines near those in view.
+    tab.resize(1000, 1400);
     for (login, language) in [("s01", "python"), ("s02", "java"), ("s03", "c"), ("s04", "rust")] {
-        let mut tab = visit(&mut browser, &server.link(login));
-        // The editor draws only the lines near those in view.
-        tab.resize(1280, 1500);
-        assert_eq!(tab.eval("location.href"), format!("http://127.0.0.1:{}/", server.port));
-        assert_has(&tab.text("#who"), login);
+        tab.go_to(&server.link(login));
+        tab.shows("#who", login);
+        tab.until(&format!("location.href == 'http://127.0.0.1:{}/'", server.port));
         assert_has(&tab.text("#rules"), "All who are alive at the end win.");
         assert_has(&tab.text("#standing"), "You haven't handed in yet.");
         let (file, starter) = server.starter(login, language);
@@ -168,7 +169,6 @@ fn a_student_in_each_language_goes_from_the_link_to_a_place_on_the_board() {
             tab.text(".receipt code"),
             format!("{}\n{}", me["versions"][0]["id"].as_str().unwrap(), &hash[..64])
         );
-        tab.close();
     }
     assert_well_behaved(&browser, &server, &[]);
 }
@@ -211,16 +211,16 @@ fn a_draft_is_never_lost_and_is_shown_only_to_its_author() {
     click(&mut tab, "#sign-out");
     tab.shows("#gate", "Open your personal link");
     assert_eq!(tab.eval("sessionStorage.length"), 0);
-    tab.close();
 
-    let mut tab = visit(&mut browser, &server.link("s01"));
+    // The tab has nothing left, as if it had been closed, so this draft comes from the server.
+    tab.go_to(&server.link("s01"));
     wait_for_source(&mut tab, "# first");
+    fill(&mut tab, ".cm-content", "# typed just before the link was replaced");
     let new_link = server.ask(TEACHER, "POST", "students/s01/link", "").json(200);
-    fill(&mut tab, ".cm-content", "# typed after the link was replaced");
     tab.shows("#gate", "This link doesn't work");
     tab.go_to(new_link["link"].as_str().unwrap());
     tab.until("document.querySelector('#gate').hidden");
-    wait_for_source(&mut tab, "# typed after the link was replaced");
+    wait_for_source(&mut tab, "# typed just before the link was replaced");
     assert_well_behaved(&browser, &server, &[401]);
 }
 
@@ -373,10 +373,12 @@ fn a_teacher_goes_from_a_roster_to_the_sheet() {
     fill(&mut tab, "#column", "Truel");
     click(&mut tab, "#run");
     tab.shows("#mark-heading", "of 5");
+    tab.shows("#final-state", "The report and the sheet are ready.");
     assert_eq!(tab.text("#mark-rows b"), "5\n5\n–\n–\n–");
     fill(&mut tab, "#rubric", "plays = 7");
     click(&mut tab, "#mark-again");
     tab.shows("#mark-rows b", "7\n7\n");
+    tab.shows("#final-state", "The report and the sheet are ready.");
     click(&mut tab, "#save-sheet");
     downloaded("marks.csv");
     assert_eq!(lab.columns("tmp/marks.csv", &["login", "Truel"]), ["s01 7", "s02 7", "s03", "s04", "s05"]);

@@ -4,12 +4,15 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use super::{Lab, eventually};
 
+/// The features that are turned off load pages for the toolbar of each window, which costs seconds of CPU time.
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+    --disable-features=InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI \
     --disable-component-update --disable-sync --remote-debugging-pipe --force-prefers-reduced-motion --window-size=1280,900";
 
 pub struct Browser {
@@ -106,7 +109,7 @@ impl Tab<'_> {
 
     #[track_caller]
     pub fn until(&mut self, condition: &str) {
-        eventually(|| (self.eval(&format!("!!({condition})")) == true).then_some(()))
+        patiently(|| self.eval(&format!("!!({condition})")) == true)
     }
 
     /// The visible text of each element that matches, one after another on separate lines.
@@ -119,7 +122,7 @@ impl Tab<'_> {
 
     #[track_caller]
     pub fn shows(&mut self, selector: &str, text: &str) {
-        eventually(|| self.text(selector).contains(text).then_some(()))
+        patiently(|| self.text(selector).contains(text))
     }
 
     /// Clicks the middle of the first element that matches, with the mouse. Returns false if none matches.
@@ -187,13 +190,11 @@ impl Tab<'_> {
         self.until("!window.isOld && document.readyState == 'complete'");
     }
 
-    /// Takes a name such as `Asia/Tokyo`. A page that is open already must be loaded again.
+    /// Takes a name such as `Asia/Tokyo`, and has times written in American English. A page that is open already must be
+    /// loaded again.
     pub fn set_time_zone(&mut self, zone: &str) {
+        self.call("Emulation.setLocaleOverride", json!({"locale": "en-US"}));
         self.call("Emulation.setTimezoneOverride", json!({"timezoneId": zone}));
-    }
-
-    pub fn close(mut self) {
-        self.call("Page.close", json!({}));
     }
 
     pub fn write(&mut self, text: &str) {
@@ -210,6 +211,19 @@ impl Tab<'_> {
             json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}),
         );
     }
+}
+
+/// Each look costs the browser some work, so the longer the wait has been, the less often it looks.
+#[track_caller]
+fn patiently(mut is_there: impl FnMut() -> bool) {
+    let began = Instant::now();
+    eventually(|| {
+        if is_there() {
+            return Some(());
+        }
+        std::thread::sleep((began.elapsed() / 8).min(Duration::from_millis(250)));
+        None
+    })
 }
 
 impl Drop for Browser {
