@@ -1,7 +1,7 @@
 //! Keeps a folder's standings up to date. One thread looks at the folder, and another plays whatever is there.
 //! It reads the disk and the clock, and starts workers.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -152,14 +152,19 @@ fn play_each(fields: &Receiver<Field>, listener: Listener<'_>, frontend: &dyn Fr
         struck.retain(|struck| settings == struck_under && struck.strike_from(candidates));
         struck_under = settings;
         let last_sent = &Cell::new(None);
-        let mut updater = LeaderboardUpdater { listener, game: &*setup.game, struck: &mut struck, last_sent };
+        let newer = RefCell::new(None);
+        let is_outdated = &|| {
+            let mut newer = newer.borrow_mut();
+            *newer = fields.try_iter().last().or(newer.take());
+            newer.is_some()
+        };
+        let mut updater =
+            LeaderboardUpdater { listener, game: &*setup.game, struck: &mut struck, last_sent, is_outdated };
         updater.add_struck(&[]);
-        let mut newer = None;
         // Trials are never cut off, or an entry that hangs would start its own anew after every change. Nor is the
         // first round, or a steady stream of changes would leave the standings as they are.
         let mut is_current = |progress| {
-            newer = fields.try_iter().last().or(newer.take());
-            newer.is_none() || last_sent.get().is_none() || matches!(progress, Progress::Screening(..))
+            !is_outdated() || last_sent.get().is_none() || matches!(progress, Progress::Screening(..))
         };
         let plan = RunPlan { shares: Shares::ByTime { favourite: None }, ..setup.plan() };
         match tournament::play(&plan, candidates, &mut is_current, &mut updater) {
@@ -170,7 +175,7 @@ fn play_each(fields: &Receiver<Field>, listener: Listener<'_>, frontend: &dyn Fr
                 listener(Update::Problem(error.to_string()));
             }
         }
-        newer
+        newer.take()
     };
     while let Some(field) = next.or_else(|| fields.recv().ok()) {
         next = play(field);
@@ -185,6 +190,8 @@ struct LeaderboardUpdater<'a> {
     struck: &'a mut Vec<Struck>,
     /// When, and after how many matches.
     last_sent: &'a Cell<Option<(Instant, u64)>>,
+    /// Whether a newer field waits to be played.
+    is_outdated: &'a dyn Fn() -> bool,
 }
 
 impl LeaderboardUpdater<'_> {
@@ -209,7 +216,8 @@ impl Keeper for LeaderboardUpdater<'_> {
             let results = checkpoint.scored(self.game).into();
             let flags =
                 Flags { changing: checkpoint.impure.iter().cloned().collect(), slow: checkpoint.slow() };
-            (self.listener)(Update::Standings { results, flags, is_final: checkpoint.is_complete });
+            let is_final = checkpoint.is_complete && !(self.is_outdated)();
+            (self.listener)(Update::Standings { results, flags, is_final });
             self.last_sent.set(Some((Instant::now(), matches)));
         }
         Ok(())

@@ -12,6 +12,7 @@ use crate::classroom::layout::{name_of, paths_in};
 use crate::classroom::login::Login;
 use crate::classroom::server::{ClassFiles, Handins, Links, Version, counted, save, save_json};
 use crate::entries::digest;
+use crate::linux::process;
 use crate::report::csv;
 use crate::runtimes::tools::io_message;
 
@@ -44,6 +45,10 @@ impl ClassServer {
                         format!("the earlier settings and roster still hold, since {problem}")
                     }),
                 );
+            }
+            if looks % LOOKS_BETWEEN_RETRIES == 0 {
+                // It runs for a term, and shouldn't hold on to the memory of one busy minute.
+                process::return_free_memory();
             }
             if has_failed("folder") {
                 let _ = self.update_folder(&mut self.files(), None);
