@@ -30,7 +30,10 @@ The game, the deadline and the class's other choices go into DIR/arena.toml at t
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("game", |flag| flag.help("Which game, or a file of rules [default: truel]")))]
-#[command(mut_arg("roster", |flag| flag.required(true)))]
+#[command(mut_arg("deadline", |flag| flag.help("Refuse later work, as in '2027-03-01 17:00'")))]
+#[command(mut_arg("roster", |flag| flag.required(true).help_heading(None)))]
+#[command(mut_arg("login_column", |flag| flag.help_heading(None)))]
+#[command(mut_arg("deadline_column", |flag| flag.help_heading(None)))]
 pub(super) struct Serve {
     /// The class folder, which only you can read; it is made if need be
     #[arg(value_name = "DIR")]

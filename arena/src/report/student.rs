@@ -74,17 +74,23 @@ pub fn findings(file: &str, checked: &Checked, replays: ReplaysFor<'_>) -> Vec<S
 /// The same, for programs.
 pub fn findings_json(file: &str, checked: &Checked, replays: ReplaysFor<'_>) -> Value {
     let findings = checked.findings.iter().map(|finding| {
-        json!({
-            "fault": finding.is_fault,
-            "what": finding.what,
-            "games": finding.games,
-            "example": finding.example,
-            "replay": replay(finding, replays),
-            "cure": finding.cure,
-        })
+        let mut json = finding_json(finding);
+        json["replay"] = replay(finding, replays).into();
+        json
     });
     let findings: Vec<Value> = findings.collect();
     json!({"file": file, "passes": checked.passes(), "games": checked.games, "findings": findings})
+}
+
+/// It names no file, and no other entry.
+pub(crate) fn finding_json(finding: &Finding) -> Value {
+    json!({
+        "fault": finding.is_fault,
+        "what": finding.what,
+        "games": finding.games,
+        "example": finding.example,
+        "cure": finding.cure,
+    })
 }
 
 /// As in `+1.20 (1.00 to 1.40)`, in points.

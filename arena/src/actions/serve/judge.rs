@@ -23,6 +23,7 @@ use crate::entries::{Entry, digest};
 use crate::games::Info;
 use crate::report::error_lines::{ErrorLine, error_lines};
 use crate::report::page::Replay;
+use crate::report::student::finding_json;
 use crate::runtimes;
 use crate::runtimes::compiler::{NotBuilt, keep_no_builds};
 use crate::runtimes::tools::io_message;
@@ -195,13 +196,9 @@ impl Judge<'_> {
             examine(entry, self.game, self.settings.clone(), &Unwatched)?;
         let faults = || checked.findings.iter().filter(|finding| finding.is_fault);
         let findings = checked.findings.iter().map(|finding| {
-            json!({
-                "fault": finding.is_fault,
-                "what": finding.what,
-                "games": finding.games,
-                "example": finding.example,
-                "cure": finding.cure.replace("replay that game", "watch that game on your page"),
-            })
+            let mut json = finding_json(finding);
+            json["cure"] = finding.cure.replace("replay that game", "watch that game on your page").into();
+            json
         });
         self.details.findings = findings.collect();
         self.details.prints = entry.prints.lines();

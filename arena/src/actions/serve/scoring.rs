@@ -120,33 +120,36 @@ impl Rivals {
             met.iter().filter_map(|&(short, classmate)| Some([short, classmate.estimate?.score])).collect();
         let classmates = |count: usize| counted(count as u64, "classmate", "classmates");
         let is_sample = self.classmates.len() > self.opponents().len();
-        let (estimate, field, note): (_, Vec<Estimate>, _) =
-            match score_in_class(own[0].estimate, &known, scale).filter(|_| is_sample) {
-                Some(estimate) => (
-                    estimate,
-                    self.classmates.iter().filter_map(|classmate| classmate.estimate).collect(),
-                    format!(
-                        "This is an estimate for the whole class, from games against {} from top to bottom.",
-                        classmates(met.len())
-                    ),
+        let (estimate, field, note): (_, Vec<Estimate>, _) = match score_in_class(
+            own[0].estimate,
+            &known,
+            scale,
+        )
+        .filter(|_| is_sample)
+        {
+            Some(estimate) => (
+                estimate,
+                self.classmates.iter().filter_map(|classmate| classmate.estimate).collect(),
+                format!(
+                    "This is an estimate for the whole class, from games against {} from all over the leaderboard.",
+                    classmates(met.len())
                 ),
-                None => (
-                    own[0].estimate,
-                    others.iter().map(|other| other.estimate).collect(),
-                    match met.len() {
-                        0 => {
-                            "No classmate has an entry yet, so this is against practice opponents.".to_owned()
-                        }
-                        count if count < others.len() => {
-                            format!("This is against {} and some practice opponents.", classmates(count))
-                        }
-                        count if is_sample => {
-                            format!("This is against {count} of your {}.", classmates(self.classmates.len()))
-                        }
-                        count => format!("This is against what {} handed in.", classmates(count)),
-                    },
-                ),
-            };
+            ),
+            None => (
+                own[0].estimate,
+                others.iter().map(|other| other.estimate).collect(),
+                match met.len() {
+                    0 => "No classmate has an entry yet, so this is against practice opponents.".to_owned(),
+                    count if count < others.len() => {
+                        format!("This is against {} and some practice opponents.", classmates(count))
+                    }
+                    count if is_sample => {
+                        format!("This is against {count} of your {}.", classmates(self.classmates.len()))
+                    }
+                    count => format!("This is against what {} handed in.", classmates(count)),
+                },
+            ),
+        };
         let [best, place, worst] =
             places_among(estimate, &field).map(|place| self.shows_places.then_some(place));
         let (score, margin) = score_and_margin(&estimate, scale);
