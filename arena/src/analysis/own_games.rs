@@ -6,12 +6,11 @@ use std::time::{Duration, Instant};
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::check::Example;
-use super::recording::{GameResult, Recording, record_with_result};
+use super::recording::{GameResult, Recording, record_seated};
 use crate::engine::{AnyGame, Conditions};
 use crate::entries::Entry;
-use crate::games::{Options, Purpose};
-use crate::tournament::FixedSeats;
-use crate::worker::{Limits, Prints};
+use crate::games::Options;
+use crate::worker::Prints;
 
 const LOST_GAMES: usize = 3;
 /// Each game starts workers of its own, so the search for lost ones ends after this many, or this long.
@@ -62,17 +61,9 @@ impl OwnGames<'_> {
         mut players: Vec<Entry>,
         repetition: u64,
     ) -> Option<(OwnGame, GameResult)> {
-        let game = self.game.with_options(options, Purpose::Play).ok()?;
-        let seat = players
-            .iter()
-            .position(|player| player.is(self.entry))
-            .filter(|_| players.len() == game.format().seats)?;
+        let seat = players.iter().position(|player| player.is(self.entry))?;
         players[seat].prints = Prints::default();
-        // The crash that is to be shown mustn't end the game before it is recorded.
-        let limits = Limits { max_crashes: u64::MAX, ..self.conditions.limits };
-        let conditions = Conditions { limits, ..self.conditions.clone() };
-        let (recording, result) =
-            record_with_result(&FixedSeats::new(&*game, &conditions, &players), repetition).ok()?;
+        let (recording, result) = record_seated(self.game, options, self.conditions, &players, repetition)?;
         Some((OwnGame { recording, seat, prints: players[seat].prints.lines() }, result))
     }
 }

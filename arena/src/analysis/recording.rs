@@ -3,11 +3,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::engine::{AnyClient, AnyReferee, AnyState, Contest, Fault, GameId, GameRef, Halt, Job, Until};
+use crate::engine::{
+    AnyClient, AnyGame, AnyReferee, AnyState, Conditions, Contest, Fault, GameId, GameRef, Halt, Job, Until,
+};
 use crate::entries::Entry;
-use crate::games::{Audience, Outcomes, SeatSet};
+use crate::games::{Audience, Options, Outcomes, Purpose, SeatSet};
 use crate::text::printable;
 use crate::tournament::{EntryRecord, FixedSeats};
+use crate::worker::Limits;
 
 /// Of a longer game, or a larger one, only the first frames and the last are kept.
 const MOST_FRAMES: usize = 200;
@@ -55,26 +58,31 @@ impl KeptGame {
     }
 }
 
-/// Records one game among fixed seats, whose game has a single variant.
-pub(crate) fn record_seated(seats: &FixedSeats<'_>, repetition: u64) -> Result<Recording, Halt> {
-    Ok(record_with_result(seats, repetition)?.0)
-}
-
 /// How a recorded game ended.
 #[derive(Default)]
-pub(super) struct GameResult {
+pub(crate) struct GameResult {
     pub winners: SeatSet,
     pub forfeits: Vec<usize>,
 }
 
-/// The same, with how it ended.
-pub(super) fn record_with_result(
-    seats: &FixedSeats<'_>,
+/// Records one game among `players`, who are in seat order, under `options` that leave a single variant. `None` if that
+/// can't be done, which costs only a picture.
+pub(crate) fn record_seated(
+    game: &dyn AnyGame,
+    options: &Options,
+    conditions: &Conditions,
+    players: &[Entry],
     repetition: u64,
-) -> Result<(Recording, GameResult), Halt> {
+) -> Option<(Recording, GameResult)> {
+    let game =
+        game.with_options(options, Purpose::Play).ok().filter(|game| game.format().seats == players.len())?;
+    // The crash that is to be shown mustn't end the game before it is recorded.
+    let limits = Limits { max_crashes: u64::MAX, ..conditions.limits };
+    let conditions = Conditions { limits, ..conditions.clone() };
+    let seats = FixedSeats::new(&*game, &conditions, players);
     let (contest, game) = seats.one_game(repetition);
     let mut referee = contest.referee(seats.entries.len());
-    play_recorded(&contest, &mut *referee, game)
+    play_recorded(&contest, &mut *referee, game).ok()
 }
 
 pub(super) fn record(

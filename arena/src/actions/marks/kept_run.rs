@@ -12,11 +12,9 @@ use crate::analysis::sampling::Difference;
 use crate::classroom::pool::Pool;
 use crate::engine::{AnyGame, Conditions, GameId, Halt};
 use crate::entries::Entry;
-use crate::games::Purpose;
 use crate::store::folder::DETAILS_FILE;
 use crate::store::saved::Saved;
-use crate::tournament::{EntryRecord, FixedSeats, RunError};
-use crate::worker::Limits;
+use crate::tournament::{EntryRecord, RunError};
 
 pub(super) struct KeptRun<'a> {
     pub saved: &'a Saved,
@@ -63,14 +61,9 @@ impl<'a> KeptRun<'a> {
     pub fn record(&self, kept: &KeptGame, conditions: &Conditions) -> Option<Recording> {
         let id: GameId = kept.id.parse().ok().filter(|_| kept.players.len() == self.game.format().seats)?;
         let options = id.options(self.saved.game, &self.saved.results.settings.options);
-        let game = self.game.with_options(&options, Purpose::Play).ok()?;
         let players: Vec<Entry> =
             kept.players.iter().map(|player| self.entry(player).ok()).collect::<Option<_>>()?;
-        // The crash that is to be shown mustn't end the game before it is recorded.
-        let limits = Limits { max_crashes: u64::MAX, ..conditions.limits };
-        let conditions =
-            Conditions { seed: conditions.seed, limits, isolation: conditions.isolation.clone() };
-        record_seated(&FixedSeats::new(&*game, &conditions, &players), id.repetition).ok()
+        Some(record_seated(&*self.game, &options, conditions, &players, id.repetition)?.0)
     }
 }
 

@@ -18,7 +18,7 @@ use crate::classroom::rubric::Rubric;
 use crate::classroom::server::{save, save_json};
 use crate::runtimes;
 use crate::store::folder::REPORT_FILE;
-use crate::text::{decoded, io_reason, sentence};
+use crate::text::{decoded, sentence};
 
 const RUBRIC_FILE: &str = "rubric.toml";
 const RESULTS_FOLDER: &str = "results";
@@ -92,13 +92,16 @@ impl ClassServer {
             std::thread::sleep(LOOK_EVERY);
             let state = self.state();
             let run = &state.final_run;
+            if !run.is_under_way() {
+                continue;
+            }
             // One that has failed again since might never be checked, so the run warns of it instead.
             let is_waiting = state.students.values().any(|activity| {
                 let has_failed =
                     |number| activity.setbacks.get(&number).is_some_and(|own| own.failed_at > run.asked);
                 activity.waiting().any(|own| own.arrived <= run.asked && !has_failed(own.number))
             });
-            if !run.is_under_way() || (is_waiting && !run.is_to_stop) {
+            if is_waiting && !run.is_to_stop {
                 continue;
             }
             drop(state);
@@ -131,8 +134,7 @@ impl ClassServer {
             plays: run.plays,
         };
         drop(state);
-        let helper = Helper::start(&order, &self.folder.scratch())
-            .map_err(|error| format!("no process can be started for it ({})", io_reason(&error)))?;
+        let helper = Helper::start(&order, &self.folder.scratch())?;
         loop {
             let news = helper.next();
             let run = &mut self.state().final_run;

@@ -14,10 +14,11 @@ use tempfile::TempDir;
 
 use crate::actions::Frontend;
 use crate::linux::process::THIS_PROGRAM;
+use crate::text::io_reason;
 use crate::tournament::Progress;
 
 /// With this first argument, and the name of a piece of work, the arena is a helper.
-pub(super) const ARGUMENT: &str = "--server-helper";
+pub(crate) const HELPER_ARGUMENT: &str = "--server-helper";
 /// How long [`Helper::next`] waits.
 const PATIENCE: Duration = Duration::from_millis(100);
 
@@ -54,13 +55,18 @@ pub(super) struct Helper<O: Order> {
 }
 
 impl<O: Order> Helper<O> {
-    /// Its temporary files go into a new folder under `scratch`.
-    pub fn start(order: &O, scratch: &Path) -> io::Result<Self> {
+    /// Its temporary files go into a new folder under `scratch`. An error is a clause about the work.
+    pub fn start(order: &O, scratch: &Path) -> Result<Self, String> {
+        Self::spawn(order, scratch)
+            .map_err(|error| format!("no process can be started for it ({})", io_reason(&error)))
+    }
+
+    fn spawn(order: &O, scratch: &Path) -> io::Result<Self> {
         std::fs::create_dir_all(scratch)?;
         let scratch = tempfile::tempdir_in(scratch)?;
         let mut command = Command::new(THIS_PROGRAM);
         command
-            .args([ARGUMENT, O::NAME])
+            .args([HELPER_ARGUMENT, O::NAME])
             .env("TMPDIR", scratch.path())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped());

@@ -12,7 +12,6 @@ use super::state::ClassServer;
 use crate::classroom::login::Login;
 use crate::classroom::server::{Kind, Status, Version};
 use crate::runtimes::tools::io_message;
-use crate::text::io_reason;
 
 /// A job ages, and a setback passes, without anything waking the thread.
 const LOOK_EVERY: Duration = Duration::from_millis(250);
@@ -73,9 +72,7 @@ impl ClassServer {
             settings_text: self.terms().settings_text.clone(),
             rivals: self.rivals_of(login),
         };
-        let helper = Helper::start(&order, &self.folder.scratch()).map_err(|error| {
-            Stop::Failed(format!("no process can be started for it ({})", io_reason(&error)))
-        })?;
+        let helper = Helper::start(&order, &self.folder.scratch()).map_err(Stop::Failed)?;
         let began = Instant::now();
         // A build is never cut off, or a flood of drafts could start compilers faster than they end.
         let mut is_built = job.step == Step::FollowUp;

@@ -12,7 +12,6 @@ use super::state::ClassServer;
 use crate::classroom::login::Login;
 use crate::classroom::settings::values::Leaderboard;
 use crate::classroom::submission::ledger::Line;
-use crate::text::io_reason;
 
 const RESTART_AFTER: Duration = Duration::from_secs(5);
 
@@ -31,7 +30,7 @@ impl ClassServer {
         let helper =
             match Helper::start(&BoardOrder { class: self.folder.class.clone() }, &self.folder.scratch()) {
                 Ok(helper) => helper,
-                Err(error) => return format!("no process can be started for it ({})", io_reason(&error)),
+                Err(problem) => return problem,
             };
         let mut drawn_under = None;
         loop {

@@ -27,8 +27,9 @@ mod upkeep;
 mod views;
 
 pub(crate) use final_run::FinalRequest;
+pub(crate) use helper::HELPER_ARGUMENT;
 pub(crate) use limits::{MAX_DRAFT_BYTES, MAX_UPLOAD_BYTES, TRANSFER_TIME};
 pub(crate) use receive::Transfer;
 pub(crate) use refusal::{Answer, Refusal, RefusalKind};
-pub(crate) use start::{HELPER_ARGUMENT, Request, run_helper, start};
+pub(crate) use start::{Request, run_helper, start};
 pub(crate) use state::ClassServer;

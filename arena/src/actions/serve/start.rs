@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex};
 
 use super::final_record::FINAL_FILE;
-use super::helper::{self, Order};
+use super::helper::{self, HELPER_ARGUMENT, Order};
 use super::judge::JudgeOrder;
 use super::marking::MarkOrder;
 use super::preparing::PrepareOrder;
@@ -29,7 +29,6 @@ use crate::runtimes::tools::io_message;
 use crate::store::checkpoint::RosterFile;
 use crate::text::{decoded, listed, shown};
 
-pub(crate) const HELPER_ARGUMENT: &str = helper::ARGUMENT;
 const SETTINGS_TEMPLATE: &str = include_str!("../../project/templates/server.toml");
 
 pub(crate) struct Request {

@@ -101,8 +101,7 @@ impl ClassServer {
                 links.students.get_mut(login).into_iter().for_each(|own| own.token = Links::new_token())
             }
         })?;
-        // A failure is shown as a problem of its own.
-        let _ = self.write_links_file();
+        self.write_links_file();
         self.link_of(holder)
     }
 

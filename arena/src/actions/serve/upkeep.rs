@@ -66,8 +66,9 @@ impl ClassServer {
         self.change_links(files, |links| links.enrol(&terms.roster, taken))
             .map_err(|error| io_message("write", &self.folder.path(LINKS_FILE), &error))?;
         self.state().terms = terms;
-        // A failure of either is shown as a problem of its own.
-        let _ = (self.update_folder(files, None), self.write_links_file());
+        // A failure is shown as a problem of its own.
+        let _ = self.update_folder(files, None);
+        self.write_links_file();
         Ok(())
     }
 
@@ -99,15 +100,15 @@ impl ClassServer {
         csv::as_file(csv::sheet(&LINKS_COLUMNS, rows))
     }
 
-    pub(super) fn write_links_file(&self) -> Result<(), String> {
+    /// A failure is shown as a problem of its own.
+    pub(super) fn write_links_file(&self) {
         let sheet = self.links_sheet();
         let outdated =
             self.links_file.iter().filter(|path| std::fs::read(path).ok().as_ref() != Some(&sheet));
         let written = outdated
             .into_iter()
             .try_for_each(|path| save(path, &sheet).map_err(|error| io_message("write", path, &error)));
-        self.set_problem("links", written.clone().err());
-        written
+        self.set_problem("links", written.err());
     }
 
     /// Makes the class folder hold what counts. `decided` is a version whose verdict isn't in memory yet.
