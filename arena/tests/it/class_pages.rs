@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::browser::{Browser, Tab};
 use crate::support::class_server::{ClassServer, TEACHER};
-use crate::support::{Lab, assert_has, eventually, items, repository};
+use crate::support::{Lab, assert_has, items, repository};
 
 const PYTHON_CLASS: &str = "languages = ['python']\ngames = 600\nleaderboard = 'names'\n";
 const MARKUP: &str = "<img src=x onerror=document.title=1>";
@@ -150,7 +150,7 @@ fn a_student_in_each_language_goes_from_the_link_to_a_place_on_the_board() {
         assert_has(&tab.text("#standing"), "You haven't handed in yet.");
 
         fill(&mut tab, ".cm-content", &starter);
-        tab.click_times("#hand-in", 2);
+        tab.double_click("#hand-in");
         tab.shows(".verdict h2", "Handed in, and it counts");
         tab.shows("#standing", "On the leaderboard, it is in place");
         tab.shows("#board .own", "%");
@@ -320,15 +320,12 @@ fn a_teacher_goes_from_a_roster_to_the_sheet() {
 
     let mut browser = Browser::start(&lab);
     browser.save_downloads_in(&lab.path("tmp"));
-    let downloaded = |name: &str| {
-        eventually(|| fs::read_to_string(lab.path("tmp").join(name)).ok().filter(|text| !text.is_empty()))
-    };
     let mut tab = visit(&mut browser, &server.link(TEACHER));
     tab.set_time_zone("Asia/Tokyo");
     tab.reload();
     wait_for_page(&mut tab);
     click(&mut tab, "#save-links");
-    assert_eq!(downloaded("links.csv"), lab.read("links.csv"));
+    assert_eq!(tab.downloaded(&lab.path("tmp/links.csv")), lab.read("links.csv"));
 
     assert_eq!(tab.text("#counts b"), "5\n2\n0\n0\n2\n0\n1");
     assert_eq!(tab.text("#common-errors b"), "2", "one mistake, in two files and at two lines");
@@ -380,7 +377,7 @@ fn a_teacher_goes_from_a_roster_to_the_sheet() {
     tab.shows("#mark-rows b", "7\n7\n");
     tab.shows("#final-state", "The report and the sheet are ready.");
     click(&mut tab, "#save-sheet");
-    downloaded("marks.csv");
+    tab.downloaded(&lab.path("tmp/marks.csv"));
     assert_eq!(lab.columns("tmp/marks.csv", &["login", "Truel"]), ["s01 7", "s02 7", "s03", "s04", "s05"]);
     assert_has(&tab.text("#student-rows"), MARKUP);
     assert_no_markup_ran(&mut tab);

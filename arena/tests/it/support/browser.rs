@@ -11,9 +11,30 @@ use serde_json::{Value, json};
 use super::{Lab, eventually};
 
 /// The features that are turned off load pages for the toolbar of each window, which costs seconds of CPU time.
+/// Without `--allow-pre-commit-input`, Chromium drops what is typed before it has first drawn a page.
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+    --allow-pre-commit-input \
     --disable-features=InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI \
     --disable-component-update --disable-sync --remote-debugging-pipe --force-prefers-reduced-motion --window-size=1280,900";
+
+/// A function of a selector, which scrolls to the first match and returns its middle, or null if there is nothing to
+/// click. A live page can move before the mouse gets there. So until `clickGuard` is aborted, a click that lands
+/// elsewhere is kept from the page, and one that lands on the match aborts it.
+const AIM: &str = "selector => {
+    const part = document.querySelector(selector);
+    if (!part?.checkVisibility() || part.disabled) return null;
+    const guard = window.clickGuard = new AbortController();
+    const check = event => {
+        if (!document.querySelector(selector)?.contains(event.target)) {
+            event.preventDefault();
+            event.stopImmediatePropagation();
+        } else if (event.type == 'click') guard.abort();
+    };
+    for (const type of ['mousedown', 'mouseup', 'click']) addEventListener(type, check, {capture: true, signal: guard.signal});
+    part.scrollIntoView({block: 'center'});
+    const {x, y, width, height} = part.getBoundingClientRect();
+    return {x: x + width / 2, y: y + height / 2};
+}";
 
 pub struct Browser {
     child: Child,
@@ -24,6 +45,8 @@ pub struct Browser {
     pub errors: Vec<String>,
     /// Every address that a page asked for.
     pub requests: Vec<String>,
+    /// How the last download ended, until a test has looked.
+    download_outcome: Option<String>,
 }
 
 pub struct Tab<'a>(&'a mut Browser, String);
@@ -44,7 +67,15 @@ impl Browser {
             .unwrap();
         let commands = child.stdin.take().unwrap();
         let messages = BufReader::new(child.stdout.take().unwrap());
-        Self { child, commands, messages, sent: 0, errors: Vec::new(), requests: Vec::new() }
+        Self {
+            child,
+            commands,
+            messages,
+            sent: 0,
+            errors: Vec::new(),
+            requests: Vec::new(),
+            download_outcome: None,
+        }
     }
 
     fn call(&mut self, session: Option<&str>, method: &str, params: Value) -> Value {
@@ -65,6 +96,9 @@ impl Browser {
                 self.errors.push(event.to_string());
             }
             self.requests.extend(event["request"]["url"].as_str().map(String::from));
+            if message["method"] == "Browser.downloadProgress" && event["state"] != "inProgress" {
+                self.download_outcome = event["state"].as_str().map(String::from);
+            }
             if message["id"] == self.sent {
                 return message["result"].clone();
             }
@@ -89,7 +123,11 @@ impl Browser {
     }
 
     pub fn save_downloads_in(&mut self, folder: &Path) {
-        self.call(None, "Browser.setDownloadBehavior", json!({"behavior": "allow", "downloadPath": folder}));
+        self.call(
+            None,
+            "Browser.setDownloadBehavior",
+            json!({"behavior": "allow", "downloadPath": folder, "eventsEnabled": true}),
+        );
     }
 
     pub fn tab(&mut self, handle: &str) -> Tab<'_> {
@@ -125,25 +163,55 @@ impl Tab<'_> {
         patiently(|| self.text(selector).contains(text))
     }
 
-    /// Clicks the middle of the first element that matches, with the mouse. Returns false if none matches.
+    /// Clicks the middle of the first element that matches, with the mouse, and aims again if it has moved meanwhile.
+    /// Returns false if none matches, or if that one is hidden or disabled.
+    #[track_caller]
     pub fn click(&mut self, selector: &str) -> bool {
-        self.click_times(selector, 1)
+        self.first_click(selector).is_some()
     }
 
-    /// With 2, it is a double click.
-    pub fn click_times(&mut self, selector: &str, times: u32) -> bool {
-        let place = self.eval(&format!("(part => (part.scrollIntoView({{block: 'center'}}), part.getBoundingClientRect().toJSON()))(document.querySelector({selector:?}))"));
-        let middle = |start: &str, size: &str| Some(place[start].as_f64()? + place[size].as_f64()? / 2.0);
-        let Some((x, y)) = middle("x", "width").zip(middle("y", "height")) else { return false };
-        for count in 1..=times {
-            for kind in ["mousePressed", "mouseReleased"] {
-                self.call(
-                    "Input.dispatchMouseEvent",
-                    json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": count}),
-                );
+    /// The second click lands on whatever is in that place by then, as a person's does.
+    #[track_caller]
+    pub fn double_click(&mut self, selector: &str) {
+        let place = self.first_click(selector).expect("something to click");
+        self.click_at(&place, 2);
+    }
+
+    /// Returns the place that was clicked.
+    #[track_caller]
+    fn first_click(&mut self, selector: &str) -> Option<Value> {
+        eventually(|| {
+            let place = self.eval(&format!("({AIM})({selector:?})"));
+            if place.is_null() {
+                return Some(None);
             }
+            self.click_at(&place, 1);
+            // A click that leads to another page leaves no guard behind.
+            let has_missed =
+                self.eval("window.clickGuard?.signal.aborted === false && (clickGuard.abort(), true)");
+            (has_missed != true).then_some(Some(place))
+        })
+    }
+
+    fn click_at(&mut self, place: &Value, count: u32) {
+        for kind in ["mousePressed", "mouseReleased"] {
+            self.call(
+                "Input.dispatchMouseEvent",
+                json!({"type": kind, "x": place["x"], "y": place["y"], "button": "left", "clickCount": count}),
+            );
         }
-        true
+    }
+
+    /// Waits for a download to end, and reads it from where [`Browser::save_downloads_in`] has it put.
+    #[track_caller]
+    pub fn downloaded(&mut self, file: &Path) -> String {
+        patiently(|| {
+            // This also takes in the browser's news.
+            assert_eq!(self.text("dialog [role=alert]"), "", "the page reports a failure");
+            self.0.download_outcome.is_some()
+        });
+        assert_eq!(self.0.download_outcome.take().unwrap(), "completed");
+        std::fs::read_to_string(file).unwrap()
     }
 
     pub fn press(&mut self, key: &str) {
@@ -231,4 +299,21 @@ impl Drop for Browser {
         let _ = write!(self.commands, "{}\0", json!({"id": 0, "method": "Browser.close"}));
         let _ = self.child.wait();
     }
+}
+
+#[test]
+fn a_click_reaches_a_button_that_moves_away_and_not_the_one_that_takes_its_place() {
+    let lab = Lab::new();
+    lab.write(
+        "page.html",
+        "<div><button id=other hidden onclick='clicked.push(id)'>other</button></div>\
+         <div><button id=wanted onclick='clicked.push(id)'>wanted</button></div>\
+         <script>clicked = []; wanted.onpointerdown = () => other.hidden = false</script>",
+    );
+    let mut browser = Browser::start(&lab);
+    let page = browser.open(&format!("file://{}", lab.path("page.html").display()));
+    let mut tab = browser.tab(&page);
+    assert!(!tab.click("#other"));
+    assert!(tab.click("#wanted"));
+    assert_eq!(tab.eval("clicked"), json!(["wanted"]));
 }
