@@ -162,9 +162,13 @@ fn each_limit_is_one_students_alone() {
     assert!(flood.into_iter().any(|stream| Reply::read(stream).status == 429));
 
     let body = form("a.txt", b"x");
-    let mut stalled: Vec<_> =
-        (0..4).map(|_| server.begin_as("s05", "POST", "submissions", body.len())).collect();
-    eventually(|| server.ask("s05", "PUT", "draft", "1").body.contains("still on their way").then_some(()));
+    let stall = || server.begin_as("s05", "POST", "submissions", body.len());
+    let mut stalled = Vec::from([(); 4].map(|()| stall()));
+    // A draft that overtakes one of the four takes its place, and then another must make up for it.
+    while !server.ask("s05", "PUT", "draft", "1").body.contains("4 files of yours are still on their way") {
+        assert!(stalled.len() < 10, "there is no limit on transfers");
+        stalled.push(stall());
+    }
     let _idle: Vec<_> = (0..300).map(|_| server.begin("GET", "/", "Never: ending")).collect();
     assert_eq!(server.submit("s06", "../../$(a) <b>.c", sound(6))["file"], "a-b.c");
     // It arrives with its last byte, and so after the deadline that has come meanwhile.
