@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::enrol::read_roster;
 use super::lookup::surrounding_class;
+use super::marks::precision_for_marks;
 use super::setup::read_settings;
 use super::{Error, Frontend, Result};
 use crate::classroom::collect::{Collected, Collector};
@@ -29,15 +30,11 @@ pub(crate) fn collect(
     Ok(collected)
 }
 
-/// The flags that a tournament on this folder should get. A teacher's own game has its own unit of precision.
-pub(crate) fn suggested_flags(class: &Path) -> &'static str {
+/// The flags that a tournament on this folder should get.
+pub(crate) fn suggested_flags(class: &Path) -> String {
     let mut pool = Pool::default();
-    if pool.add_folder(class, false).is_err() || pool.needing_rules().is_none() {
-        return "--precision 0.1";
-    }
-    if surrounding_class(&[class.into()]).rules_path().is_some() {
-        "--precision 0.5%"
-    } else {
-        "--game RULES-FILE --precision 0.5%"
-    }
+    let is_own_game = pool.add_folder(class, false).is_ok() && pool.needing_rules().is_some();
+    let lacks_rules = is_own_game && surrounding_class(&[class.into()]).rules_path().is_none();
+    let game = if lacks_rules { "--game RULES-FILE " } else { "" };
+    format!("{game}--precision {}", precision_for_marks(is_own_game))
 }

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::serve::MAX_UPLOAD_BYTES;
+use super::serve::{MAX_UPLOAD_BYTES, Receipt};
 use super::{Error, Result};
 use crate::classroom::layout::name_of;
 use crate::classroom::server::{Status, safe_file_name};
@@ -29,14 +29,6 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub(crate) struct Link {
     url: String,
     token: String,
-}
-
-/// Its texts come from the server, and aren't safe to show.
-#[derive(Deserialize)]
-pub(crate) struct Receipt {
-    pub id: String,
-    pub arrived: jiff::Timestamp,
-    pub sha256: String,
 }
 
 /// Its texts come from the server, and aren't safe to show.
@@ -77,7 +69,7 @@ impl Link {
         }))
     }
 
-    /// Sends a file as it is, or a project's own files as a zip.
+    /// Sends a file as it is, or a project's own files as a zip. The receipt's texts aren't safe to show.
     pub fn send(&self, entry: &Path) -> Result<Receipt> {
         let (name, bytes) = match Project::open(entry)? {
             Some(project) => (format!("{}.zip", project.name), zipped(&project)?),

@@ -19,7 +19,6 @@ use crate::text::shown;
 /// Set up a class folder
 #[derive(Args)]
 #[command(after_help = "Examples:\n  arena init /srv/class --group students --deadline '2027-03-01 17:00'")]
-#[command(mut_arg("game", |flag| flag.help("Which game, or a file of rules [default: truel]")))]
 pub(super) struct Init {
     /// A new folder, which every student can reach
     #[arg(value_name = "DIR")]
@@ -31,6 +30,14 @@ pub(super) struct Init {
     #[arg(long, value_name = "WHICH")]
     entries: Option<Setting<Openness>>,
     #[command(flatten)]
+    class: NewClassFlags,
+}
+
+// What goes into a new class's `arena.toml`. A doc comment here would become its command's help.
+#[derive(Args)]
+#[command(mut_arg("game", |flag| flag.help("Which game, or a file of rules [default: truel]")))]
+pub(super) struct NewClassFlags {
+    #[command(flatten)]
     game: GameFlag,
     #[command(flatten)]
     deadline: DeadlineFlag,
@@ -38,7 +45,13 @@ pub(super) struct Init {
     options: GameOptionFlags<OnlySet>,
 }
 
-pub(super) struct OnlySet;
+impl NewClassFlags {
+    pub fn settings(&self) -> Settings {
+        settings(&[&self.game, &self.deadline, &self.options])
+    }
+}
+
+struct OnlySet;
 
 impl OptionFilter for OnlySet {
     const TAKES_RULES: bool = true;
@@ -50,8 +63,7 @@ impl OptionFilter for OnlySet {
 
 impl Init {
     pub fn run(self, console: &mut Console) -> Result {
-        let settings =
-            Settings { entries: self.entries, ..settings(&[&self.game, &self.deadline, &self.options]) };
+        let settings = Settings { entries: self.entries, ..self.class.settings() };
         let class = set_up_class(&self.folder, self.group.as_deref(), &settings)?;
         let whom =
             class.group.as_ref().map_or("Every account".to_owned(), |group| format!("The group {group}"));

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{DeadlineFlag, FlagKind, GameFlag, GameOptionFlags, RosterFlags, settings};
-use super::init::OnlySet;
+use super::flags::{FlagKind, RosterFlags};
+use super::init::NewClassFlags;
 use super::serving::{USUAL_PORT, machine_name};
 use super::{Console, Result, Terminal, console};
 use crate::actions::Error;
@@ -29,7 +29,6 @@ The game, the deadline and the class's other choices go into DIR/arena.toml at t
 /// Let a class hand in with only a browser
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("game", |flag| flag.help("Which game, or a file of rules [default: truel]")))]
 #[command(mut_arg("deadline", |flag| flag.help("Refuse later work, as in '2027-03-01 17:00'")))]
 #[command(mut_arg("roster", |flag| flag.required(true).help_heading(None)))]
 #[command(mut_arg("login_column", |flag| flag.help_heading(None)))]
@@ -60,11 +59,7 @@ pub(super) struct Serve {
     #[arg(long, switch())]
     late_work: Option<Setting<bool>>,
     #[command(flatten)]
-    game: GameFlag,
-    #[command(flatten)]
-    deadline: DeadlineFlag,
-    #[command(flatten)]
-    options: GameOptionFlags<OnlySet>,
+    class: NewClassFlags,
     #[command(flatten)]
     roster: RosterFlags,
 }
@@ -72,12 +67,7 @@ pub(super) struct Serve {
 impl Serve {
     pub fn run(self, console: &mut Console) -> Result {
         let Self { folder, links, leaderboard, languages, late_work, bind, .. } = self;
-        let settings = Settings {
-            leaderboard,
-            languages,
-            late_work,
-            ..settings(&[&self.game, &self.deadline, &self.options])
-        };
+        let settings = Settings { leaderboard, languages, late_work, ..self.class.settings() };
         let url = self.url.as_deref().map(public_url).transpose()?;
         // No other port is tried, since the links that students have name this one.
         let listener = listen(Some(bind), self.port)?;

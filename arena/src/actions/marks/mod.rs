@@ -162,3 +162,8 @@ fn warn_of_late_work(marks: &[Mark], roster: &Roster, frontend: &dyn Frontend) {
         ));
     }
 }
+
+/// The `--precision` of a run that marks are to rest on. A teacher's own game has its own unit of precision.
+pub(super) fn precision_for_marks(is_own_game: bool) -> &'static str {
+    if is_own_game { "0.5%" } else { "0.1" }
+}

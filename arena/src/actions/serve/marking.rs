@@ -102,7 +102,7 @@ impl MarkOrder {
         let mut settings = Settings::default();
         // Marks mustn't rest on a quick look.
         if class.games.is_none() && class.precision.is_none() {
-            let precision = if game.custom().is_some() { "0.5%" } else { "0.1" };
+            let precision = marks::precision_for_marks(game.custom().is_some());
             settings.precision = Some(Setting::from_flag("precision", vec![precision.into()]));
         }
         let request = tournament::Request {

@@ -29,7 +29,7 @@ mod views;
 pub(crate) use final_run::FinalRequest;
 pub(crate) use helper::HELPER_ARGUMENT;
 pub(crate) use limits::{MAX_DRAFT_BYTES, MAX_UPLOAD_BYTES, TRANSFER_TIME};
-pub(crate) use receive::Transfer;
+pub(crate) use receive::{Receipt, Transfer};
 pub(crate) use refusal::{Answer, Refusal, RefusalKind};
 pub(crate) use start::{Request, run_helper, start};
 pub(crate) use state::ClassServer;

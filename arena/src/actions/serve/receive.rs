@@ -5,7 +5,7 @@ use std::time::Instant;
 use std::{fs, io};
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::limits::{
     BYTES_PER_REQUEST, KEPT_VERSIONS, MAX_STORED_BYTES, MAX_SUBMISSIONS, MAX_TRANSFERS, MAX_WAITING,
@@ -19,11 +19,11 @@ use crate::entries::digest;
 
 const DRAFT_FILE: &str = "draft.json";
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Receipt {
-    id: String,
-    arrived: Timestamp,
-    sha256: String,
+    pub id: String,
+    pub arrived: Timestamp,
+    pub sha256: String,
 }
 
 /// An upload's time of arrival, and its place among its student's.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::saving::save;
+use super::saving::{save, sync_folder};
 use super::version::{Kind, Status, Version, VersionFiles};
 use crate::classroom::class_record::Upload;
 use crate::classroom::deadline::Deadline;
@@ -138,7 +138,7 @@ impl ClassFiles {
                 old.iter().map(|line| &*line.file).filter(|file| !kept.contains_key(file)).collect();
             let mut gone = gone.into_iter().map(|file| self.folder.join(file)).filter(|path| path.exists());
             gone.try_for_each(fs::remove_file).map_err(failed)?;
-            fs::File::open(&self.folder).and_then(|folder| folder.sync_all()).map_err(failed)?;
+            sync_folder(&self.folder).map_err(failed)?;
         }
         self.is_sound = true;
         Ok(current)

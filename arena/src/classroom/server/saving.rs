@@ -15,16 +15,21 @@ use crate::text::decoded;
 /// The version of the format of each JSON file in `server/`.
 const FORMAT: u32 = 1;
 
+/// Returns once the names in a folder are on the disk.
+pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
+    File::open(folder)?.sync_all()
+}
+
 /// Makes a folder unless it is there, and returns once it is on the disk.
 pub(crate) fn make_folder(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    File::open(folder_of(folder))?.sync_all()
+    sync_folder(folder_of(folder))
 }
 
 /// Replaces a file at one stroke, and returns once that is on the disk. Only the user can read it.
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Staged::with_mode_from_the_start(path, bytes, 0o600)?.commit()?;
-    File::open(folder_of(path))?.sync_all()
+    sync_folder(folder_of(path))
 }
 
 pub(crate) fn save_json(path: &Path, contents: &impl Serialize) -> io::Result<()> {
