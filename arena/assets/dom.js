@@ -52,3 +52,11 @@ function isolated(name, most = 40) {
   const letters = [...name];
   return `\u2068${letters.length > most ? letters.slice(0, most - 1).join("") + "…" : name}\u2069`;
 }
+
+/**
+ * Without letter case and accents, so that a search needs no special keyboard.
+ * @param {string} text
+ */
+function folded(text) {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+}

@@ -27,14 +27,6 @@ function errorKind(problem) {
 }
 
 /**
- * Without letter case and accents, so that a search needs no special keyboard.
- * @param {string} text
- */
-function folded(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-}
-
-/**
  * @param {RosterRow} student
  * @param {(login: string) => unknown} open
  */

@@ -134,7 +134,7 @@ impl Site for Board {
 }
 
 async fn page() -> Html<String> {
-    Html(render("live.html", context! { heading => "Leaderboard", kind => "board" }))
+    Html(render("watch.html", ()))
 }
 
 async fn standings(State(board): State<Arc<Board>>) -> Html<Bytes> {

@@ -10,14 +10,11 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::Html;
 use axum::routing::{get, post};
-use minijinja::context;
 
 use super::card_table::{CardTable, Occupant, Seat};
 use super::middleware::{NOT_FOUND, Refusal, live};
 use super::room::{Room, new_secret};
 use super::server::Site;
-use crate::games::Game;
-use crate::games::peter::Peter;
 use crate::report::page::render;
 use crate::text::printable;
 
@@ -60,7 +57,7 @@ async fn page(room: State<Arc<Room>>, secret: Path<String>) -> Answer {
     if let Some(seat) = room.viewer(&table, &secret)? {
         table.set_present(seat, true);
     }
-    Ok(Html(render("live.html", context! { heading => Peter::INFO.title, kind => "room" })))
+    Ok(Html(render("room.html", ())))
 }
 
 async fn table(room: State<Arc<Room>>, secret: Path<String>) -> Answer {

@@ -16,15 +16,28 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.set_trim_blocks(true);
     templates.set_lstrip_blocks(true);
     for (name, text) in assets!(
-        "base.html" "chart.html" "report.html" "live.html" "board.html" "table.html" "map.svg" "feedback.html" "progress.html"
+        "base.html" "chart.html" "map.svg"
+        // The pages that are written to files.
+        "report.html" "feedback.html" "progress.html"
+        // The live leaderboard.
+        "watch.html" "board.html"
+        // The card table.
+        "room.html" "table.html"
+        // The class server.
         "class/page.html" "class/viewer.html" "class/rules.html" "class/board.html"
     ) {
         templates.add_template(name, text).expect("a test renders each template");
     }
     let code = assets!(
-        "page.css" "report.css" "room.css" "marks.css" "class/class.css"
-        "dom.js" "scenes.js" "custom.js" "replay.js" "heat.js" "reveal.js" "report.js" "live.js" "feedback.js"
-        "class/token.js" "class/viewer.js"
+        "page.css" "dom.js" "live.js"
+        // The pages that are written to files.
+        "report.css" "marks.css" "scenes.js" "custom.js" "replay.js" "heat.js" "reveal.js" "report.js" "feedback.js"
+        // The live leaderboard.
+        "watch.js"
+        // The card table.
+        "room.css" "room.js"
+        // The class server.
+        "class/class.css" "class/token.js" "class/viewer.js"
     );
     templates.add_global(
         "code",
