@@ -1,2 +1,2 @@
 // The page of `arena watch`.
-follow((page) => (all("#live")[0].innerHTML = page));
+follow(leaderboardScreen(all("#live")[0], "own row"));

@@ -1,12 +1,11 @@
 // Keeps a leaderboard current. The server draws it, with all text escaped.
 
 /**
- * Returns a function that fetches the board and shows it.
- * @param {HTMLElement} place
+ * Returns a function that fetches the board, and hands it to `show` if it has changed.
  * @param {string} path
- * @param {() => string | null} ownName The name of the row to mark.
+ * @param {(drawing: string) => void} show
  */
-function leaderboard(place, path, ownName = () => null) {
+function leaderboard(path, show) {
   let shown = "";
   return async () => {
     const board = await getText(path).catch((error) => {
@@ -14,11 +13,34 @@ function leaderboard(place, path, ownName = () => null) {
       return '<p class="lead">The leaderboard is hidden from students.</p>';
     });
     const selection = getSelection();
-    const isBeingRead = selection && !selection.isCollapsed && place.contains(selection.anchorNode);
-    if (board !== shown && !isBeingRead) place.innerHTML = shown = board;
+    const isBeingRead = selection && !selection.isCollapsed && selection.anchorNode?.parentElement?.closest(".chart");
+    if (board !== shown && !isBeingRead) show((shown = board));
+  };
+}
+
+/**
+ * The same for the board that is a part of the page.
+ * @param {() => string | null} ownName The name of the row to mark.
+ */
+function boardOnPage(ownName = () => null) {
+  const place = part("board");
+  const fetchBoard = leaderboard("board", (drawing) => withGliding(place, () => (place.innerHTML = drawing)));
+  return async () => {
+    await fetchBoard();
     const own = all("[data-key]", place).find((row) => row.dataset.key === ownName());
     if (!own || own.classList.contains("own")) return;
     own.classList.add("own");
     all(".who", own)[0].prepend(tag("you"), " ");
   };
+}
+
+/**
+ * Opens the students' board on the whole screen. Returns its dialog, and a function that brings it up to date.
+ * @param {string} title
+ */
+function boardOnProjector(title) {
+  const screen = html("div", { tabindex: -1, autofocus: "" });
+  const fetchBoard = leaderboard("board?public", leaderboardScreen(screen));
+  all(".screen-tools", screen)[0].append(closeButton("Close"));
+  return { dialog: openDialog(title, "projector", screen), fetchBoard };
 }

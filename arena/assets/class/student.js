@@ -103,7 +103,7 @@ async function studentPage(course) {
     await fetchBoard();
     part("find-me").hidden = !all("#board .own").length;
   });
-  const fetchBoard = leaderboard(part("board"), "board", () => me.board_name);
+  const fetchBoard = boardOnPage(() => me.board_name);
 
   const refresh = poll(async () => {
     const earlierPlace = JSON.stringify(me.place);

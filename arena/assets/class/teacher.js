@@ -29,13 +29,13 @@ function teacherPage(course) {
     showStudents(overview.students);
   });
 
-  let fetchBoard = leaderboard(part("board"), "board");
+  let fetchBoard = boardOnPage();
   const refreshBoard = poll(() => fetchBoard());
   onPress(part("project"), () => {
     const own = fetchBoard;
-    const screen = html("div", { class: "board", tabindex: 0 });
-    fetchBoard = leaderboard(screen, "board?public");
-    openDialog(course.game.title, "projector", closeButton("Close"), screen).addEventListener("close", () => (fetchBoard = own));
+    const projector = boardOnProjector(course.game.title);
+    fetchBoard = projector.fetchBoard;
+    projector.dialog.addEventListener("close", () => (fetchBoard = own));
     return refreshBoard();
   });
   part("project").hidden = course.leaderboard === "hidden";

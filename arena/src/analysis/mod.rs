@@ -10,6 +10,7 @@ pub mod compare;
 mod comparison;
 pub mod details;
 pub mod evolve;
+pub(crate) mod known_scores;
 pub(crate) mod latecomer;
 mod long_life;
 mod observer;

@@ -14,11 +14,14 @@ const LARGE_WEIGHT: f64 = 0.1;
 pub(crate) struct Flags {
     pub changing: Vec<String>,
     pub slow: Vec<String>,
+    /// On a leaderboard, those that are new beside others whose scores are known.
+    pub settling: Vec<String>,
 }
 
 impl Flags {
     pub fn new(impure: &[String], sharing: Option<&Sharing>) -> Self {
-        Self { changing: impure.to_vec(), slow: sharing.map_or(Vec::new(), |sharing| sharing.slow.clone()) }
+        let slow = sharing.map_or(Vec::new(), |sharing| sharing.slow.clone());
+        Self { changing: impure.to_vec(), slow, settling: Vec::new() }
     }
 
     /// Each of an entry's flags: its word, and its meaning.
@@ -30,6 +33,11 @@ impl Flags {
                 "it changes with time or from run to run, so its interval is too narrow",
             ),
             (&self.slow, "slow", "it had time for fewer games, so its interval is wider"),
+            (
+                &self.settling,
+                "settling",
+                "it is new or has changed; the others keep their scores until the new games are as sure",
+            ),
         ];
         let own = all.into_iter().filter(move |(names, ..)| names.iter().any(|other| other == name));
         own.map(|(_, word, meaning)| (word, meaning))

@@ -360,7 +360,10 @@ fn a_teacher_goes_from_a_roster_to_the_sheet() {
     click(&mut tab, "#project");
     tab.shows(".projector", MARKUP);
     assert_no_markup_ran(&mut tab);
-    click(&mut tab, ".projector > .close");
+    tab.until(&format!("{}.length == all('.projector .tier .row').length", crate::watch::ROWS_IN_SIGHT));
+    fill(&mut tab, ".projector .find", "nobody");
+    tab.shows(".projector .found", "No match");
+    click(&mut tab, ".projector .close");
 
     fill(&mut tab, "#rubric", "plais = 4");
     click(&mut tab, "#run");

@@ -1,6 +1,9 @@
 //! The live leaderboard, and the server's guards.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
+
+use serde_json::json;
 
 use crate::support::browser::Browser;
 use crate::support::compile::{misfit, shooter};
@@ -44,6 +47,91 @@ fn the_page_follows_the_folder() {
     eventually(|| children(server.child.id()).is_empty().then_some(()));
     let version = server.get("/now").version;
     assert_eq!(server.get(&format!("/now?after={version}")).version, version);
+}
+
+/// Copies of one strategy, which differ in their last byte.
+fn add_copies(lab: &Lab, count: u8) {
+    let bytes = std::fs::read(shooter("A", "best")).unwrap();
+    (0..count).for_each(|index| lab.write(format!("class/s{index}.so"), [&bytes[..], &[index]].concat()));
+}
+
+/// Notes the widest margin that any of the copies is ever drawn with, and who is ever flagged as settling.
+const OBSERVER: &str = "
+    margin = () => Math.max(...all('[data-key^=s] .score small').map(part => Number(part.textContent.slice(1))));
+    [widest, settling] = [0, new Set()];
+    new MutationObserver(() => {
+        widest = Math.max(widest, margin());
+        all('.row:has(.flags)').filter(row => /settling/.test(row.textContent)).forEach(row => settling.add(row.dataset.key));
+    }).observe(document.body, {childList: true, subtree: true});
+    margin()";
+
+/// The rows that can be read without scrolling: wholly in the window, and neither covered nor cut off.
+pub const ROWS_IN_SIGHT: &str = "all('.screen .tier .row').filter(row => {
+    const {left, right, top, bottom} = row.getBoundingClientRect();
+    return [[left + 8, top + 2], [right - 8, bottom - 2]].every(([x, y]) => row.contains(document.elementFromPoint(x, y)));
+}).map(row => row.dataset.key)";
+
+#[test]
+fn a_class_of_sixty_fits_a_projector_and_keeps_its_scores_over_a_change() {
+    let lab = Lab::new();
+    add_copies(&lab, 59);
+    lab.add(&shooter("Zoë", "me"), "last.so");
+    lab.write("class/notes.txt", "hello");
+    let server = Server::start(&lab, "watch class --games 200000");
+    let mut browser = Browser::start(&lab);
+    let page = browser.open(&server.url());
+    let mut tab = browser.tab(&page);
+    tab.shows("#state", "settled");
+    for (width, height, least_letters) in [(1920, 1080, 24), (1280, 720, 15), (1024, 768, 13)] {
+        tab.resize(width, height);
+        tab.until(&format!("innerWidth == {width} && {ROWS_IN_SIGHT}.length == 60"));
+        tab.until(&format!("parseFloat(getComputedStyle(all('.who')[1]).fontSize) >= {least_letters}"));
+    }
+
+    // Where they can't all be read at once, the pages have each of them once.
+    tab.resize(900, 500);
+    tab.shows(".pager", "Page ");
+    tab.press("ArrowRight");
+    let pages: u32 = tab.text(".page-number").rsplit(' ').next().unwrap().parse().unwrap();
+    let mut seen = Vec::new();
+    for _ in 0..pages {
+        seen.extend(tab.eval(ROWS_IN_SIGHT).as_array().unwrap().iter().map(ToString::to_string));
+        tab.press("ArrowRight");
+    }
+    assert_eq!((seen.len(), seen.iter().collect::<BTreeSet<_>>().len()), (60, 60));
+
+    for (words, answer) in
+        [("notes", "notes.txt"), ("nobody", "No match"), ("s1", "s1\u{2069}: "), ("ZOE", "60 of 60")]
+    {
+        tab.eval("all('.find')[0].select(), all('.find')[0].focus()");
+        tab.write(words);
+        assert_has(&tab.text(".found"), answer);
+        assert_eq!(tab.eval("all('.own').length"), u8::from(words != "nobody"));
+    }
+    let own_row_is_in_sight = format!("{ROWS_IN_SIGHT}.includes('last')");
+    tab.until(&own_row_is_in_sight);
+    // A phone remembers whose it is.
+    tab.resize(390, 720);
+    tab.reload();
+    tab.until(&format!("{own_row_is_in_sight} && document.documentElement.scrollWidth <= 390"));
+
+    // The first games of a run give margins that are several times as wide as its last. A quick machine may have
+    // finished before the page has drawn them.
+    let known = tab.eval(OBSERVER).as_f64().unwrap();
+    let mut version = 0;
+    eventually(|| {
+        version += 1;
+        let author = format!("Version {version}");
+        lab.add(&shooter(&author, "me"), "last.so");
+        tab.until(&format!(
+            "all('.chart')[0].textContent.includes('{author}') && state.textContent == 'settled'"
+        ));
+        (tab.eval("settling.size") != 0).then_some(())
+    });
+    assert_eq!(tab.eval("[...settling]"), json!(["last"]));
+    let widest = tab.eval("widest").as_f64().unwrap();
+    assert!(known > 0.0 && widest < 1.5 * known, "from ±{known} to ±{widest}");
+    assert_eq!(browser.errors, [""; 0]);
 }
 
 /// How long the server lets a viewer wait for a change, and a stalled connection wait for its request.
@@ -113,8 +201,7 @@ fn the_server_refuses_what_is_not_its_own_page() {
 #[ignore = "needs small pages, and not transparent huge pages set to always"]
 fn a_settled_leaderboard_gives_back_the_memory_of_its_games() {
     let lab = Lab::new();
-    let bytes = std::fs::read(shooter("A", "best")).unwrap();
-    (0..20).for_each(|index| lab.write(format!("class/s{index}.so"), [&bytes[..], &[index]].concat()));
+    add_copies(&lab, 20);
     let server = Server::start(&lab, "watch class --games 1000000 --jobs 2");
     for index in 0..3 {
         lab.shell(&format!("rm class/s{index}.so")).succeeds();

@@ -14,6 +14,7 @@ use crate::classroom::settings::values::Leaderboard;
 use crate::classroom::submission::ledger::Line;
 use crate::entries::{LeftOut, LeftOutKind};
 use crate::report::page;
+use crate::report::slow::Flags;
 use crate::report::standings::rank;
 use crate::report::table::score_and_margin;
 use crate::tournament::{Estimate, Results, Standing};
@@ -75,7 +76,7 @@ pub(super) fn with_hashes(left_out: Vec<LeftOut>, lines: &[Line]) -> LeftOutFile
 
 impl Sources {
     pub fn draw(&self, terms: &Terms, links: &Links, lines: &[Line]) -> Board {
-        let Standings { results, slow, is_settled } = &self.standings;
+        let Standings { results, slow, settling, is_settled } = &self.standings;
         let left_out: LeftOutFiles = self.refused.clone().into_iter().chain(self.struck.clone()).collect();
         let records: HashMap<&str, _> =
             results.entries.iter().map(|record| (&*record.name, record)).collect();
@@ -104,12 +105,15 @@ impl Sources {
         let student = |file: &str| by_file.get(file).or(by_name.get(file.split(['.', '+']).next()?)).copied();
         let draw = |name_of: &dyn Fn(&Login) -> [String; 2]| {
             let mut named = shown.clone();
+            let mut flags = Flags::default();
             for standing in &mut named.standings {
+                let is_settling = settling.contains(&standing.name);
                 // The author that an entry declares may give its student away, or be anything at all.
                 [standing.name, standing.author] =
                     file(standing).and_then(student).map_or([standing.name.clone(), String::new()], name_of);
+                flags.settling.extend(is_settling.then(|| standing.name.clone()));
             }
-            Arc::from(page::class::board(terms.game, &named, *is_settled))
+            Arc::from(page::class::board(terms.game, &named, &flags, *is_settled))
         };
         Board {
             for_students: draw(&|login| [board_name(terms, links, login), String::new()]),

@@ -27,6 +27,8 @@ pub(super) struct Standings {
     pub results: Results,
     /// The names of the entries that get fewer games.
     pub slow: Vec<String>,
+    /// Those of the entries that are new beside others whose scores are known.
+    pub settling: Vec<String>,
     pub is_settled: bool,
 }
 
@@ -72,7 +74,8 @@ impl Order for BoardOrder {
                     .collect();
                 let results = Results { standings, entries, settings, games, ..Results::default() };
                 tell(BoardEvent::Standings(
-                    Standings { results, slow: flags.slow, is_settled: is_final }.into(),
+                    Standings { results, slow: flags.slow, settling: flags.settling, is_settled: is_final }
+                        .into(),
                 ));
             }
             Update::Standings { .. } => {}

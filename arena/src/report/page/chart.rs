@@ -43,10 +43,14 @@ impl Chart {
             results.standings.iter().filter(|standing| is_shown(standing)).enumerate().collect();
         let scale = results.scale();
         let [bottom, top] = scale.range().map(|end| scale.in_points(end));
+        // A newcomer's first interval would squeeze all the others, so it is cut off at the ends of the axis.
+        let needed = |Standing { name, estimate, .. }: &Standing| {
+            if flags.settling.contains(name) { [estimate.score; 2] } else { estimate.interval }
+        };
         let ends = || {
             shown
                 .iter()
-                .flat_map(|(_, standing)| standing.estimate.interval)
+                .flat_map(|(_, standing)| needed(standing))
                 .map(|end| scale.in_points(end).clamp(bottom, top))
         };
         let (least, most) = (ends().fold(top, f64::min), ends().fold(bottom, f64::max));
@@ -71,7 +75,8 @@ impl Chart {
                 score,
                 margin,
                 flags: flags.of(&standing.name).collect(),
-                at: [low, standing.estimate.score, high].map(|score| position(scale.in_points(score))),
+                at: [low, standing.estimate.score, high]
+                    .map(|score| position(scale.in_points(score)).clamp(0.0, 100.0)),
             }
         };
         let ticks = (first as i64..=last as i64).map(|tick| tick as f64 * step);

@@ -8,6 +8,7 @@ use super::chart::Chart;
 use super::templates::{CLASS_SCRIPTS, render, scale};
 use crate::games::custom::{Facts, RULES_HASH};
 use crate::games::{Info, Options, SCORE_RANGE, Scale};
+use crate::report::slow::Flags;
 use crate::tournament::Results;
 
 /// CodeMirror, as `make editor` bundles it.
@@ -58,14 +59,15 @@ fn own_game(facts: &Facts) -> Value {
 }
 
 /// The leaderboard, as HTML.
-pub(crate) fn board(game: &Info, results: &Results, is_settled: bool) -> String {
+pub(crate) fn board(game: &Info, results: &Results, flags: &Flags, is_settled: bool) -> String {
     render(
         "class/board.html",
         context! {
+            title => game.title,
             wins => game.wins,
             count => results.standings.len(),
             games => results.games,
-            chart => (!results.standings.is_empty()).then(|| Chart::new(results, |_| true)),
+            chart => (!results.standings.is_empty()).then(|| Chart::flagged(results, flags, |_| true)),
             is_settled,
         },
     )

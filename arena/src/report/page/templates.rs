@@ -33,7 +33,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         // The pages that are written to files.
         "report.css" "marks.css" "scenes.js" "custom.js" "replay.js" "heat.js" "reveal.js" "report.js" "feedback.js"
         // The live leaderboard.
-        "watch.js"
+        "screen.css" "screen.js" "find-row.js" "watch.js"
         // The card table.
         "room.css" "room.js"
         // The class server.
@@ -54,7 +54,8 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
 /// The class page's scripts, in the order in which they run.
 pub(super) const CLASS_SCRIPTS: &[(&str, &str)] = &assets!(
     "dom.js" "scenes.js" "custom.js" "replay.js"
-    "class/token.js" "class/api.js" "class/time.js" "class/update.js" "class/widgets.js" "class/board.js" "class/outcome.js"
+    "class/token.js" "class/api.js" "class/time.js" "class/update.js" "class/widgets.js" "class/outcome.js"
+    "find-row.js" "screen.js" "class/board.js"
     "class/versions.js" "class/draft.js" "class/workbench.js" "class/student.js"
     "class/roster.js" "class/one-student.js" "class/final.js" "class/teacher.js" "class/start.js"
 );
