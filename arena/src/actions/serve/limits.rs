@@ -1,4 +1,4 @@
-//! What one student may ask of the class server. `docs/server.md` states each of these. It is pure.
+//! What one student may ask of the class server. `docs/server-reference.md` states each of these. It is pure.
 
 use std::time::{Duration, Instant};
 
