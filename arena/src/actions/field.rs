@@ -156,7 +156,7 @@ impl Field {
                 "there are no entries in {places}; put {} files there, or add --sparring for the built-ins",
                 runtimes::extensions()
             ),
-            _ => format!("there are no entries in {places} that can play; fix the files above"),
+            _ => format!("there are no entries in {places} that can play; the reasons are above"),
         })
     }
 

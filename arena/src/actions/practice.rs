@@ -222,13 +222,13 @@ fn choose_field(pool: &mut Pool, mine: &Entry, sparring: Option<bool>, setup: &m
             .into();
     }
     if sparring.is_none() && are_too_few {
-        return "Too few classmates have handed in, so that is with the sparring partners and the built-ins."
+        return "There are too few entries from classmates, so that is with the sparring partners and the built-ins."
             .into();
     }
     pool.remove(is_partner);
     setup.admission.builtins = false;
     match are_too_few {
-        true => "Too few classmates have handed in, so built-ins take any empty seats.".into(),
+        true => "There are too few entries from classmates, so built-ins take any empty seats.".into(),
         false => {
             "That is among the entries that will really play; --sparring adds the partners and the built-ins."
                 .into()

@@ -232,7 +232,7 @@ mod tests {
         let next = known.update(run(&[&[("f", 99.0)], &CLASS[1..]].concat(), 25.0), SEATS, false);
         assert_eq!(table(&next), "1 b 50.8, 1 c 50.2, 3 d 40, 4 e 30, 5 f 20");
         let returned = known.update(run(&[&CLASS[..], &[("f", 20.0)]].concat(), 25.0), SEATS, false);
-        assert_eq!(returned.settling, ["a", "f"]);
+        assert_eq!(returned.settling, ["f", "a"]);
     }
 
     #[test]

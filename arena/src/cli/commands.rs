@@ -27,7 +27,7 @@ Examples:
   echo 'source <(arena completions bash)' >> ~/.bashrc
   arena completions fish > ~/.config/fish/completions/arena.fish";
 
-/// Runs class tournaments between compiled strategies
+/// Runs class tournaments between strategies in Java, Python, Rust and C
 #[derive(Parser)]
 #[command(name = "arena", version, after_help = EXAMPLES, args_override_self = true, max_term_width = 110)]
 #[command(override_usage = "arena <COMMAND> [OPTIONS]\n       arena --tournament <DIR> [OPTIONS]")]

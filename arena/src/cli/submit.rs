@@ -24,7 +24,7 @@ Examples:
   arena submit mine.so /srv/class     or a .py, .class, .jar, .java, .c, .cpp or .rs
   arena submit mine.py 'LINK'         to a class server, by your personal link";
 
-/// Check an entry, and put it in the class folder
+/// Check an entry, and hand it in to the class folder or the class server
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Submit {

@@ -19,7 +19,7 @@ use crate::store::folder::OutFolder;
 use crate::text::{counted, shown};
 use crate::tournament::{Run, Shard, Sharing};
 
-const OUT_HELP: &str = "Keep the results, the marks, the report and the entries' files in this folder";
+const OUT_HELP: &str = "Keep the results, the report and the entries' files in this folder";
 
 const EXAMPLES: &str = "\
 Examples:

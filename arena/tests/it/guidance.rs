@@ -21,7 +21,7 @@ fn a_test_gives_the_place_among_those_who_will_really_play() {
     // Everyone else's file is late, and the one on trial isn't.
     lab.write("class/arena.toml", "deadline = 2020-01-01");
     assert_has(&test(""), " of 8.");
-    assert_has(&test(""), "Too few classmates have handed in");
+    assert_has(&test(""), "There are too few entries from classmates");
 }
 
 #[test]
