@@ -11,14 +11,19 @@ function pause(milliseconds) {
 /**
  * Hands each new drawing to `show`, for as long as the page is open.
  * @param {(page: string) => void} show
+ * @param {{headers?: Record<string, string>, onGone?: () => void}} options With `onGone`, it ends there once the server no longer knows this address.
  */
-async function follow(show) {
+async function follow(show, { headers, onGone } = {}) {
   const [notice] = all("#alert");
   let [version, shown] = ["", ""];
   for (;;) {
     try {
-      const response = await fetch(`${HERE}now?after=${version}`, { signal: AbortSignal.timeout(20000) });
+      const response = await fetch(`${HERE}now?after=${version}`, { headers, signal: AbortSignal.timeout(20000) });
       const page = await response.text();
+      if (response.status === 404 && onGone) {
+        notice.textContent = "";
+        return onGone();
+      }
       if (!response.ok) throw new Error(page);
       if (!version) notice.textContent = "";
       version = response.headers.get("arena-version") ?? "";

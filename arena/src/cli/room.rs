@@ -44,6 +44,9 @@ pub(super) struct Room {
     /// A bot takes over for a page that is silent for this long; at least 6
     #[arg(long, value_name = "SECONDS", default_value = "15")]
     patience: Setting<Seconds>,
+    /// The time that a person has for a draw; then a card is picked for them
+    #[arg(long, value_name = "SECONDS", default_value = "30")]
+    turn_time: Setting<Seconds>,
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
@@ -58,6 +61,7 @@ impl Room {
         settings.set_game(Peter::INFO);
         let pace = self.pace.get()?.duration();
         let patience = self.patience.get()?.duration().max(LEAST_PATIENCE);
+        let turn_time = self.turn_time.get()?.duration();
         let bots = find_entries(&self.entries, &settings)?;
         let least = (bots.len() as u64 + 1).max(2);
         match self.players {
@@ -74,10 +78,17 @@ impl Room {
         try_out(&bots, &game, &conditions)?;
 
         let room = Arc::new(web::Room::new(game, &bots, patience));
+        room.set_turn_time(turn_time);
         let (address, lines) =
             self.server.listen("Everyone joins with this link", &format!("{}/", room.invitation))?;
+        let is_local = address.socket.ip().is_loopback();
         web::serve(address, room.clone())?;
         console.lines(lines)?;
+        console::note([if is_local {
+            "Without a tunnel, only this machine can open the link. To let friends in, add --bind 0.0.0.0."
+        } else {
+            "The page has a QR code for phones."
+        }]);
         for number in 0.. {
             match room.play_game(&bots, &conditions, number, pace) {
                 Ok(forfeits) => console::note(forfeits),

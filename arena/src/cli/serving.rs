@@ -35,7 +35,8 @@ impl ServerFlags {
         };
         let names: Vec<String> = self.host.iter().map(shown).chain([machine_name()]).collect();
         let name = names[0].clone();
-        let address = Address::new(listener, names)?;
+        let mut address = Address::new(listener, names)?;
+        address.given_names = self.host.iter().map(shown).collect();
         let port = address.socket.port();
         let (from_outside, from_here) = if self.bind.is_unspecified() {
             (format!("{name}:{port}"), SocketAddr::from((Ipv4Addr::LOCALHOST, port)))

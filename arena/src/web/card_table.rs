@@ -1,17 +1,26 @@
-//! A Schwarzer Peter table: who sits where, and what each may see. It reads the clock to tell who is away.
+//! A Schwarzer Peter table: who sits where, and how far the game is. It reads the clock to tell who is away.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use minijinja::context;
-use plugin_api::peter::Card;
-use serde_json::json;
+use unicode_normalization::UnicodeNormalization;
 
-use crate::games::peter::{Circle, Event, Peter};
-use crate::games::{Audience, Game, SeatSet};
-use crate::report::page::render;
+use crate::games::SeatSet;
+use crate::games::peter::{Circle, Event};
 
-/// The lines of the story that are shown.
-const LOG_LINES: usize = 7;
+/// Someone who lets this many turns in a row run out counts as having left, so that the others wait no more.
+const MOST_MISSED_TURNS: u8 = 2;
+/// How many of those who have lost their seats can be told so.
+const MOST_FORMER_SECRETS: usize = 1024;
+
+pub(super) struct Person {
+    /// Whoever knows it has this seat.
+    secret: String,
+    /// When their page last asked, or `None` once they have left.
+    last_seen: Option<Instant>,
+    /// How many of their turns in a row have run out.
+    missed_turns: u8,
+}
 
 pub(super) enum Occupant {
     Nobody,
@@ -19,11 +28,7 @@ pub(super) enum Occupant {
     Entry,
     /// A bot in a seat that nobody took. A person can take the seat between games.
     Bot,
-    /// `secret` is in the seat's link. `last_seen` is when its page last asked, or `None` once the person has left.
-    Person {
-        secret: String,
-        last_seen: Option<Instant>,
-    },
+    Person(Person),
 }
 
 pub(super) struct Seat {
@@ -31,28 +36,63 @@ pub(super) struct Seat {
     pub occupant: Occupant,
 }
 
+/// Whom a page is drawn for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Visitor {
+    Seated(usize),
+    /// They were away, and someone else took their seat.
+    Unseated,
+    Onlooker,
+}
+
+impl Visitor {
+    pub fn seat(self) -> Option<usize> {
+        if let Self::Seated(seat) = self { Some(seat) } else { None }
+    }
+}
+
+/// Someone who was dealt a hand. Their seat may be another's by now.
+pub(super) struct Player {
+    pub name: String,
+    pub is_person: bool,
+}
+
+/// The game waits for a person's click.
+pub(super) struct Wait {
+    pub seat: usize,
+    pub since: Instant,
+    /// The position of the card that they clicked.
+    pub chosen: Option<usize>,
+}
+
 /// A game so far.
 pub(super) struct Deal {
+    pub players: Vec<Player>,
     pub circle: Circle,
     pub events: Vec<Event>,
     /// Where the latest step's events start.
     pub first_new_event: usize,
+    /// The turns whose time ran out.
+    pub missed_turns: Vec<usize>,
     /// Seats that were taken over after it ended.
     pub newcomers: SeatSet,
-    /// The seat whose click the game waits for.
-    pub awaited: Option<usize>,
-    /// The position of the card that it clicked.
-    pub chosen: Option<usize>,
+    pub wait: Option<Wait>,
 }
 
 impl Deal {
-    /// Tells one turn from the next, so that a second click isn't taken for another turn's.
+    /// Tells one turn from the next, so that a second click isn't taken for another turn's. It is also the index that
+    /// the turn's draw will have among the events.
     pub fn turn(&self) -> usize {
         self.events.len()
     }
 
     pub fn losers(&self) -> Option<SeatSet> {
         if let Some(Event::Over(_, losers)) = self.events.last() { Some(*losers) } else { None }
+    }
+
+    /// The wait for a click, if none has come yet.
+    pub fn open_wait(&self) -> Option<&Wait> {
+        self.wait.as_ref().filter(|wait| wait.chosen.is_none())
     }
 }
 
@@ -62,25 +102,103 @@ pub(super) struct CardTable {
     /// Whether a game was asked for and has not been dealt yet.
     pub is_starting: bool,
     /// How long a page may be silent before a bot takes over.
-    pub patience: Duration,
+    patience: Duration,
+    /// How long a person has for a draw.
+    pub turn_time: Duration,
+    /// The secrets of those whose seats were taken, with the newest last.
+    former_secrets: VecDeque<String>,
 }
 
 impl CardTable {
-    pub fn seat_of(&self, secret: &str) -> Option<usize> {
-        self.seats
-            .iter()
-            .position(|seat| matches!(&seat.occupant, Occupant::Person { secret: own, .. } if own == secret))
+    /// `entries` are the names of those who take the last seats.
+    pub fn new(seats: usize, entries: &[&str], patience: Duration, turn_time: Duration) -> Self {
+        let free = (entries.len()..seats).map(|_| Seat { name: String::new(), occupant: Occupant::Nobody });
+        let mut table = Self {
+            seats: free.collect(),
+            deal: None,
+            is_starting: false,
+            patience,
+            turn_time,
+            former_secrets: VecDeque::new(),
+        };
+        for name in entries {
+            table.seats.push(Seat { name: table.unused_name(name), occupant: Occupant::Entry });
+        }
+        table
+    }
+
+    /// `wanted`, with a number after it if someone at the table is called that.
+    fn unused_name(&self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        let mut number = 1;
+        while self.has_name(&name) {
+            number += 1;
+            name = format!("{wanted} {number}");
+        }
+        name
+    }
+
+    /// Whether someone at the table has this name, or one that reads the same.
+    pub fn has_name(&self, name: &str) -> bool {
+        let plain = |name: &str| {
+            let name = name.nfkc().collect::<String>().to_lowercase();
+            name.split_whitespace().collect::<Vec<_>>().join(" ")
+        };
+        self.seats.iter().any(|seat| plain(&seat.name) == plain(name))
+    }
+
+    fn person(&self, seat: usize) -> Option<&Person> {
+        if let Occupant::Person(person) = &self.seats[seat].occupant { Some(person) } else { None }
+    }
+
+    fn person_mut(&mut self, seat: usize) -> Option<&mut Person> {
+        if let Occupant::Person(person) = &mut self.seats[seat].occupant { Some(person) } else { None }
+    }
+
+    /// Who has this secret, if it is or was a seat's.
+    pub fn holder_of(&self, secret: &str) -> Option<Visitor> {
+        let seat =
+            (0..self.seats.len()).find(|&seat| self.person(seat).is_some_and(|own| own.secret == secret));
+        let was_seated = || self.former_secrets.iter().any(|former| former == secret);
+        seat.map(Visitor::Seated).or_else(|| was_seated().then_some(Visitor::Unseated))
     }
 
     /// Whether a person is at this seat.
     pub fn is_present(&self, seat: usize) -> bool {
-        matches!(self.seats[seat].occupant, Occupant::Person { last_seen: Some(seen), .. } if seen.elapsed() < self.patience)
+        self.person(seat)
+            .and_then(|person| person.last_seen)
+            .is_some_and(|seen| seen.elapsed() < self.patience)
+    }
+
+    /// Whether the person at this seat counts as having left because their turns ran out.
+    pub fn has_idled(&self, seat: usize) -> bool {
+        self.person(seat).is_some_and(|person| person.missed_turns >= MOST_MISSED_TURNS)
     }
 
     /// Records that the person at this seat is here, or has left.
     pub fn set_present(&mut self, seat: usize, is_present: bool) {
-        if let Occupant::Person { last_seen, .. } = &mut self.seats[seat].occupant {
-            *last_seen = is_present.then(Instant::now);
+        if let Some(person) = self.person_mut(seat) {
+            person.last_seen = is_present.then(Instant::now);
+            person.missed_turns = 0;
+        }
+    }
+
+    /// Records that this seat's page has asked for news. The page of someone who has left goes on asking, and that
+    /// doesn't bring them back.
+    pub fn hear_from(&mut self, seat: usize) {
+        if let Some(Person { last_seen: Some(seen), .. }) = self.person_mut(seat) {
+            *seen = Instant::now();
+        }
+    }
+
+    /// Records that the time for this seat's draw has run out.
+    pub fn miss_turn(&mut self, seat: usize) {
+        if let Some(deal) = &mut self.deal {
+            deal.missed_turns.push(deal.turn());
+        }
+        if let Some(person) = self.person_mut(seat) {
+            person.missed_turns += 1;
+            person.last_seen.take_if(|_| person.missed_turns >= MOST_MISSED_TURNS);
         }
     }
 
@@ -88,89 +206,61 @@ impl CardTable {
         !self.is_starting && self.deal.as_ref().is_none_or(|deal| deal.losers().is_some())
     }
 
-    /// The seat that a newcomer would get: one that nobody has taken, or else one that was left.
+    /// The seat that a newcomer would get between games: one that no person has, or else one that was left.
     pub fn free_seat(&self) -> Option<usize> {
-        let seats = (0..self.seats.len()).filter(|&seat| self.is_between_games() && !self.is_present(seat));
-        seats
-            .filter(|&seat| !matches!(self.seats[seat].occupant, Occupant::Entry))
-            .min_by_key(|&seat| matches!(self.seats[seat].occupant, Occupant::Person { .. }))
+        (0..self.seats.len())
+            .filter(|&seat| !self.is_present(seat) && !matches!(self.seats[seat].occupant, Occupant::Entry))
+            .min_by_key(|&seat| self.person(seat).is_some())
     }
 
-    /// The table as one seat sees it, or as an onlooker does. No other seat's card gets into it.
-    pub fn render(&self, game: &Peter, viewer: Option<usize>) -> String {
-        let names = self.seats.iter().map(|seat| format!("\u{2068}{}\u{2069}", seat.name)).collect();
-        let hand_shown =
-            viewer.filter(|&seat| self.deal.as_ref().is_none_or(|deal| !deal.newcomers.has(seat)));
-        let audience = Audience { names, confides: hand_shown.into_iter().collect(), needs_pictures: false };
-        let deal = self.deal.as_ref();
-        let losers = deal.and_then(Deal::losers);
-        let events = deal.map_or(&[][..], |deal| &deal.events);
-        let playing = deal.filter(|_| losers.is_none());
-        let is_fresh = |index: usize| deal.is_some_and(|deal| index >= deal.first_new_event);
-        let drawn = events.iter().enumerate().find_map(|(index, event)| match *event {
-            Event::Drew { card, .. } if is_fresh(index) => Some(card),
-            _ => None,
-        });
-        let may_draw = playing
-            .is_some_and(|deal| deal.awaited.is_some() && deal.awaited == viewer && deal.chosen.is_none());
-        // The viewer sits at the bottom.
-        let first = viewer.map_or(0, |viewer| viewer + 1);
-        let count = self.seats.len();
-        let seats = (first..first + count).map(|place| place % count).map(|seat| {
-            let hand = deal.map_or(&[][..], |deal| &deal.circle.hands()[seat]);
-            let open_hand = if hand_shown == Some(seat) { hand } else { &[] };
-            let pairs = events.iter().enumerate().filter_map(|(index, event)| match *event {
-                Event::Paired(own, rank) if own == seat => {
-                    Some([Card::spade(rank), Card::heart(rank)].map(|card| face(card, is_fresh(index))))
-                }
-                _ => None,
-            });
-            let occupant = match self.seats[seat].occupant {
-                Occupant::Nobody => "nobody",
-                Occupant::Entry | Occupant::Bot => "bot",
-                _ if self.is_present(seat) => "person",
-                _ => "away",
-            };
-            json!({
-                "name": self.seats[seat].name,
-                "is_mine": viewer == Some(seat),
-                "count": hand.len(),
-                "pairs": pairs.collect::<Vec<_>>(),
-                "occupant": occupant,
-                "hand": open_hand.iter().map(|&card| face(card, drawn == Some(card))).collect::<Vec<_>>(),
-                "is_out": deal.is_some() && hand.is_empty(),
-                "has_lost": losers.is_some_and(|losers| losers.has(seat)),
-                "draws": playing.is_some_and(|deal| deal.circle.drawer() == seat),
-                "gives": playing.is_some_and(|deal| deal.circle.giver() == seat),
-            })
-        });
-        let log: Vec<String> = events
-            .iter()
-            .rev()
-            .take(LOG_LINES)
-            .map(|event| game.tell(event, &audience).trim().to_owned())
-            .collect();
-        render(
-            "table.html",
-            context! {
-                seats => seats.collect::<Vec<_>>(),
-                is_seated => viewer.is_some(),
-                has_begun => deal.is_some() || self.is_starting,
-                is_over => losers.is_some(),
-                has_vacancy => self.free_seat().is_some(),
-                turn => deal.map(Deal::turn),
-                may_draw,
-                log,
-            },
-        )
+    /// Gives a person a free seat. The first game starts when the last one is taken.
+    pub fn sit_down(&mut self, seat: usize, name: &str, secret: String) {
+        let free = Seat { name: String::new(), occupant: Occupant::Nobody };
+        self.former_secrets.retain(|former| *former != secret);
+        if let Occupant::Person(former) = std::mem::replace(&mut self.seats[seat], free).occupant {
+            if self.former_secrets.len() == MOST_FORMER_SECRETS {
+                self.former_secrets.pop_front();
+            }
+            self.former_secrets.push_back(former.secret);
+        }
+        let name = if name.is_empty() { &format!("Player {}", seat + 1) } else { name };
+        let person = Person { secret, last_seen: Some(Instant::now()), missed_turns: 0 };
+        self.seats[seat] = Seat { name: self.unused_name(name), occupant: Occupant::Person(person) };
+        match &mut self.deal {
+            Some(deal) => deal.newcomers.0 |= 1 << seat,
+            None => {
+                self.is_starting = self.seats.iter().all(|seat| !matches!(seat.occupant, Occupant::Nobody))
+            }
+        }
     }
-}
 
-fn face(card: Card, is_fresh: bool) -> serde_json::Value {
-    json!({
-        "face": card.to_string(),
-        "is_red": card.is_heart(),
-        "is_peter": card.is_peter(),
-        "is_fresh": is_fresh,
-    })
+    /// Fills the free seats with bots, and asks for a game.
+    pub fn start(&mut self) {
+        for seat in 0..self.seats.len() {
+            if matches!(self.seats[seat].occupant, Occupant::Nobody) {
+                let name = self.unused_name(&format!("Bot {}", seat + 1));
+                self.seats[seat] = Seat { name, occupant: Occupant::Bot };
+            }
+        }
+        self.deal = None;
+        self.is_starting = true;
+    }
+
+    /// Takes in a step of the game. `events` are all since the deal.
+    pub fn show_step(&mut self, circle: &Circle, events: &[Event], first_new_event: usize) {
+        let players = self.seats.iter().map(|seat| Player {
+            name: seat.name.clone(),
+            is_person: matches!(seat.occupant, Occupant::Person(_)),
+        });
+        self.deal = Some(Deal {
+            players: players.collect(),
+            circle: circle.clone(),
+            events: events.to_vec(),
+            first_new_event,
+            missed_turns: self.deal.take().map(|deal| deal.missed_turns).unwrap_or_default(),
+            newcomers: SeatSet::default(),
+            wait: None,
+        });
+        self.is_starting = false;
+    }
 }

@@ -66,10 +66,16 @@ async fn checked(request: Request, names: &[String]) -> Result<Request, Refusal>
     Ok(Request::from_parts(head, body.into()))
 }
 
-fn is_ours(host: &str, names: &[String]) -> bool {
+/// The name or the address in a `Host` header, without its port and its brackets.
+pub(super) fn name_in_host(host: &str) -> &str {
     let name =
         host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
-    name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+    name.strip_prefix('[').and_then(|name| name.strip_suffix(']')).unwrap_or(name)
+}
+
+fn is_ours(host: &str, names: &[String]) -> bool {
+    let name = name_in_host(host);
+    name.parse::<IpAddr>().is_ok()
         || name.eq_ignore_ascii_case("localhost")
         || names.iter().any(|ours| ours.eq_ignore_ascii_case(name))
 }

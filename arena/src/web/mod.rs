@@ -3,10 +3,12 @@
 mod board;
 mod card_table;
 pub(crate) mod class;
+mod invitation;
 mod middleware;
 mod room;
 mod room_routes;
 mod server;
+mod table_view;
 
 pub use board::{Board, Notice};
 pub use room::Room;

@@ -2,20 +2,24 @@
 //! and a person's seat is a guest that waits for a click.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use plugin_api::Rng;
 use plugin_api::abi::peter::{PeterAnswer, PeterFields};
 use rand::Rng as _;
 use tokio::sync::watch;
 
-use super::card_table::{CardTable, Deal, Occupant, Seat};
+use super::card_table::{CardTable, Wait};
 use crate::engine::{Client, Conditions, Contest, Fault, GameRef, Job, Referee, Until, lineup_of};
 use crate::entries::Entry;
 use crate::games::peter::game::GameState;
 use crate::games::peter::{DRAW, Event, Peter};
 use crate::games::{Game, Outcome, Question};
 use crate::tournament::Stopped;
+
+const USUAL_TURN_TIME: Duration = Duration::from_secs(30);
+/// How often a wait for a click looks whether the person's page has gone silent.
+const PRESENCE_CHECK: Duration = Duration::from_millis(250);
 
 /// One table, for any number of games.
 pub struct Room {
@@ -31,15 +35,16 @@ pub(super) fn new_secret() -> String {
     format!("{:032x}", rand::random::<u128>())
 }
 
+/// Whether `text` has the form that [`new_secret`] gives.
+pub(super) fn is_secret(text: &str) -> bool {
+    text.len() == 32 && text.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+}
+
 impl Room {
     /// `bots` take the last seats. A bot takes over from a page that is silent for `patience`.
     pub fn new(game: Peter, bots: &[Entry], patience: Duration) -> Self {
-        let free = (bots.len()..game.format().seats)
-            .map(|_| Seat { name: String::new(), occupant: Occupant::Nobody });
-        let seats = free
-            .chain(bots.iter().map(|bot| Seat { name: bot.name.clone(), occupant: Occupant::Entry }))
-            .collect();
-        let table = Mutex::new(CardTable { seats, deal: None, is_starting: false, patience });
+        let names: Vec<&str> = bots.iter().map(|bot| bot.name.as_str()).collect();
+        let table = Mutex::new(CardTable::new(game.format().seats, &names, patience, USUAL_TURN_TIME));
         Self {
             invitation: new_secret(),
             game,
@@ -47,6 +52,11 @@ impl Room {
             changed: Condvar::new(),
             version: watch::Sender::new(0),
         }
+    }
+
+    /// Sets how long a person has for a draw.
+    pub(crate) fn set_turn_time(&self, time: Duration) {
+        self.table().turn_time = time;
     }
 
     pub(super) fn table(&self) -> MutexGuard<'_, CardTable> {
@@ -96,11 +106,13 @@ impl Room {
         let contest = Contest::new(&self.game, &players, conditions);
         let mut referee = Referee::in_contest(&self.game, &contest, players.len());
         referee.play_until(Until::Over, &mut updater).map_err(|halt| Stopped::new(halt, &contest))?;
-        let forfeit = |fault: &Fault| format!("{} forfeited: {}", players[fault.seat].name, fault.describe());
+        let table = self.table();
+        let forfeit =
+            |fault: &Fault| format!("{} forfeited: {}", table.seats[fault.seat].name, fault.describe());
         Ok(updater.faults.iter().map(forfeit).collect())
     }
 
-    /// A person's hand is shuffled for them. Their draw is their click, or a random one if they are away.
+    /// A person's hand is shuffled for them. Their draw is their click, or a random one if none comes.
     fn answer(&self, question: Question<'_>, rng: &mut Rng) -> PeterAnswer {
         let fields: PeterFields = bytemuck::pod_read_unaligned(&question.view[..size_of::<PeterFields>()]);
         let mut answer = PeterAnswer { hand: fields.hand, position: 0, drew: 0, reserved: 0 };
@@ -114,18 +126,18 @@ impl Room {
 
     fn wait_for_click(&self, seat: usize) -> Option<usize> {
         let mut table = self.table();
-        table.deal.as_mut()?.awaited = Some(seat);
+        let since = Instant::now();
+        table.deal.as_mut()?.wait = Some(Wait { seat, since, chosen: None });
         self.notify();
-        while table.is_present(seat) && table.deal.as_ref()?.chosen.is_none() {
-            table = self
-                .changed
-                .wait_timeout(table, Duration::from_millis(250))
-                .unwrap_or_else(PoisonError::into_inner)
-                .0;
+        while table.is_present(seat) && table.deal.as_ref()?.open_wait().is_some() {
+            let Some(left) = table.turn_time.checked_sub(since.elapsed()) else {
+                table.miss_turn(seat);
+                break;
+            };
+            let woken = self.changed.wait_timeout(table, left.min(PRESENCE_CHECK));
+            table = woken.unwrap_or_else(PoisonError::into_inner).0;
         }
-        let deal = table.deal.as_mut()?;
-        deal.awaited = None;
-        deal.chosen.take()
+        table.deal.as_mut()?.wait.take()?.chosen
     }
 }
 
@@ -166,17 +178,7 @@ impl Client<Peter> for TableUpdater<'_> {
             return;
         }
         let first_new_event = std::mem::replace(&mut self.shown, self.events.len());
-        let mut table = self.room.table();
-        table.deal = Some(Deal {
-            circle: state.circle.clone(),
-            events: self.events.clone(),
-            first_new_event,
-            newcomers: Default::default(),
-            awaited: None,
-            chosen: None,
-        });
-        table.is_starting = false;
-        drop(table);
+        self.room.table().show_step(&state.circle, &self.events, first_new_event);
         self.room.notify();
         if first_new_event < self.shown {
             std::thread::sleep(self.pace);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use axum::Router;
+use axum::{Extension, Router};
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -47,18 +47,28 @@ pub struct Address {
     pub socket: SocketAddr,
     /// Besides `localhost` and plain addresses.
     names: Vec<String>,
+    /// Those of the names by which the user says that other machines know this one.
+    pub(crate) given_names: Vec<String>,
 }
 
 impl Address {
     /// `listener` must be non-blocking.
     pub fn new(listener: TcpListener, names: Vec<String>) -> io::Result<Self> {
-        Ok(Self { socket: listener.local_addr()?, listener, names })
+        Ok(Self { socket: listener.local_addr()?, listener, names, given_names: Vec::new() })
     }
+}
+
+/// How a site can be reached. Each of its requests has this among its extensions.
+#[derive(Clone)]
+pub(super) struct Reach {
+    pub socket: SocketAddr,
+    pub given_names: Vec<String>,
 }
 
 /// Starts a thread that serves `site` until the program ends.
 pub fn serve(address: Address, site: Arc<impl Site>) -> io::Result<()> {
-    start(address.listener, guarded(site.routes(), address.names), USUAL_LIMITS)
+    let reach = Reach { socket: address.socket, given_names: address.given_names };
+    start(address.listener, guarded(site.routes().layer(Extension(reach)), address.names), USUAL_LIMITS)
 }
 
 /// Each request has this among its extensions. A connection that is marked isn't closed to make room for others.

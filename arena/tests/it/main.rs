@@ -41,6 +41,7 @@ mod prompts;
 mod replay;
 mod report;
 mod room;
+mod room_page;
 mod rubric;
 mod scores;
 mod settings_file;

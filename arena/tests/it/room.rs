@@ -1,6 +1,5 @@
-//! The Schwarzer Peter table.
+//! The routes and the flags of the Schwarzer Peter table. `room_page.rs` has it in a browser.
 
-use crate::support::browser::Browser;
 use crate::support::server::Server;
 use crate::support::terminal::Terminal;
 use crate::support::*;
@@ -11,72 +10,11 @@ fn cards(page: &str) -> Vec<String> {
     faces.collect()
 }
 
-/// People in Chromium play a whole game, whose story has each of `exits`.
-fn play_in_chromium(names: &[&str], seed: u64, exits: [&str; 2]) {
-    let lab = Lab::new();
-    let players = names.len();
-    let server =
-        Server::start(&lab, &format!("room --players {players} --seed {seed} --pace 1ms --patience 600"));
-    let mut browser = Browser::start(&lab);
-    let join = |name: &&str| {
-        let page = browser.open(&server.url());
-        let mut tab = browser.tab(&page);
-        eventually(|| tab.click("#name").then_some(()));
-        tab.write(name);
-        tab.click("#join");
-        tab.shows(".mine h2", name);
-        page
-    };
-    let pages: Vec<String> = names.iter().map(join).collect();
-    let mut tab = browser.tab(&pages[1]);
-    tab.eval("window.isOld = true, location.reload()");
-    tab.until("!window.isOld");
-    tab.shows(".mine h2", names[1]);
-
-    let mut story = String::new();
-    eventually(|| {
-        story += &pages.iter().map(|page| browser.tab(page).text(".log")).collect::<String>();
-        pages.iter().for_each(|page| _ = browser.tab(page).click("button.card"));
-        pages
-            .iter()
-            .all(|page| browser.tab(page).text("#status").contains("is left with the Peter"))
-            .then_some(())
-    });
-    story += &browser.tab(&pages[0]).text(".log");
-    exits.iter().for_each(|exit| assert_has(&story, exit));
-    let hands: Vec<String> = pages.iter().map(|page| browser.tab(page).text(".mine .hand")).collect();
-    assert_eq!(hands.iter().filter(|hand| *hand == "Dropped out").count(), players - 1);
-    assert!(hands.iter().any(|hand| hand.starts_with("J♠")));
-    assert_eq!(browser.tab(&pages[0]).eval("document.querySelectorAll('.pairs .card').length"), 16);
-    browser.tab(&pages[0]).click("#deal");
-    browser.tab(&pages[1]).until("!document.querySelector('#deal')");
-    // A second click on a page that is about to change is refused, and nothing else may go wrong.
-    assert!(browser.errors.iter().all(|error| error.contains("409")), "{:?}", browser.errors);
-}
-
-/// With three, every hand is even when its turn comes, so pairs can empty one only at the deal.
-#[test]
-fn three_people_play_to_the_end_with_both_kinds_of_drop_out() {
-    play_in_chromium(
-        &["<b>One</b>", "Two", "Three"],
-        118,
-        ["was dealt only pairs", "has no card left to give"],
-    );
-}
-
-#[test]
-fn among_four_a_draw_can_pair_off_the_last_card() {
-    play_in_chromium(
-        &["One", "Two", "Three", "Four"],
-        1,
-        ["has laid down its last pair", "has no card left to give"],
-    );
-}
-
 #[test]
 fn nobody_sees_another_hand_or_moves_out_of_turn_and_a_bot_takes_over() {
     let lab = Lab::new();
-    let server = Server::start(&lab, "room reader --players 3 --seed 1 --pace 1ms --patience 600");
+    let server =
+        Server::start(&lab, "room reader --players 3 --seed 1 --pace 1ms --patience 600 --turn-time 600");
     assert!(server.path.len() > 32);
     assert_eq!(
         ["/", "/now", "/0123456789abcdef0123456789abcdef/"].map(|path| server.get(path).status),
@@ -128,6 +66,31 @@ fn a_bot_takes_over_from_a_page_that_has_gone_silent() {
 }
 
 #[test]
+fn a_join_that_is_repeated_is_one_seat_and_all_names_differ() {
+    let lab = Lab::new();
+    let server = Server::start(&lab, "room lazy --players 4 --patience 600");
+    let join = |secret: &str, name: &str| {
+        let head = format!("Host: {}\r\nArena-Seat: {secret}\r\nContent-Length: {}", server.host, name.len());
+        server.send(&format!("POST {}join HTTP/1.1\r\n{head}\r\n\r\n{name}", server.path))
+    };
+    let secrets = ["a", "b", "c", "d"].map(|digit| digit.repeat(32));
+    for wrong in ["", "short", &"G".repeat(32), server.path.trim_matches('/')] {
+        assert_eq!(join(wrong, "Wrong").status, 400);
+    }
+    // The last of these comes when the table is full.
+    for (secret, name) in secrets.iter().zip(["Bot  One", "bot one", "lazy"]) {
+        assert_eq!(
+            [join(secret, name).body, join(secret, "Again").body],
+            [0, 1].map(|_| format!("/{secret}/"))
+        );
+    }
+    assert_eq!(join(&secrets[3], "Late").status, 409);
+    let page = server.get(&format!("{}now", server.path)).body;
+    let names = page.split("<h2>").skip(1).map(|seat| seat.split(['<', '>']).nth(2).unwrap());
+    assert_eq!(Vec::from_iter(names), ["Bot  One", "bot one 2", "lazy 2", "lazy"]);
+}
+
+#[test]
 fn it_asks_for_the_number_of_players() {
     let lab = Lab::new();
     Terminal::run(&lab, "exec arena room --port 0")
@@ -137,5 +100,6 @@ fn it_asks_for_the_number_of_players() {
         .press("2\n")
         .expect("http://127.0.0.1:");
     lab.arena("room --port 0").fails(2, "--players 3");
+    lab.arena("room --players 2 --port 0 --turn-time soon").fails(2, "--turn-time");
     lab.arena("room lazy eager --players 2 --port 0").fails(2, "no seat for a person");
 }

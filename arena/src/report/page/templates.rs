@@ -22,7 +22,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         // The live leaderboard.
         "watch.html" "board.html"
         // The card table.
-        "room.html" "table.html"
+        "room.html" "table.html" "cards.html"
         // The class server.
         "class/page.html" "class/viewer.html" "class/rules.html" "class/board.html"
     ) {
@@ -35,7 +35,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         // The live leaderboard.
         "screen.css" "screen.js" "find-row.js" "watch.js"
         // The card table.
-        "room.css" "room.js"
+        "room.css" "presses.js" "links.js" "seat.js" "redraw.js" "room.js"
         // The class server.
         "class/class.css" "class/token.js" "class/viewer.js"
     );
@@ -54,6 +54,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
 /// The class page's scripts, in the order in which they run.
 pub(super) const CLASS_SCRIPTS: &[(&str, &str)] = &assets!(
     "dom.js" "scenes.js" "custom.js" "replay.js"
+    "presses.js" "links.js"
     "class/token.js" "class/api.js" "class/time.js" "class/update.js" "class/widgets.js" "class/outcome.js"
     "find-row.js" "screen.js" "class/board.js"
     "class/versions.js" "class/draft.js" "class/workbench.js" "class/student.js"

@@ -107,7 +107,18 @@ impl Browser {
 
     /// Opens a window, and returns its handle for [`Browser::tab`].
     pub fn open(&mut self, url: &str) -> String {
-        let target = self.call(None, "Target.createTarget", json!({"url": "about:blank", "newWindow": true}));
+        self.open_window(url, json!({"url": "about:blank", "newWindow": true}))
+    }
+
+    /// Opens a window that shares no storage with any other, as if it were on another person's machine.
+    pub fn open_apart(&mut self, url: &str) -> String {
+        let mut window = self.call(None, "Target.createBrowserContext", json!({}));
+        window["url"] = "about:blank".into();
+        self.open_window(url, window)
+    }
+
+    fn open_window(&mut self, url: &str, window: Value) -> String {
+        let target = self.call(None, "Target.createTarget", window);
         let session = self.call(
             None,
             "Target.attachToTarget",
@@ -175,6 +186,66 @@ impl Tab<'_> {
     pub fn double_click(&mut self, selector: &str) {
         let place = self.first_click(selector).expect("something to click");
         self.click_at(&place, 2);
+    }
+
+    /// The second half of a double click, for when what matches has come under the mouse since the first.
+    #[track_caller]
+    pub fn second_click(&mut self, selector: &str) {
+        let place = self.middle_of(selector);
+        self.click_at(&place, 2);
+    }
+
+    /// Taps twice within a fifth of a second by the events' own clock, in a browser that doesn't count taps.
+    #[track_caller]
+    pub fn double_tap(&mut self, selector: &str) {
+        let (place, now) = (self.middle_of(selector), self.eval("Date.now() / 1000").as_f64().unwrap());
+        for time in [now - 0.2, now] {
+            for kind in ["mousePressed", "mouseReleased"] {
+                self.call(
+                    "Input.dispatchMouseEvent",
+                    json!({"type": kind, "x": place["x"], "y": place["y"], "button": "left", "clickCount": 1,
+                        "pointerType": "pen", "timestamp": time}),
+                );
+            }
+        }
+    }
+
+    #[track_caller]
+    fn middle_of(&mut self, selector: &str) -> Value {
+        let place = self.eval(&format!("(place => (clickGuard.abort(), place))(({AIM})({selector:?}))"));
+        assert!(place["x"].is_number(), "there is no {selector} to click");
+        place
+    }
+
+    /// Repeats Enter, Escape or the space bar, and lets it go, as if it had been down since before the page last changed.
+    pub fn keep_holding(&mut self, key: &str) {
+        let (code, text) = match key {
+            "Enter" => (13, "\r"),
+            "Escape" => (27, ""),
+            _ => (32, " "),
+        };
+        for kind in ["keyDown", "keyDown", "keyUp"] {
+            self.call(
+                "Input.dispatchKeyEvent",
+                json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text, "autoRepeat": kind == "keyDown"}),
+            );
+        }
+    }
+
+    /// The addresses that Back and Forward lead to, and the present one.
+    pub fn history(&mut self) -> Vec<String> {
+        let history = self.call("Page.getNavigationHistory", json!({}));
+        let addresses =
+            history["entries"].as_array().unwrap().iter().map(|entry| entry["url"].as_str().unwrap());
+        addresses.filter(|&address| address != "about:blank").map(String::from).collect()
+    }
+
+    /// From the next page on, as in a browser that is set to keep no site's data.
+    pub fn forbid_storage(&mut self) {
+        let source = "for (const name of ['localStorage', 'sessionStorage']) \
+            Object.defineProperty(window, name, {get() { throw new DOMException('', 'SecurityError') }})";
+        self.call("Page.enable", json!({}));
+        self.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": source}));
     }
 
     /// Returns the place that was clicked.

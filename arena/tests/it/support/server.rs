@@ -47,7 +47,12 @@ impl Reply {
 
 impl Server {
     pub fn start(lab: &Lab, arguments: &str) -> Self {
-        let mut child = lab.command(&format!("{arguments} --port 0")).stdout(Stdio::piped()).spawn().unwrap();
+        Self::on_port(lab, arguments, 0)
+    }
+
+    pub fn on_port(lab: &Lab, arguments: &str, port: u16) -> Self {
+        let mut child =
+            lab.command(&format!("{arguments} --port {port}")).stdout(Stdio::piped()).spawn().unwrap();
         let lines: Vec<String> =
             BufReader::new(child.stdout.take().unwrap()).lines().take(3).map(Result::unwrap).collect();
         let (host, path) = lines[0].split_once("http://").unwrap().1.split_once('/').unwrap();
