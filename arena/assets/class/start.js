@@ -4,12 +4,21 @@
  * Shows a message in place of the whole page.
  * @param {string} heading
  * @param {string} advice
+ * @param {...Node} children
  */
-function showGate(heading, advice) {
+function showGate(heading, advice, ...children) {
   all("dialog").forEach((dialog) => dialog.remove());
-  update(part("gate"), html("h1", {}, heading), html("p", { class: "lead" }, advice));
+  update(part("gate"), html("h1", {}, heading), html("p", { class: "lead" }, advice), ...children);
   part("gate").hidden = false;
   part("page").hidden = true;
+}
+
+/** A link that is pasted here, unlike one in the address bar, never gets into the browser's history. */
+function personalLinkField() {
+  return linkField("Your personal link", /#([0-9a-f]{32,})/, "That isn't a whole link. Yours has a long code after its #.", ([, token]) => {
+    if (store("token", token)) location.reload();
+    else location.hash = token;
+  });
 }
 
 /**
@@ -33,7 +42,7 @@ function signOut() {
 }
 
 async function startPage() {
-  if (!session.token) return showGate("Open your personal link", "Your teacher has sent you a link with a long code after its #. Open that one, or paste all of it into the address bar.");
+  if (!session.token) return showGate("Open your personal link", "Your teacher has sent you a link with a long code after its #. Open that one, or paste all of it here.", personalLinkField());
   if (typeof Editor === "undefined") return showGate("Part of this page didn't arrive", "Check your connection, and reload the page.");
   try {
     /** @type {Course} */
@@ -50,18 +59,21 @@ async function startPage() {
 {
   const takeToken = () => {
     const token = tokenInAddress();
-    // Where storage is forbidden, only the address can carry the token over a reload.
-    if (token && store("token", token)) history.replaceState(null, "", location.pathname + location.search);
+    if (!token) return null;
+    store("token", token);
+    history.replaceState(null, "", location.pathname + location.search);
     return token;
   };
   session.token = takeToken() ?? stored("token");
-  // A reload leaves nothing on the page of whoever used the tab before.
   addEventListener("hashchange", () => {
-    const token = takeToken();
+    const token = tokenInAddress();
+    // Where storage is forbidden, only the address can carry the token over the reload. The new page takes it out.
+    if (token === session.token || (token && store("token", token))) takeToken();
+    // A reload leaves nothing on the page of whoever used the tab before.
     if (token && token !== session.token) location.reload();
   });
   addEventListener("deadlink", () =>
-    showGate("This link doesn't work", "It may have been cut short, or replaced by a new one. Paste your newest link into this tab, or ask your teacher for it. Your work is kept."),
+    showGate("This link doesn't work", "It may have been cut short, or replaced by a new one. Paste your newest link here, or ask your teacher for it. Your work is kept.", personalLinkField()),
   );
   addEventListener("DOMContentLoaded", startPage);
 }

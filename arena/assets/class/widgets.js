@@ -58,8 +58,7 @@ function openDialog(title, kind, ...children) {
  */
 function closeButton(words, answer = "") {
   const control = html("button", { class: answer ? "button yes" : "close" }, words);
-  // The second click of a double click was meant for the button that opened the dialog.
-  control.onclick = ({ detail }) => detail > 1 || control.closest("dialog")?.close(answer);
+  control.onclick = () => control.closest("dialog")?.close(answer);
   return control;
 }
 
@@ -84,7 +83,7 @@ function tell(title, text) {
 }
 
 /**
- * Runs `work` for a click, but not for the second half of a double click, nor while it is still running.
+ * Runs `work` for a click, but not while it is still running.
  * The button is never disabled, since that would drop the focus.
  * @template {HTMLElement} E
  * @param {E} control
@@ -93,8 +92,8 @@ function tell(title, text) {
  */
 function onPress(control, work, failure = "That didn't work") {
   let isRunning = false;
-  control.onclick = async ({ detail }) => {
-    if (isRunning || detail > 1) return;
+  control.onclick = async () => {
+    if (isRunning) return;
     isRunning = true;
     // A button without an id is drawn again by polling, and `update` would replace it if it looked different.
     if (control.id) control.setAttribute("aria-busy", "true");
@@ -146,13 +145,10 @@ function download(name, content) {
  */
 function showLink(title, advice, link) {
   const field = html("input", { readonly: "", value: link, "aria-label": "Link" });
-  field.onfocus = () => field.select();
   const result = html("span", { role: "status" });
-  const copy = button("Copy", "button", async () => {
-    field.select();
-    // A page that isn't served over TLS has no clipboard.
-    const isCopied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
-    result.textContent = isCopied ? "Copied." : "It is selected. Copy it with Ctrl+C.";
-  });
-  openDialog(title, "question link", html("p", {}, advice), field, html("p", { class: "buttons" }, result, closeButton("Close"), copy));
+  const copy = html("button", { class: "button copy" }, "Copy");
+  offerToCopy(field, copy, result);
+  const isLocal = /^\w+:\/\/(localhost|127(\.\d+){3}|\[::1\])[:/]/.test(link);
+  const warning = isLocal ? [notice("warn", "Only the server's own machine can open this link. For others, start the server with --url or --bind.")] : [];
+  openDialog(title, "question link", html("p", {}, advice), field, ...warning, html("p", { class: "buttons" }, result, closeButton("Close"), copy));
 }

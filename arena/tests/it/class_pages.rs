@@ -86,13 +86,17 @@ fn wait_for_polling(tab: &mut Tab<'_>, route: &str) {
 
 #[track_caller]
 fn assert_fits_a_phone(tab: &mut Tab<'_>) {
-    tab.narrow_to(390);
+    tab.resize(390, 720);
     tab.until("innerWidth == 390");
     let parts = "[...document.querySelectorAll('html, dialog, #board, .scroll')]";
     let too_wide = format!(
         "{parts}.filter(part => part.scrollWidth > part.clientWidth).map(part => part.id || part.tagName)"
     );
     assert_eq!(tab.eval(&too_wide), json!([]));
+    let is_within = "({top, bottom}) => top >= 0 && bottom <= innerHeight";
+    let dialogs =
+        "[...document.querySelectorAll('dialog[open]')].map(dialog => dialog.getBoundingClientRect())";
+    assert_eq!(tab.eval(&format!("{dialogs}.every({is_within})")), true);
 }
 
 #[track_caller]
@@ -190,7 +194,12 @@ fn a_draft_is_never_lost_and_is_shown_only_to_its_author() {
     choose_language(&mut tab, "python");
     wait_for_source(&mut tab, "# first");
 
+    // Neither the rest of a double click nor a key that is still down answers the question.
     click(&mut tab, "#reset");
+    tab.until("document.querySelector('dialog')");
+    tab.second_click("dialog .yes");
+    ["Enter", " ", "Escape"].into_iter().for_each(|key| tab.keep_holding(key));
+    assert_eq!(count(&mut tab, "dialog[open]"), 1);
     click(&mut tab, "dialog .close");
     wait_for_source(&mut tab, "# first");
     click(&mut tab, "#reset");
@@ -218,9 +227,27 @@ fn a_draft_is_never_lost_and_is_shown_only_to_its_author() {
     fill(&mut tab, ".cm-content", "# typed just before the link was replaced");
     let new_link = server.ask(TEACHER, "POST", "students/s01/link", "").json(200);
     tab.shows("#gate", "This link doesn't work");
-    tab.go_to(new_link["link"].as_str().unwrap());
+    let new_link = new_link["link"].as_str().unwrap();
+    fill(&mut tab, ".paste input", &new_link[..new_link.len() - 20]);
+    click(&mut tab, ".paste button");
+    tab.shows(".paste", "That isn't a whole link.");
+    fill(&mut tab, ".paste input", new_link);
+    tab.keystroke("Enter");
     tab.until("document.querySelector('#gate').hidden");
     wait_for_source(&mut tab, "# typed just before the link was replaced");
+
+    // On a phone, the text and the two buttons are on the screen together.
+    assert_fits_a_phone(&mut tab);
+    let top_to_bottom = "document.querySelector('#hand-in').getBoundingClientRect().bottom \
+        - document.querySelector('#language').getBoundingClientRect().top";
+    assert!(tab.eval(top_to_bottom).as_f64().unwrap() <= 720.0);
+
+    tab.forbid_storage();
+    tab.reload();
+    tab.shows("#gate", "Open your personal link");
+    tab.go_to(&server.link("s02"));
+    wait_for_source(&mut tab, "# second");
+    assert_eq!(Vec::from_iter(tab.history().into_iter().filter(|address| address.contains('#'))), [""; 0]);
     assert_well_behaved(&browser, &server, &[401]);
 }
 
@@ -285,6 +312,8 @@ fn a_student_with_only_a_keyboard_watches_a_lost_game_and_goes_back_to_a_version
     tab.shows("#hand-in", "This text isn't handed in yet.");
     assert_eq!(tab.text(".versions .tag"), "counts\nreplaced\nplays");
     assert_eq!(server.get("s01", "me")["versions"][0]["sha256"], tried["sha256"]);
+    // The rows have moved down, so the rest of a double click would hand in the other version.
+    tab.second_click(".versions .submission .again");
     tab_to(&mut tab, "Shift+Tab", ".versions .counts .open");
     tab.keystroke("Enter");
     wait_for_source(&mut tab, &talker);
@@ -297,6 +326,7 @@ fn a_student_with_only_a_keyboard_watches_a_lost_game_and_goes_back_to_a_version
     assert_eq!(marked_line(&mut tab), 9);
     assert_has(&tab.text(".errors"), MARKUP);
     assert_has(&tab.text(".versions"), "img-src-x");
+    assert_eq!(items(&server.get("s01", "me")["versions"]).len(), 4);
     assert_no_markup_ran(&mut tab);
     tab.shows("#board .own", "Student 1");
     assert_fits_a_phone(&mut tab);
@@ -329,8 +359,11 @@ fn a_teacher_goes_from_a_roster_to_the_sheet() {
 
     assert_eq!(tab.text("#counts b"), "5\n2\n0\n0\n2\n0\n1");
     assert_eq!(tab.text("#common-errors b"), "2", "one mistake, in two files and at two lines");
-    click(&mut tab, "#common-errors button");
+    // A second press would take the filter away again.
+    tab.double_click("#common-errors button");
     assert_eq!(tab.text("#student-rows button"), "s03\ns04");
+    tab.double_tap("#counts [data-id=handed_in]");
+    assert_eq!(tab.text("#student-rows button"), "s01\ns02");
     click(&mut tab, "#counts button");
     fill(&mut tab, "#search", "THIRD");
     assert_eq!(tab.text("#student-rows button"), "s03");
@@ -350,10 +383,18 @@ fn a_teacher_goes_from_a_roster_to_the_sheet() {
     tab.until("document.querySelector('.link input')");
     assert_eq!(tab.eval("document.querySelector('.link input').value"), server.link("s03"));
     assert_ne!(server.link("s03"), leaked);
-    click(&mut tab, ".link .close");
+    assert_has(&tab.text(".link"), "Only the server's own machine can open this link.");
     assert_fits_a_phone(&mut tab);
+    // Over plain HTTP, a page has no clipboard of its own.
+    tab.eval("delete Navigator.prototype.clipboard");
+    click(&mut tab, ".link .copy");
+    tab.shows(".link", "Copied.");
+    click(&mut tab, ".link .close");
     click(&mut tab, ".one-student > .close");
     click(&mut tab, "#search");
+    tab.keystroke("Ctrl+a");
+    tab.keystroke("Ctrl+v");
+    tab.until(&format!("document.querySelector('#search').value == {:?}", server.link("s03")));
     tab.keystroke("Escape");
 
     tab.shows("#board", "s02");
