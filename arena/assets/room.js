@@ -57,12 +57,15 @@
     try {
       const body = action === "join" ? nameField()?.value : "";
       const response = await fetch(HERE + action, { method: "POST", headers: ownSeat.headers, body, signal: AbortSignal.timeout(30000) });
+      // A click on a card whose turn has just ended needs no answer, since the table shows what happened.
+      if (response.status === 409 && control.matches(".card")) return;
       if (!response.ok) say(await response.text());
       else if (action === "join" && !ownSeat.isKept) say("This browser lets the page store nothing, so a reload would lose your seat.");
     } catch {
       if (control.isConnected) say("The arena didn't answer. Try again.");
+    } finally {
+      busy.delete(control);
     }
-    busy.delete(control);
   };
 
   if (live) {
