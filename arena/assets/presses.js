@@ -3,7 +3,7 @@
 {
   const CONTROLS = "button, a, summary, input, select, label";
   /** These may be clicked again and again, as long as they stay what they were. */
-  const REPEATABLE = "input, select, label, .replay button, .editor button";
+  const REPEATABLE = "input, select, label, .replay button, .pager button, .editor button";
   /** Not every browser counts taps, so two that are this close, in milliseconds and in pixels, are a double tap. */
   const [TAP_TIME, TAP_DISTANCE] = [500, 30];
 

@@ -65,7 +65,7 @@ function leaderboardScreen(screen, memory) {
   screen.classList.add("screen");
   screen.replaceChildren(html("div", { class: "screen-tools" }, search, found, pager), board);
   let [page, pages, rowsPerPage, isTurning] = [0, 1, Infinity, true];
-  search.value = (memory && localStorage.getItem(memory)) || "";
+  search.value = (memory && recall(memory)) || "";
 
   function layOut() {
     const isFitted = screen.classList.toggle("fitted", matchMedia(WIDE_SCREEN).matches);
@@ -108,7 +108,7 @@ function leaderboardScreen(screen, memory) {
   }
 
   search.oninput = () => {
-    if (memory) localStorage.setItem(memory, search.value);
+    if (memory) remember(memory, search.value);
     layOut()?.scrollIntoView({ block: "center" });
   };
   back.onclick = () => turnByHand(-1);

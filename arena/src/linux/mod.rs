@@ -19,7 +19,6 @@ pub(crate) mod forker;
 #[allow(unsafe_code)]
 pub mod memory;
 pub(crate) mod memory_allowance;
-#[allow(unsafe_code)]
 pub mod net;
 #[allow(unsafe_code)]
 pub mod process;

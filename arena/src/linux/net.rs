@@ -1,6 +1,5 @@
 //! Opens a TCP port for a server, or explains why it can't, and finds this machine's addresses.
 
-use std::ffi::CStr;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, TcpListener};
 
 use rustix::net::{AddressFamily, SocketFlags, SocketType, sockopt};
@@ -32,16 +31,12 @@ pub fn listen(address: Option<IpAddr>, port: u16) -> Result<TcpListener, ListenE
 /// default route, since the others are often a container's or a virtual machine's.
 pub(crate) fn own_addresses() -> Vec<IpAddr> {
     let routes = std::fs::read_to_string("/proc/net/route").unwrap_or_default();
-    let mut found = interface_addresses();
-    found.retain(|(_, address)| match address {
-        IpAddr::V4(address) => !address.is_loopback(),
-        // A link can't say which interface such an address is on.
-        IpAddr::V6(address) => !address.is_loopback() && !address.is_unicast_link_local(),
-    });
-    found.sort_by_key(|(name, address)| {
-        (address.is_ipv6(), Some(name.as_str()) != default_interface(&routes))
-    });
-    found.into_iter().map(|(_, address)| address).collect()
+    let mut found = if_addrs::get_if_addrs().unwrap_or_default();
+    // A link can't say which interface a link-local address of IPv6 is on.
+    found
+        .retain(|own| own.is_oper_up() && !own.is_loopback() && (own.ip().is_ipv4() || !own.is_link_local()));
+    found.sort_by_key(|own| (own.ip().is_ipv6(), Some(own.name.as_str()) != default_interface(&routes)));
+    found.iter().map(if_addrs::Interface::ip).collect()
 }
 
 /// The columns of `routes` are the interface, the destination, four others, the metric and the mask.
@@ -51,37 +46,6 @@ fn default_interface(routes: &str) -> Option<&str> {
         _ => None,
     });
     defaults.min().map(|(_, name)| name)
-}
-
-/// Each address of each interface that is connected, with the interface's name.
-fn interface_addresses() -> Vec<(String, IpAddr)> {
-    let mut found = Vec::new();
-    let mut first = std::ptr::null_mut();
-    // SAFETY: The list is read only if the call has made one, and is freed once, after its last use. Each name ends
-    // in a zero, and an address that isn't null has the type that its family says.
-    unsafe {
-        if libc::getifaddrs(&mut first) != 0 {
-            return found;
-        }
-        for entry in std::iter::successors(first.as_ref(), |entry| entry.ifa_next.as_ref()) {
-            let socket = entry.ifa_addr;
-            if socket.is_null() || entry.ifa_flags & libc::IFF_RUNNING as u32 == 0 {
-                continue;
-            }
-            let address = match i32::from((*socket).sa_family) {
-                libc::AF_INET => {
-                    socket.cast::<libc::sockaddr_in>().read_unaligned().sin_addr.s_addr.to_ne_bytes().into()
-                }
-                libc::AF_INET6 => {
-                    socket.cast::<libc::sockaddr_in6>().read_unaligned().sin6_addr.s6_addr.into()
-                }
-                _ => continue,
-            };
-            found.push((CStr::from_ptr(entry.ifa_name).to_string_lossy().into_owned(), address));
-        }
-        libc::freeifaddrs(first);
-    }
-    found
 }
 
 fn listen_on_ipv4_and_ipv6(port: u16) -> std::io::Result<TcpListener> {
@@ -100,7 +64,6 @@ mod tests {
 
     #[test]
     fn the_addresses_are_this_machines_and_none_is_the_loopback() {
-        assert!(interface_addresses().iter().any(|(_, address)| *address == Ipv4Addr::LOCALHOST));
         for address in own_addresses() {
             assert!(!address.is_loopback());
             // The kernel lets a socket have only an address of its own machine. One of IPv6 may not be ready yet.

@@ -29,7 +29,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         templates.add_template(name, text).expect("a test renders each template");
     }
     let code = assets!(
-        "page.css" "dom.js" "live.js"
+        "page.css" "dom.js" "storage.js" "live.js"
         // The pages that are written to files.
         "report.css" "marks.css" "scenes.js" "custom.js" "replay.js" "heat.js" "reveal.js" "report.js" "feedback.js"
         // The live leaderboard.
@@ -54,7 +54,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
 /// The class page's scripts, in the order in which they run.
 pub(super) const CLASS_SCRIPTS: &[(&str, &str)] = &assets!(
     "dom.js" "scenes.js" "custom.js" "replay.js"
-    "presses.js" "links.js"
+    "storage.js" "presses.js" "links.js"
     "class/token.js" "class/api.js" "class/time.js" "class/update.js" "class/widgets.js" "class/outcome.js"
     "find-row.js" "screen.js" "class/board.js"
     "class/versions.js" "class/draft.js" "class/workbench.js" "class/student.js"
