@@ -49,10 +49,17 @@ impl Terms {
         let (settings, game) = read_game(class, frontend)?;
         let setup = Setup::new(game, &settings, frontend)?;
         let options = &setup.game.format().options;
-        let for_tournaments =
-            Settings { leaderboard: None, languages: None, late_work: None, ..settings.clone() };
+        // It has no path, so that a backup's final run is still current in another place. The options have the rules' hash.
+        let for_tournaments = Settings {
+            game: None,
+            file: Some(SETTINGS_FILE.into()),
+            leaderboard: None,
+            languages: None,
+            late_work: None,
+            ..settings.clone()
+        };
         Ok(Self {
-            played_under: format!("{:?} {options:?}", for_tournaments.file_note()),
+            played_under: format!("{} {:?} {options:?}", game.name, for_tournaments.file_note()),
             game,
             rules: page::class::rules(game, options),
             rules_file: settings.rules_path(),
