@@ -20,6 +20,7 @@ mod evolve;
 mod fair_play;
 mod faults;
 mod files;
+mod frozen;
 mod guidance;
 mod guilt;
 mod java_and_python_files;

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
+use walkdir::WalkDir;
+
 use super::{Ran, repository};
 
 pub fn scratch() -> &'static Path {
@@ -85,12 +87,18 @@ pub fn example(name: &str) -> PathBuf {
 
 /// A plugin in Rust, in a project of its own. `manifest` is added below its dependency on `api`.
 pub fn rust(name: &str, api: &str, manifest: &str) -> PathBuf {
-    once(format!("{name} {api} {manifest}"), |output| {
+    rust_file(&source(&format!("{name}.rs")), api, manifest)
+}
+
+/// The same for a file anywhere.
+pub fn rust_file(file: &Path, api: &str, manifest: &str) -> PathBuf {
+    once(format!("{file:?} {api} {manifest}"), |output| {
         let project = output.with_extension("project");
+        let name = file.file_stem().unwrap().to_str().unwrap().to_lowercase();
         let crate_name = format!("{name}_{}", &project.file_stem().unwrap().to_str().unwrap()[6..12]);
-        let api = usable(&repository().join(api), &project);
+        let api = usable(&repository().join(api));
         fs::create_dir_all(project.join("src")).unwrap();
-        fs::copy(source(&format!("{name}.rs")), project.join("src/lib.rs")).unwrap();
+        fs::copy(file, project.join("src/lib.rs")).unwrap();
         fs::copy(repository().join("Cargo.lock"), project.join("Cargo.lock")).unwrap();
         let manifest = format!(
             "[workspace]\n[package]\nname = {crate_name:?}\nedition = \"2021\"\n[lib]\ncrate-type = [\"cdylib\"]\n\
@@ -118,23 +126,40 @@ fn release_settings() -> Vec<String> {
 
 /// A folder of the API that cargo can build. A frozen API is copied to get its `Cargo.toml`, which is stored under
 /// another name so that `cargo install --git` can't take it for the real one.
-fn usable(api: &Path, project: &Path) -> PathBuf {
+fn usable(api: &Path) -> PathBuf {
     if api.join("Cargo.toml").exists() {
         return api.to_owned();
     }
-    let script = format!(
-        "mkdir -p {project:?} && cp -rT {api:?} {project:?}/api && cd {project:?}/api && mv Cargo.toml.frozen Cargo.toml"
-    );
-    Ran::of(Command::new("sh").args(["-c", &script])).succeeds();
-    project.join("api")
+    // All plugins share one copy, so that it is compiled once. Another process may be building from it, so each file
+    // appears at one stroke, and then stays as it is.
+    let copy = scratch().join("frozen").join(api.file_name().unwrap());
+    for found in WalkDir::new(api).into_iter().map(Result::unwrap).filter(|found| found.path().is_file()) {
+        let name = found.path().strip_prefix(api).unwrap().to_str().unwrap();
+        let (path, bytes) = (copy.join(name.trim_end_matches(".frozen")), fs::read(found.path()).unwrap());
+        if fs::read(&path).ok().as_ref() != Some(&bytes) {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            let staged = tempfile::NamedTempFile::new_in(scratch()).unwrap();
+            fs::write(&staged, bytes).unwrap();
+            staged.persist(path).unwrap();
+        }
+    }
+    copy
 }
 
-/// The folder of each frozen API, and last that of the current one.
+/// The folder of each frozen API, and last that of the current one, unless a frozen one has the same source.
 pub fn apis() -> Vec<String> {
-    let frozen =
-        fs::read_dir(repository().join("arena/tests/frozen")).unwrap().map(|found| found.unwrap().path());
-    let apis: Vec<_> =
-        frozen.chain([repository().join("plugin-api")]).map(|path| path.display().to_string()).collect();
+    let current = repository().join("plugin-api");
+    let is_current = |frozen: &PathBuf| {
+        [["src"; 2], ["include"; 2], ["Cargo.toml.frozen", "Cargo.toml"]].iter().all(|[old, new]| {
+            Ran::of(Command::new("diff").arg("-rq").arg(frozen.join(old)).arg(current.join(new))).status
+                == Some(0)
+        })
+    };
+    let frozen = fs::read_dir(repository().join("arena/tests/frozen")).unwrap();
+    let mut apis: Vec<_> = frozen.map(|found| found.unwrap().path()).filter(|path| path.is_dir()).collect();
+    if !apis.iter().any(is_current) {
+        apis.push(current);
+    }
     assert!(apis.len() > 1);
-    apis
+    apis.iter().map(|path| path.display().to_string()).collect()
 }

@@ -170,7 +170,7 @@ fn difference(step: &Step, ran: &Ran) -> Option<String> {
 }
 
 /// An object may gain keys, since a later version stores new facts under new keys. Nothing else may change.
-fn json_difference(path: &str, found: &Value, expected: &Value) -> Option<String> {
+pub fn json_difference(path: &str, found: &Value, expected: &Value) -> Option<String> {
     match (found, expected) {
         (Value::Object(found), Value::Object(expected)) => expected.iter().find_map(|(key, expected)| {
             let path = format!("{path}/{key}");
