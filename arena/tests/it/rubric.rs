@@ -116,7 +116,7 @@ fn each_platform_gets_its_own_sheet_back() {
             "\u{feff}\"Username\"\t\"Name\"\t\"Truel [Total Pts: 10 Score] |7\"\n\"s01\"\t\"Zoë\"\t\"{mark}\"\n"
         ))
     };
-    let sheets: [(Vec<u8>, Vec<u8>); 5] = [
+    let sheets: [(Vec<u8>, Vec<u8>); 6] = [
         (blackboard(""), blackboard("4.5")),
         (
             "OrgDefinedId,Username,End-of-Line Indicator\r\n#9,#s01,#\r\n#8,#s05,#\r\n".into(),
@@ -128,6 +128,7 @@ fn each_platform_gets_its_own_sheet_back() {
         ),
         (b"Name;Login;Truel\nZo\xeb;s01;1\nEd;s05;2\n".into(), "\u{feff}Name;Login;Truel\nZoë;s01;4,5\nEd;s05;2\n".into()),
         ("login,section\ns01,A\ns01,B\n".into(), "login,section,Truel\ns01,A,4.5\ns01,B,4.5\n".into()),
+        ("login\ns01\n".into(), "login,Truel\ns01,4.5\n".into()),
     ];
     for (index, (roster, expected)) in sheets.into_iter().enumerate() {
         lab.write("class.csv", roster);

@@ -110,7 +110,8 @@ impl Sheet {
         let marked_as = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
         let quotes = text.lines().nth(start as usize - 1).map_or(0, |line| line.matches('"').count());
         let dialect = Dialect {
-            separator,
+            // One column shows no separator, and the sheet of marks needs one.
+            separator: if width == 1 { b',' } else { separator },
             marked_as,
             is_legacy: marked_as.is_none() && std::str::from_utf8(bytes).is_err(),
             has_crlf: bytes.contains(&b'\r'),

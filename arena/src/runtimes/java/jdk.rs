@@ -54,7 +54,9 @@ fn look() -> Result<Jdk, String> {
     let (Some(home), Some(version)) = (property("java.home"), property("java.specification.version")) else {
         let limit =
             crate::linux::ulimit::on_memory().map_or(String::new(), |limit| format!(" under {limit}"));
-        return Err(format!("{} doesn't start{limit} ({})", shown(java), printable(said.trim(), 200)));
+        let cause =
+            if said.trim().is_empty() { output.status.to_string() } else { printable(said.trim(), 200) };
+        return Err(format!("{} doesn't start{limit} ({cause})", shown(java)));
     };
     // Up to Java 8, a version begins with "1.".
     let version: u16 = version.trim_start_matches("1.").parse().unwrap_or_default();
