@@ -16,11 +16,12 @@ use crate::classroom::settings::Settings;
 use crate::classroom::work::ClassWork;
 use crate::engine::{AnyGame, Conditions, GameId};
 use crate::games::Purpose;
-use crate::linux::staged::Staged;
+use crate::linux::staged::{Staged, folder_of};
 use crate::report::command::CommandLine;
 use crate::report::evidence::Evidence;
 use crate::report::page::Report;
-use crate::store::folder::{DETAILS_FILE, EVOLUTION_FILE, REPORT_FILE};
+use crate::store::folder::{DETAILS_FILE, EVOLUTION_FILE, FULL_REPORT_FILE, REPORT_FILE};
+use crate::store::full_report;
 use crate::store::saved::Saved;
 use crate::text::{io_reason, quoted, shown, suggestion};
 use crate::tournament::{Exhibition, FIRST_SCORED, Goal, Sharing};
@@ -33,6 +34,13 @@ pub(crate) struct PastRun {
     pub saved: Saved,
     /// The user's flags. All else is taken from the run.
     pub settings: Settings,
+}
+
+/// Where a report was written.
+pub(crate) struct WrittenReport {
+    pub path: PathBuf,
+    /// If one for the class has taken the full report's place: where that is, and whether it was moved just now.
+    pub full: Option<(PathBuf, bool)>,
 }
 
 impl PastRun {
@@ -184,32 +192,68 @@ impl PastRun {
         Ok(lines)
     }
 
-    /// Writes the report to `out`, or else beside the results, and returns its path.
+    /// Writes the report to `out`, or else beside the results. One for the class never replaces the full one there.
     pub fn write_report(
         &self,
         top: Option<usize>,
         out: Option<&Path>,
         frontend: &dyn Frontend,
-    ) -> Result<PathBuf> {
-        let saved @ Saved { game, results, run, .. } = &self.saved;
+    ) -> Result<WrittenReport> {
+        let saved @ Saved { game, results, run, folder, .. } = &self.saved;
+        let path = page_path(out.unwrap_or(folder), REPORT_FILE)?;
+        let is_beside = folder_of(&path).canonicalize().ok() == folder.canonicalize().ok();
+        if top.is_some() && is_beside && path.ends_with(FULL_REPORT_FILE) {
+            let problem = "is kept for the full report; with --top, give --out another name";
+            return Err(Error::Usage(format!("{} {problem}", shown(&path))));
+        }
         let configured = saved.configured_game()?;
         let details = &self.details(&*configured, frontend)?;
         let evolution = saved.beside(EVOLUTION_FILE);
         let report = Report { game, results, record: run, details, evolution: evolution.as_ref(), top };
         let sharing = self.sharing()?;
         let page = report.render_shared(sharing.as_ref().map(|sharing| (sharing, configured.format().seats)));
-        write_page(out.unwrap_or(&saved.folder), REPORT_FILE, &page)
+        let is_the_runs_own = is_beside && path.ends_with(REPORT_FILE);
+        let was_moved = is_the_runs_own && top.is_some() && move_full_report(folder)?;
+        write_file(&path, &page, "--out")?;
+        if is_the_runs_own && top.is_none() {
+            remove_outdated_report(folder, frontend);
+        }
+        let full = full_report::moved(folder).filter(|_| is_the_runs_own && top.is_some());
+        Ok(WrittenReport { path, full: full.map(|full| (full, was_moved)) })
+    }
+}
+
+fn move_full_report(folder: &Path) -> Result<bool> {
+    full_report::move_aside(folder).map_err(|error| {
+        Error::Failed(format!(
+            "can't move the full report to {} ({}), so it stays as it is; give --out another path",
+            shown(folder.join(FULL_REPORT_FILE)),
+            io_reason(&error)
+        ))
+    })
+}
+
+/// Once a new full report is in place, one that was moved aside earlier could be taken for it.
+pub(super) fn remove_outdated_report(folder: &Path, frontend: &dyn Frontend) {
+    if let Err(error) = full_report::remove_outdated(folder) {
+        let path = shown(folder.join(FULL_REPORT_FILE));
+        frontend.warn(&format!("{path} is out of date, and can't be removed ({})", io_reason(&error)));
     }
 }
 
 /// Writes a page to `place`, or under `name` if that is a folder, and returns its path.
 pub(super) fn write_page(place: &Path, name: &str, page: &str) -> Result<PathBuf> {
+    let path = page_path(place, name)?;
+    write_file(&path, page, "--out")?;
+    Ok(path)
+}
+
+fn page_path(place: &Path, name: &str) -> Result<PathBuf> {
     let path = if place.is_dir() { place.join(name) } else { place.to_owned() };
     if path.exists() && path.extension().is_none_or(|kind| !kind.eq_ignore_ascii_case("html")) {
         let problem = "is no report, and was left as it is; give --out a name that ends in .html";
         return Err(Error::Failed(format!("{} {problem}", shown(&path))));
     }
-    write_file(&path, page, "--out")?;
     Ok(path)
 }
 

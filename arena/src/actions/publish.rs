@@ -4,6 +4,7 @@
 use std::ffi::OsString;
 use std::sync::Arc;
 
+use super::past_run::remove_outdated_report;
 use super::setup::Setup;
 use super::{Error, Frontend, Result};
 use crate::analysis::details::gather_details;
@@ -173,6 +174,8 @@ impl Ranked {
             (RUN_FILE, json::document(&RunFile { record, class })),
             (RESULTS_FILE, results),
         ]);
-        Ok(out.replace(&files)?)
+        out.replace(&files)?;
+        remove_outdated_report(out.path(), frontend);
+        Ok(())
     }
 }

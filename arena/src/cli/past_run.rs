@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::flags::{FormatFlag, IsolationFlags, JobsFlag, RosterFlags, SettingFlags, settings};
 use super::{Console, Failure, Result, Terminal, play};
-use crate::actions::past_run::PastRun;
+use crate::actions::past_run::{PastRun, WrittenReport};
 use crate::actions::rounds::report_progress;
 use crate::actions::verify::verify;
 use crate::classroom::settings::values::Entries;
@@ -56,7 +56,7 @@ pub(super) struct Report {
     /// The results of later rounds, in their order
     #[arg(value_name = "LATER-RESULTS")]
     later: Vec<PathBuf>,
-    /// For the whole class: only the first N ranks, and no faults
+    /// For the whole class: only the first N ranks, and no faults. Without --out, the full report moves to report-full.html
     #[arg(long, value_name = "N", conflicts_with = "later")]
     top: Option<Setting<Entries>>,
     /// Where to write it [default: report.html, beside the results]
@@ -82,8 +82,15 @@ impl Report {
         }
         let run = self.run.open_ranked(&[&self.isolation])?;
         let top = value(&self.top)?.map(|top| top.0 as usize);
-        let path = run.write_report(top, self.out.as_deref(), &Terminal)?;
-        console.lines([format!("The report is in {}.", shown(&path))])
+        let WrittenReport { path, full } = run.write_report(top, self.out.as_deref(), &Terminal)?;
+        let full = full.map(|(full, was_moved)| {
+            format!(
+                "The full one {} {}.",
+                if was_moved { "was moved to" } else { "is still in" },
+                shown(&full)
+            )
+        });
+        console.lines([format!("The report is in {}.", shown(&path))].into_iter().chain(full))
     }
 }
 

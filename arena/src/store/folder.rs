@@ -23,6 +23,8 @@ pub const STANDINGS_FILE: &str = "standings.csv";
 /// The marks.
 pub const AUTHORS_FILE: &str = "authors.csv";
 pub const REPORT_FILE: &str = "report.html";
+/// The full report, while one with only the first ranks has its name.
+pub(crate) const FULL_REPORT_FILE: &str = "report-full.html";
 /// Each student's progress over several runs, of which this is the last.
 pub(crate) const PROGRESS_FILE: &str = "progress.html";
 /// What `evolve` leaves for the report.

@@ -2,6 +2,7 @@
 
 pub(crate) mod checkpoint;
 pub(crate) mod folder;
+pub(crate) mod full_report;
 pub(crate) mod read;
 pub(crate) mod recent;
 pub(crate) mod run_record;

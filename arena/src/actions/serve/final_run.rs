@@ -18,6 +18,7 @@ use crate::classroom::rubric::Rubric;
 use crate::classroom::server::{save, save_json};
 use crate::runtimes;
 use crate::store::folder::REPORT_FILE;
+use crate::store::full_report;
 use crate::text::{decoded, sentence};
 
 const RUBRIC_FILE: &str = "rubric.toml";
@@ -206,7 +207,8 @@ impl ClassServer {
             .fingerprint
             .as_ref()
             .ok_or_else(|| RefusalKind::NotFound.because("There is no report yet."))?;
-        Ok(fs::read(self.folder.path(RESULTS_FOLDER).join(REPORT_FILE))?)
+        let results = self.folder.path(RESULTS_FOLDER);
+        Ok(fs::read(full_report::moved(&results).unwrap_or(results.join(REPORT_FILE)))?)
     }
 
     /// A sheet from before the last request could have other marks than the teacher expects.
