@@ -23,7 +23,7 @@ function cellsOf(line, seats) {
  */
 function drawCustom({ picture }, names) {
   const rows = picture.map((line) => cellsOf(line, names.length));
-  if (!rows.length) return [];
+  if (!rows.length) return { shapes: [] };
   const columns = Math.max(...rows.map((cells) => cells.length));
   const height = Math.min(56, 360 / rows.length, 620 / CELL_WIDTH / columns);
   const width = CELL_WIDTH * height;
@@ -39,7 +39,7 @@ function drawCustom({ picture }, names) {
     const x = (640 * seat) / names.length + 200 / names.length ** 2 + 12;
     return [counter(x, 384, 11, seat), label(x + 17, 390, isolated(name, Math.floor(50 / names.length)), "text-anchor:start")];
   });
-  return [...shapes, ...legend];
+  return { shapes: [...shapes, ...legend] };
 }
 
 /**

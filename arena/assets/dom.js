@@ -54,9 +54,25 @@ function isolated(name, most = 40) {
 }
 
 /**
+ * How the letters are typed that Unicode doesn't split into a plain letter and an accent.
+ * @type {Record<string, string>}
+ */
+const PLAIN_LETTERS = { ø: "o", ß: "ss", ł: "l", đ: "d", ð: "d", þ: "th", æ: "ae", œ: "oe", ı: "i", ħ: "h", ŧ: "t", ŋ: "n", ə: "e", ς: "σ", "’": "'", ʻ: "'", ʼ: "'" };
+
+/**
  * Without letter case and accents, so that a search needs no special keyboard.
  * @param {string} text
  */
 function folded(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  return text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[^ -~]/gu, (letter) => PLAIN_LETTERS[letter] ?? letter);
+}
+
+/**
+ * Whether the text has each word of a search, in any order.
+ * @param {string} text
+ * @param {string} search
+ */
+function isFoundBy(text, search) {
+  const plain = folded(text);
+  return folded(search).split(/\s+/).every((word) => plain.includes(word));
 }

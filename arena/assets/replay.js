@@ -2,6 +2,9 @@
 
 /** @typedef {{id: string, names: string[], frames: [string, unknown][]}} Recording */
 
+/** How many milliseconds a step stays while a game plays by itself. A shot and its fall take the first second. */
+const STEP_TIME = 1800;
+
 /**
  * It stops by itself once it is off the page.
  * @param {string} game
@@ -9,14 +12,28 @@
  */
 function replay(game, { names, frames }) {
   const last = frames.length - 1;
-  const picture = svg("svg", { viewBox: "0 0 640 400", "aria-hidden": "true" });
+  const scene = html("div", { class: "scene", "data-kind": game });
   const caption = html("p", { class: "caption", "aria-live": "polite" });
   const slider = html("input", { type: "range", min: 0, max: last, "aria-label": "Step" });
   const count = html("span", { class: "count" });
   const [back, play, next] = ["Back", "Play", "Step"].map((name) => html("button", { class: name.toLowerCase() }, name));
   const views = html("table", { class: "views", "aria-label": "Each move and its view" });
-  const player = html("div", { class: "replay" }, picture, caption, html("div", { class: "controls" }, back, play, next, slider, count), views);
+  const player = html("div", { class: "replay" }, scene, caption, html("div", { class: "controls" }, back, play, next, slider, count), views);
   let timer = 0;
+  let shown = -1;
+
+  function draw() {
+    const [words, state] = frames[shown];
+    const moment = { words, isLast: shown === last };
+    // A game that has no drawing is told in words alone.
+    const { shapes, box = [640, 400], plates = [] } = state !== null && Object.hasOwn(SCENES, game) ? SCENES[game](state, names, moment) : { shapes: [] };
+    scene.hidden = !shapes.length;
+    scene.style.setProperty("--ratio", String(box[0] / box[1]));
+    scene.replaceChildren(svg("svg", { viewBox: `0 0 ${box.join(" ")}`, "aria-hidden": "true" }, ...shapes), html("ul", { class: "plates" }, ...plates));
+    caption.textContent = words.replace(/\{(\d)\}/g, (_, seat) => isolated(names[seat] ?? ""));
+    views.replaceChildren(...(game === "custom" && state ? viewRows(/** @type {CustomScene} */ (state), names) : []));
+    count.textContent = `${shown} / ${last}`;
+  }
 
   /**
    * @param {number} step
@@ -24,28 +41,34 @@ function replay(game, { names, frames }) {
    */
   function show(step, goesOn = false) {
     slider.value = String(step);
-    const [words, scene] = frames[slider.valueAsNumber];
-    // A game that has no drawing is told in words alone.
-    const shapes = scene !== null && Object.hasOwn(SCENES, game) ? SCENES[game](scene, names) : [];
-    picture.replaceChildren(...shapes);
-    picture.style.display = shapes.length ? "" : "none";
-    caption.textContent = words.replace(/\{(\d)\}/g, (_, seat) => isolated(names[seat] ?? ""));
-    if (game === "custom" && scene) views.replaceChildren(...viewRows(/** @type {CustomScene} */ (scene), names));
-    else views.replaceChildren();
-    count.textContent = `${slider.value} / ${last}`;
+    // To draw the same step again would fire its shots again.
+    if (slider.valueAsNumber !== shown) {
+      shown = slider.valueAsNumber;
+      draw();
+    }
     clearTimeout(timer);
-    timer = goesOn && step < last ? setTimeout(() => player.isConnected && show(step + 1, true), 1400) : 0;
+    timer = goesOn && shown < last ? setTimeout(() => player.isConnected && show(shown + 1, true), STEP_TIME) : 0;
     play.textContent = timer ? "Pause" : "Play";
   }
 
-  back.onclick = () => show(slider.valueAsNumber - 1);
-  next.onclick = () => show(slider.valueAsNumber + 1);
-  play.onclick = () => (timer ? show(slider.valueAsNumber) : show(slider.valueAsNumber % last || 0, true));
+  /**
+   * Pauses, and returns whether there was a step to go to.
+   * @param {number} by
+   */
+  function move(by) {
+    const from = shown;
+    show(from + by);
+    return shown !== from;
+  }
+
+  back.onclick = () => move(-1);
+  next.onclick = () => move(1);
+  play.onclick = () => (timer ? show(shown) : show(shown % last || 0, true));
   slider.oninput = () => show(slider.valueAsNumber);
   player.onkeydown = (event) => {
-    const button = { ArrowLeft: back, ArrowRight: next }[event.key];
-    if (event.target !== slider) button?.click();
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by && event.target !== slider && !event.altKey && !event.metaKey) move(by);
   };
   show(0);
-  return { player, play };
+  return { player, play, move };
 }

@@ -1,9 +1,12 @@
 // Wires the report's parts to its data.
 {
-  /** @type {{game: string, names: string[], leads: (number | null)[][], places: number, recordings: Recording[], finale: Recording | null}} */
+  /** @type {Leads & {game: string, wins: string, tiers: Tier[], left_out: [string, string, string][], recordings: Recording[], finale: Recording | null}} */
   const data = JSON.parse(all("#data")[0].textContent ?? "");
-  const [cinema, stage] = /** @type {HTMLDialogElement[]} */ (all("#cinema, #stage"));
-  all("#heat")[0]?.append(...heatMap(data.names, data.leads, data.places));
+  const cinema = /** @type {HTMLDialogElement} */ (all("#cinema")[0]);
+  const [heat] = all("#heat");
+  const oneEntry = heat ? leadsOfOne(data) : null;
+  if (oneEntry) heat.append(heatMap(data, oneEntry.choose), oneEntry.part);
+  offerSearch(data.left_out, (name) => oneEntry?.choose(data.names.indexOf(name)));
 
   for (const button of all("[data-game]")) {
     button.onclick = () => {
@@ -19,25 +22,19 @@
     };
   }
   cinema.onclose = () => cinema.open || cinema.replaceChildren();
-  stage.onclose = () => {
-    stage.replaceChildren();
-    location.hash = "standings";
-  };
 
-  for (const filter of /** @type {HTMLInputElement[]} */ (all("#filter"))) {
-    filter.oninput = () => {
-      const wanted = filter.value.trim().toLowerCase();
-      const rows = all("#standings [data-key]").filter((row) => all(".who", row)[0].textContent?.toLowerCase().includes(wanted));
-      const names = new Set(rows.map((row) => row.dataset.key));
-      all("[data-key]").forEach((part) => (part.hidden = !names.has(part.dataset.key)));
-      all(".tier").forEach((tier) => (tier.hidden = all(".row", tier).every((row) => row.hidden)));
-    };
-  }
-
+  /** @type {(() => void) | null} */
+  let endReveal = null;
   window.onhashchange = () => {
+    const [wasRevealing, isRevealing] = [endReveal !== null, location.hash === "#reveal"];
+    endReveal?.();
+    if (isRevealing) cinema.close();
+    document.documentElement.classList.toggle("revealing", isRevealing);
+    endReveal = isRevealing ? reveal(all("#stage")[0], data) : null;
     const target = document.getElementById(location.hash.slice(1));
     if (target instanceof HTMLDetailsElement) target.open = true;
-    if (location.hash === "#reveal") reveal(stage, data.game, data.finale);
+    // The browser couldn't scroll to it while it was hidden.
+    if (wasRevealing) target?.scrollIntoView();
   };
   window.dispatchEvent(new Event("hashchange"));
 }

@@ -1,53 +1,151 @@
-// The projector's mode: from tenth place to first, a keypress at a time, and then a game among the best.
+// The projector's mode: from tenth place to first, a keypress at a time, and then a game among the best. Nothing is on
+// the page before it is unveiled, so that neither a search nor a screen reader can find it early.
+
+/** @typedef {{name: string, author: string, score: string, margin: string}} Holder */
+/** @typedef {{place: number, rank: string, holders: Holder[]}} Tier The entries that share a rank. */
+
+/** With more entries than this, the list at the side has a row for each rank and not for each entry. */
+const MOST_LISTED = 13;
+const PLACES = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth", "Tenth"];
+/** A presenter's clicker sends the page keys or the arrows. */
+const BACK_KEYS = ["ArrowLeft", "ArrowUp", "PageUp", "Backspace"];
+const BROWSER_KEYS = /^(Tab|Shift|Control|Alt|AltGraph|Meta|CapsLock|F\d+|Audio.*|Media.*|Unidentified)$/;
 
 /**
- * @param {HTMLDialogElement} stage
- * @param {string} game
- * @param {Recording | null} finale
+ * The rank that has just been unveiled, as large as it fits.
+ * @param {Tier} tier
+ * @param {string} wins
  */
-function reveal(stage, game, finale) {
-  // Entries that share a rank are unveiled together, and all of them.
-  const everyTier = all("#standings .tier").map((tier) => all(".row", tier));
-  const tiers = everyTier.filter((_, index) => everyTier.slice(0, index).flat().length < 10);
-  const count = tiers.flat().length;
-  const columns = Math.min(4, Math.ceil(count / 14));
-  const hint = html("p", { class: "hint" }, "Any key or a click goes on. ← goes back, and Esc leaves.");
-  let unveiled = 0;
+function spotlight({ place, rank, holders }, wins) {
+  const title = `${PLACES[place - 1]} place${holders.length > 1 ? ", shared" : ""}`;
+  const holder = (/** @type {Holder} */ { name, author, score, margin }) =>
+    html("li", {}, html("b", {}, html("bdi", {}, name)), " ", html("small", {}, html("bdi", {}, author), " ", html("span", {}, `${author && "· "}${wins} ${score} ${margin}`)));
+  // From the back row, a ~ before a number looks like a minus.
+  const doubt = rank.startsWith("~") ? html("p", { class: "doubt" }, "Too close to call against the one above") : "";
+  const list = html("ul", { class: holders.length > 6 ? "crowd" : "" }, ...holders.map(holder));
+  return html("div", { class: "latest", "data-place": place }, html("p", { class: "medal" }, rank.replace("~", "")), html("p", { class: "place" }, title), doubt, html("div", { class: "holders" }, list));
+}
+
+/**
+ * All ranks from the first down. Those before `first` are blank.
+ * @param {Tier[]} tiers
+ * @param {number} first
+ */
+function rankList(tiers, first) {
+  const listsEach = tiers.flatMap(({ holders }) => holders).length <= MOST_LISTED;
+  const rows = tiers.flatMap(({ place, rank, holders }, index) =>
+    (listsEach ? holders : holders.slice(0, 1)).map(({ name, score }) => {
+      if (index < first) return html("li", { class: "veiled", "aria-hidden": "true" });
+      const others = listsEach || holders.length === 1 ? "" : html("small", {}, ` and ${holders.length - 1} more`);
+      const cells = [html("span", { class: "rank" }, rank), html("span", { class: "name" }, html("bdi", {}, name), others), html("span", {}, score)];
+      return html("li", { class: index === first ? "new" : "", "data-place": place }, ...cells);
+    }),
+  );
+  return html("ol", { class: "ranks", style: `--rows:${rows.length}` }, ...rows);
+}
+
+function confetti() {
+  const piece = () => html("i", { style: `left:${100 * Math.random()}%;--wait:${0.5 + 2 * Math.random()}s;--time:${2.5 + 2 * Math.random()}s;--drift:${24 * Math.random() - 12}vw` });
+  return html("div", { class: "confetti", "aria-hidden": "true" }, ...Array.from({ length: 90 }, piece));
+}
+
+/**
+ * Makes the names smaller until all of them are in view. One name breaks into lines only once it is small.
+ * @param {HTMLElement} room
+ */
+function shrinkToFit(room) {
+  const list = all("ul", room)[0];
+  for (let size = 1; size > 0.05; size *= 0.93) {
+    list.style.fontSize = `${size}em`;
+    list.classList.toggle("wraps", size < 0.5);
+    if (list.offsetHeight <= room.clientHeight && list.scrollWidth <= room.clientWidth) return;
+  }
+}
+
+/**
+ * Starts the reveal, and returns the function that ends it.
+ * @param {HTMLElement} stage
+ * @param {{game: string, wins: string, tiers: Tier[], finale: Recording | null}} data
+ */
+function reveal(stage, { game, wins, tiers, finale }) {
+  const [title, lead] = all("header h1, header .lead").map((part) => part.textContent ?? "");
+  const last = tiers.length + (finale ? 1 : 0);
+  const content = html("div", { class: "content", "aria-live": "polite" });
+  const hint = html("p", { class: "hint", role: "status" });
+  const [back, leave] = ["← Back", "Leave"].map((name) => html("button", {}, name));
+  /** It is kept in the browser's history, so that a reload, which some clickers send, goes on where it was. */
+  let step = Math.min(last, Number(history.state?.revealStep) || 0);
+  /** @type {ReturnType<typeof replay> | null} */
+  let lastGame = null;
+  let isLeaving = false;
 
   function show() {
-    if (unveiled > tiers.length && finale) {
-      const { player, play } = replay(game, finale);
-      stage.replaceChildren(html("h2", {}, "One game among the best"), player, html("p", { class: "hint" }, "One game is mostly luck, and changes no rank. Esc leaves."));
-      play.focus();
-      play.click();
-      return;
+    const first = tiers.length - step;
+    lastGame = first < 0 && finale ? replay(game, finale) : null;
+    stage.dataset.part = lastGame ? "finale" : !step ? "opening" : first ? "rank" : "winner";
+    if (lastGame) {
+      content.replaceChildren(html("h2", {}, "One game among the best"), lastGame.player);
+      lastGame.play.click();
+    } else if (step) {
+      content.replaceChildren(html("h2", {}, title), spotlight(tiers[first], wins), html("div", { "aria-live": "off" }, rankList(tiers, first)), first ? "" : confetti());
+    } else {
+      content.replaceChildren(html("p", { class: "place" }, "The results"), html("h2", {}, title), html("p", {}, lead));
     }
-    const places = tiers.flatMap((rows, index) => rows.map((row) => {
-      const cells = all(".rank, .who, .score", row).map((cell) => /** @type {HTMLElement} */ (cell.cloneNode(true)));
-      cells.flatMap((cell) => all("a", cell)).forEach((link) => link.removeAttribute("href"));
-      const state = ["latest", "veiled"][Math.sign(tiers.length - unveiled - index)] ?? "";
-      return html("li", { class: `${state} ${row.classList.contains("first") ? "first" : ""}` }, ...cells);
-    }));
-    const style = `columns:${columns};font-size:${Math.max(0.4, Math.min(1 / Math.sqrt(columns), 10 / Math.ceil(count / columns)))}em`;
-    stage.replaceChildren(html("h2", {}, `${all("h1")[0].textContent}: the first ${count}`), html("ol", { "aria-live": "polite", style }, ...places), hint);
+    fit();
+    advise();
+    history.replaceState({ revealStep: step }, "");
     stage.focus();
+  }
+
+  function advise() {
+    const next = { [tiers.length - 1]: "Next: first place.", [tiers.length]: finale ? "Next: one game among the best." : "Esc leaves." }[step];
+    const usual = lastGame ? "One game is mostly luck, and changes no rank." : step ? (next ?? "") : "Any key or a click goes on, and ← goes back.";
+    hint.textContent = isLeaving ? "Leaving shows all the standings. Do the same again to leave, or go on." : usual;
+    hint.classList.toggle("asks", isLeaving);
   }
 
   /** @param {number} by */
   function move(by) {
-    if (unveiled > tiers.length) return;
-    unveiled = Math.max(0, Math.min(tiers.length + (finale ? 1 : 0), unveiled + by));
+    isLeaving = false;
+    advise();
+    if (lastGame?.move(by) || step + by < 0 || step + by > last) return;
+    step += by;
     show();
   }
 
-  stage.tabIndex = -1;
-  stage.onclick = () => move(1);
-  stage.onkeydown = (event) => {
-    const isForTheBrowser = event.ctrlKey || event.altKey || event.metaKey || /^(Escape|Tab|Shift|F\d+)$/.test(event.key);
-    if (isForTheBrowser || unveiled > tiers.length) return;
+  /** One slip of a finger mustn't give away the ranks that are still to come. */
+  function tryToLeave() {
+    if (isLeaving || step >= tiers.length) location.hash = "standings";
+    else isLeaving = true;
+    advise();
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const pressesButton = event.target instanceof HTMLButtonElement && ["Enter", " "].includes(event.key);
+    if (event.ctrlKey || event.altKey || event.metaKey || BROWSER_KEYS.test(event.key) || pressesButton) return;
     event.preventDefault();
-    if (!event.repeat) move(["ArrowLeft", "PageUp", "Backspace"].includes(event.key) ? -1 : 1);
+    event.stopPropagation();
+    if (event.repeat) return;
+    if (event.key === "Escape") tryToLeave();
+    else move(BACK_KEYS.includes(event.key) ? -1 : 1);
+  }
+
+  const fit = () => all(".holders", stage).forEach(shrinkToFit);
+  const listening = new AbortController();
+  addEventListener("keydown", onKey, { capture: true, signal: listening.signal });
+  addEventListener("resize", fit, { signal: listening.signal });
+  // The second click of a double-click would unveil a rank before its time.
+  stage.onclick = (event) => event.detail > 1 || event.composedPath().some((part) => part instanceof Element && part.matches("button, .controls")) || move(1);
+  back.onclick = () => {
+    move(-1);
+    stage.focus();
   };
-  stage.showModal();
+  leave.onclick = tryToLeave;
+  stage.replaceChildren(content, html("footer", {}, back, hint, leave));
   show();
+  return () => {
+    listening.abort();
+    stage.replaceChildren();
+  };
 }

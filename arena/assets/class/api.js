@@ -2,7 +2,7 @@
 
 /** @typedef {{name: string, file: string, starter: string}} Language */
 /** @typedef {{role: "student" | "teacher", game: {kind: string, title: string, wins: string}, rules: string, leaderboard: "names" | "aliases" | "hidden", languages: Language[], most_bytes: number}} Course */
-/** @typedef {{score: string, margin: string, place: number | null, of: number | null, best: number | null, worst: number | null, note: string}} Score */
+/** @typedef {{score: string, margin: string, place: number | null, of: number | null, best: number | null, worst: number | null, note: string, opponents: string[]}} Score */
 /** @typedef {{rank: string, of: number, score: string, margin: string, is_settled: boolean}} Place */
 /** @typedef {{id: string, arrived: string, sha256: string}} Receipt */
 /** @typedef {Receipt & {kind: "submission" | "try", file: string, language: string | null, is_late: boolean, status: "waiting" | "accepted" | "refused", message: string, counts: boolean, is_busy: boolean, score: Score | null}} Version */

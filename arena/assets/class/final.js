@@ -29,7 +29,7 @@ function finalRun() {
     progress.hidden = part("stop").hidden = !isUnderWay;
     if (run.progress === null) progress.removeAttribute("value");
     else progress.setAttribute("value", String(run.progress));
-    all("#mark-again, #view-report, #save-report").forEach((control) => (control.hidden = !run.has_report));
+    all("#mark-again, #view-report, #view-reveal, #save-report").forEach((control) => (control.hidden = !run.has_report));
     all("#run, #mark-again").forEach((control) => control.classList.toggle("closed", isUnderWay));
     part("save-sheet").hidden = !run.has_sheet;
     part("marks").hidden = !run.marks.length;

@@ -25,12 +25,12 @@ function messageOf({ message, marks }) {
  * @param {Score} score
  * @param {string} wins
  */
-function scoreParts({ score, margin, place, of, best, worst, note }, wins) {
+function scoreParts({ score, margin, place, of, best, worst, note, opponents }, wins) {
   /** @type {(name: string, value: string, rest: string) => HTMLElement} */
   const figure = (name, value, rest) => html("span", {}, html("small", {}, name), " ", html("b", {}, value), ` ${rest} `);
   const figures = [...(place === null ? [] : [figure("estimated place", String(place), `of ${of}`)]), figure(wins, score, margin)];
   const range = best === worst ? "" : `Places ${best} to ${worst} are too close to call. `;
-  return [html("p", { class: "figures" }, ...figures), html("p", { class: "hint" }, range, foreign(note))];
+  return [html("p", { class: "figures" }, ...figures), html("p", { class: "hint" }, range, foreign(note)), ...opponents.map((sentence) => html("p", { class: "opponents" }, foreign(sentence)))];
 }
 
 /** @param {Finding} finding */

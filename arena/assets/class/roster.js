@@ -93,14 +93,14 @@ function rosterTable(open) {
     part("errors").hidden = !commonest.length;
     for (const control of all("#counts button, #common-errors button")) control.setAttribute("aria-pressed", String(control.dataset.id === filter.state + filter.error));
 
-    const wanted = folded(search.value.trim());
     const listed = students.filter(
       ({ login, name, alias, state, problem }, index) =>
-        (!filter.state || state === filter.state) && (!filter.error || errors[index] === filter.error) && folded([login, name, alias, problem].join("\n")).includes(wanted),
+        (!filter.state || state === filter.state) && (!filter.error || errors[index] === filter.error) && isFoundBy([login, name, alias, problem].join("\n"), search.value),
     );
     const key = sortKeys[order.value];
     updateRows(part("student-rows"), listed.sort((a, b) => key(a) - key(b)).map((student) => studentRow(student, open)));
-    update(part("listed"), `${listed.length} of ${counted(students.length, "student")}`);
+    const among = filter.state || filter.error ? "No match under the chosen filter, among" : "No match among";
+    update(part("listed"), `${listed.length || !search.value.trim() ? `${listed.length} of` : among} ${counted(students.length, "student")}`);
   }
 
   search.oninput = order.onchange = show;

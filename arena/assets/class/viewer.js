@@ -1,4 +1,4 @@
-// Puts the final run's report in place of this page.
+// Puts the final run's report in place of this page. The address stays, so `#reveal` works as it does in the file.
 (async () => {
   const [notice] = all("#notice");
   const token = stored("token");

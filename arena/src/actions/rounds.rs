@@ -109,14 +109,16 @@ fn follow(login: Login, name: String, runs: &[Run], classes: &[ClassWork<'_>]) -
             .has_rules_of(last)
             .then_some(Difference::between(last.reference(after)?, first.reference(before)?))
     });
-    let in_round = |(run, student): (&Run, &StudentWork<'_>)| InRound {
+    let in_round = |((run, student), class): ((&Run, &StudentWork<'_>), &ClassWork<'_>)| InRound {
         status: student.status(),
         rank: student.rank,
+        is_tied: student.rank.is_some()
+            && class.students.values().filter(|other| other.rank == student.rank).count() > 1,
         score: student.work.ranked.first().map(|(standing, _)| standing.estimate.score),
         reference: run.reference(student).map(|estimate| estimate.score),
         scale: run.saved.results.scale(),
     };
-    let rounds = rounds.map(in_round).collect();
+    let rounds = rounds.zip(classes).map(in_round).collect();
     let scale = ends.map(|((first, ..), _)| first.saved.results.scale()).unwrap_or_default();
     StudentProgress {
         rounds,

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::recording::{Recording, record};
+use super::recording::{Recording, record_if_clean};
 use super::reference::{ReferenceOpponents, ReferenceScore};
 pub use crate::compat::analysis::details::*;
 use crate::engine::{
@@ -23,6 +23,8 @@ const WATCHED_IN_ALL: u64 = 600_000;
 const LOST_GAMES: usize = 3;
 /// The finale is the first seating whose game has at least this many frames.
 const WORTH_WATCHING: usize = 6;
+/// While each of those has a fault in it, so many repetitions are tried.
+const FINALE_TRIES: u64 = 4;
 /// The room that a report has for recordings.
 const RECORDED_BYTES: usize = 2_000_000;
 
@@ -36,7 +38,7 @@ pub struct Details {
     pub entries: BTreeMap<String, EntryDetails>,
     /// Some of the entries' won and lost games, from the best entry down while there is room.
     pub recordings: Vec<Recording>,
-    /// A game among the best.
+    /// A game among the best, without a fault.
     pub finale: Option<Recording>,
 }
 
@@ -147,10 +149,16 @@ fn record_samples(
     let mut referee = contest.referee(2 * MAX_SEATS);
     let mut best = lineup_of(ranked[..format.seats].iter().copied());
     best[..format.seats].sort_unstable();
-    for seating in 0..format.seatings.len() {
-        if details.finale.as_ref().is_none_or(|finale| finale.frames.len() < WORTH_WATCHING) {
-            let game = GameRef { repetition: FIRST_SCORED, lineup: best, variant: 0, seating };
-            details.finale = Some(record(contest, &mut *referee, game)?);
+    for repetition in FIRST_SCORED..FIRST_SCORED + FINALE_TRIES {
+        for seating in 0..format.seatings.len() {
+            if details.finale.as_ref().is_none_or(|finale| finale.frames.len() < WORTH_WATCHING) && go_on() {
+                let game = GameRef { repetition, lineup: best, variant: 0, seating };
+                let finale = record_if_clean(contest, &mut *referee, game)?;
+                details.finale = finale.or(details.finale.take());
+            }
+        }
+        if details.finale.is_some() {
+            break;
         }
     }
     let mut recorded = HashSet::new();
@@ -159,9 +167,10 @@ fn record_samples(
         ranked.iter().flat_map(|&entry| [seen[entry].won.first(), seen[entry].lost.first()]).flatten()
     {
         if bytes < RECORDED_BYTES && go_on() && recorded.insert(sample) {
-            let recording = record(contest, &mut *referee, sample)?;
-            bytes += recording.bytes();
-            details.recordings.push(recording);
+            // An entry that varies can fail in a game that it got through before.
+            let recording = record_if_clean(contest, &mut *referee, sample)?;
+            bytes += recording.as_ref().map_or(0, Recording::bytes);
+            details.recordings.extend(recording);
         }
     }
     Ok(())

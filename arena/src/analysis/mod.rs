@@ -14,6 +14,7 @@ pub(crate) mod known_scores;
 pub(crate) mod latecomer;
 mod long_life;
 mod observer;
+pub(crate) mod opponents;
 pub(crate) mod own_games;
 pub mod placing;
 pub mod recording;

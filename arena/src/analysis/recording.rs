@@ -18,6 +18,10 @@ const MOST_BYTES: usize = 150_000;
 /// A teacher's own game gets this many times as much, since its frames hold every view.
 const ROOM_FOR_VIEWS: usize = 3;
 
+/// How the games of release 1.0 tell a fault.
+const FAULT_WORDS: [&str; 4] =
+    ["it forfeits, and is out", "} is ejected for", "} fails, and is ejected", "A forfeit loses the game"];
+
 /// A game that can be watched.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -31,6 +35,11 @@ pub struct Recording {
 }
 
 impl Recording {
+    /// Whether its words tell of a fault. Release 1.0 stored such a finale, and kept no other sign of that.
+    pub(crate) fn tells_a_fault(&self) -> bool {
+        self.frames.iter().any(|(text, _)| FAULT_WORDS.iter().any(|words| text.contains(words)))
+    }
+
     /// About how much room it takes.
     pub(super) fn bytes(&self) -> usize {
         self.frames.iter().map(|(text, scene)| text.len() + scene.to_string().len()).sum()
@@ -85,12 +94,14 @@ pub(crate) fn record_seated(
     play_recorded(&contest, &mut *referee, game).ok()
 }
 
-pub(super) fn record(
+/// Records a game that the whole class may see. `None` if it has a fault in it.
+pub(super) fn record_if_clean(
     contest: &Contest<'_>,
     referee: &mut dyn AnyReferee,
     game: GameRef,
-) -> Result<Recording, Halt> {
-    Ok(play_recorded(contest, referee, game)?.0)
+) -> Result<Option<Recording>, Halt> {
+    let (recording, result) = play_recorded(contest, referee, game)?;
+    Ok(result.forfeits.is_empty().then_some(recording))
 }
 
 fn play_recorded(

@@ -6,10 +6,15 @@ use serde::{Deserialize, Serialize};
 use super::sampling::{CandidateField, Difference, Gaps, Matches, Scored};
 use crate::engine::{AnyGame, Conditions, Contest, Halt, Verdict};
 use crate::entries::Entry;
+use crate::games::{Builtin, Info};
 use crate::tournament::{Estimate, Referees, Results};
 
 /// How many of a game's built-ins are reference opponents. The first is the one to beat.
 const OPPONENTS: usize = 3;
+
+pub(crate) fn reference_builtins(game: &Info) -> &[Builtin] {
+    &game.builtins[..OPPONENTS.min(game.builtins.len())]
+}
 
 /// How an entry did against the reference opponents.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +52,7 @@ impl<'a> ReferenceOpponents<'a> {
     pub fn new(game: &'a dyn AnyGame, conditions: &'a Conditions, jobs: usize, results: &Results) -> Self {
         let games_per_entry = results.games_per_entry(game.format());
         let builtins =
-            game.info().builtins.iter().take(OPPONENTS).cycle().take(OPPONENTS.max(game.format().seats - 1));
+            reference_builtins(game.info()).iter().cycle().take(OPPONENTS.max(game.format().seats - 1));
         // Dice depend on names, so these must never change.
         let named = |(index, builtin)| Entry { name: format!("panel {index}"), ..Entry::builtin(builtin) };
         let members = builtins.enumerate().map(named).collect();

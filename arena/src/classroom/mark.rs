@@ -18,6 +18,8 @@ pub(crate) struct Performance {
     /// Its student's rank among the students, and that of the last one.
     pub rank: usize,
     pub last_rank: usize,
+    /// Whether another student has that rank too.
+    pub is_tied: bool,
     /// What it spent as a multiple of what was needed, if it also chooses as well as the game's first built-in.
     pub effort: Option<f64>,
     pub days_late: u32,
@@ -127,8 +129,9 @@ impl Rubric {
             // If all tie, all are first.
             let share = 1.0 - (entry.rank - 1) as f64 / (entry.last_rank - 1).max(1) as f64;
             let why = format!(
-                "It is {} among the students. The points fall evenly from the first rank to the last, which is {}. \
-                 Entries that are too close to call share a rank.",
+                "It is {}{} among the students. The points fall evenly from the first rank to the last, which is {}. \
+                 Entries that are too close to call share a rank, marked =.",
+                if entry.is_tied { "=" } else { "" },
                 ordinal(entry.rank),
                 ordinal(entry.last_rank)
             );
@@ -160,7 +163,7 @@ fn on_lead(rival: &str, lead: Option<Difference>, scale: Scale) -> String {
     };
     let unit = if scale == Scale::Wins { "percentage points" } else { "points" };
     format!(
-        "Against the same opponents, its score less {rival}'s is {} ±{} {unit}, which is {verdict}.",
+        "Against the reference opponents, its score less {rival}'s is {} ±{} {unit}, which is {verdict}.",
         scale.signed(lead.difference, 2),
         scale.number(lead.margin(), 2)
     )
@@ -186,6 +189,7 @@ mod tests {
     fn entry(rank: usize, last_rank: usize, days_late: u32) -> Performance {
         let lead = Difference { difference: 0.01, interval: [0.0, 0.02] };
         Performance {
+            is_tied: false,
             faults: 0,
             leads: vec![Some(lead)],
             scale: Scale::Wins,

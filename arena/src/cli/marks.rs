@@ -71,7 +71,9 @@ impl Marks {
     pub fn run(self, console: &mut Console) -> Result {
         let settings = settings(&[&self.format, &self.jobs, &self.isolation]);
         let format = settings.format()?;
-        let saved = Saved::open_without_tallies(&self.results)?.ranked()?.with_owners()?;
+        // Only a student's page needs the tallies, which are most of a large file.
+        let open = if self.feedback.is_some() { Saved::open } else { Saved::open_without_tallies };
+        let saved = open(&self.results)?.ranked()?.with_owners()?;
         let request = Request {
             run: PastRun { path: self.results, files: self.field, saved, settings },
             roster: self.roster.as_typed().expect("the flag is required"),

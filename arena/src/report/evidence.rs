@@ -2,6 +2,7 @@
 
 use super::command::CommandLine;
 use super::listing::local_time;
+use super::opponents::on_reference_opponents;
 use super::standings::rank;
 use super::student::with_interval;
 use super::table::{STRONG, aligned, styled, with_margin};
@@ -86,6 +87,7 @@ impl Evidence<'_> {
                 "reference opponents",
                 format!("{}; {beats}", with_margin(&reference.estimate, scale).trim()),
             );
+            row("", on_reference_opponents(self.saved.game));
         }
         match results.faults.iter().find(|faults| faults.name == *name) {
             None => row("faults", "none".into()),

@@ -16,6 +16,7 @@ pub mod map;
 pub(crate) mod marks_sheet;
 pub(crate) mod marks_table;
 pub mod notes;
+pub(crate) mod opponents;
 pub mod page;
 pub(crate) mod progress;
 pub(crate) mod rules;

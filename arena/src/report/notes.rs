@@ -72,6 +72,21 @@ pub fn on_games(results: &Results, ending: Ending) -> Vec<String> {
     let endings: Vec<String> =
         endings.iter().map(|&(name, &games)| format!("{} {name}", grouped(games))).collect();
     lines.push(format!("Endings: {}.", endings.join("; ")));
+    lines.extend(on_trust(results, ending));
+    let builtins: Vec<&str> =
+        results.entries.iter().filter(|entry| entry.filler).map(|entry| &*entry.name).collect();
+    if !builtins.is_empty() {
+        lines.push(format!(
+            "There were too few entries, so built-ins took the empty seats: {}.",
+            listed(&builtins, "and")
+        ));
+    }
+    lines
+}
+
+/// How far to trust the games. It names no entry, and counts no forfeit.
+pub(crate) fn on_trust(results: &Results, ending: Ending) -> Vec<String> {
+    let mut lines = Vec::new();
     match ending {
         Ending::Complete => {}
         Ending::OutOfTime => {
@@ -87,14 +102,6 @@ pub fn on_games(results: &Results, ending: Ending) -> Vec<String> {
             "The field was sampled: {} of {} lineups played, and the intervals allow for that.",
             grouped(sampling.lineups),
             grouped(sampling.lineups_per_pass)
-        ));
-    }
-    let builtins: Vec<&str> =
-        results.entries.iter().filter(|entry| entry.filler).map(|entry| &*entry.name).collect();
-    if !builtins.is_empty() {
-        lines.push(format!(
-            "There were too few entries, so built-ins took the empty seats: {}.",
-            listed(&builtins, "and")
         ));
     }
     lines

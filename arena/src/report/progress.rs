@@ -10,8 +10,9 @@ use crate::classroom::login::Login;
 use crate::games::Scale;
 use crate::text::counted;
 
-const LEGEND: &str = "A rank is among the students. A score depends on the classmates, and the score against the \
-                      reference opponents doesn't. A change is from a student's first ranked round to their last; \
+const LEGEND: &str = "A rank is among the students, and = is a tie. A score depends on the classmates. The score against \
+                      the reference opponents doesn't: they are the game's first three built-ins, which everyone meets. \
+                      A change is from a student's first ranked round to their last; \
                       ~ is too close to call. Scores are compared only under the same rules.";
 
 #[derive(Serialize)]
@@ -46,6 +47,9 @@ pub(crate) struct StudentProgress {
 pub(crate) struct InRound {
     pub status: &'static str,
     pub rank: Option<usize>,
+    /// Whether another student has that rank too.
+    #[serde(skip)]
+    pub is_tied: bool,
     pub score: Option<f64>,
     pub reference: Option<f64>,
     #[serde(skip)]
@@ -55,7 +59,9 @@ pub(crate) struct InRound {
 impl Progress {
     pub fn page(&self) -> String {
         let student = |student: &StudentProgress| {
-            let round = |round: &InRound| context! { scale => page::scale(round.scale), ..Value::from_serialize(round) };
+            let round = |round: &InRound| {
+                context! { scale => page::scale(round.scale), is_tied => round.is_tied, ..Value::from_serialize(round) }
+            };
             let rounds = Vec::from_iter(student.rounds.iter().map(round));
             context! { rounds, scale => page::scale(student.scale), ..Value::from_serialize(student) }
         };
@@ -72,7 +78,11 @@ impl Progress {
             .collect();
         let rows = self.students.iter().map(|student| {
             let cell = |round: &InRound| match round.rank.zip(round.score) {
-                Some((rank, score)) => format!("#{rank} {:>6}", round.scale.text(score, 1)),
+                Some((rank, score)) => format!(
+                    "{}{rank} {:>6}",
+                    if round.is_tied { '=' } else { '#' },
+                    round.scale.text(score, 1)
+                ),
                 None => round.status.to_owned(),
             };
             let gain = |gain: Difference| {

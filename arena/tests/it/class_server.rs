@@ -256,6 +256,7 @@ fn the_board_has_aliases_or_names_or_is_hidden() {
     assert_eq!([board("s02").status, board(TEACHER).status], [403, 200]);
     let tried = server.verdict("s04", &server.upload("s04", "tries", "a.c", sound(4)).json(202));
     assert!(tried["score"]["score"].is_string() && tried["score"]["place"].is_null(), "{tried}");
+    assert!(!tried["score"]["opponents"].to_string().contains("classmate"), "{tried}");
 }
 
 #[test]
@@ -278,6 +279,8 @@ fn a_try_in_a_large_class_is_placed_where_a_tournament_puts_it() {
         server.verdict("s12", &server.upload("s12", "tries", "a.so", careless(0.25)).json(202))["score"]
             .clone();
     assert_has(text(&score["note"]), "from games against 8 classmates");
+    // A busy machine may play too few games for an opponent to stand out.
+    items(&score["opponents"]).iter().for_each(|told| assert_has(text(told), "against the classmate with "));
 
     lab.write("class/mine.so", careless(0.25));
     let results = lab.json("--tournament served class/mine.so --games 1500000");

@@ -41,6 +41,8 @@ mod pinned;
 mod prompts;
 mod replay;
 mod report;
+mod report_for_the_class;
+mod reveal;
 mod room;
 mod room_page;
 mod rubric;

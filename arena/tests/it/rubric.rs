@@ -239,6 +239,9 @@ fn a_students_page_has_their_mark_and_faults_and_nobody_else() {
         ("s01", ".kicker", markup),
         ("s01", "h1", &format!("{} out of 10", number(&marks["marks"][0]["mark"]))),
         ("s01", "#parts", "its score less hero's is +0.00"),
+        ("s01", "#parts", "The reference opponents are the built-in hero, bully and crazy."),
+        ("s01", "#parts", "It is ="),
+        ("s01", "#losses .facts", "does worst against"),
         ("s01", "#losses table", "rule: simultaneous"),
         ("s01", "#losses .replay", "your entry"),
         ("s03", "#faults", "in shoot"),
@@ -252,11 +255,14 @@ fn a_students_page_has_their_mark_and_faults_and_nobody_else() {
         let handle = browser.open(&format!("file://{}", lab.path(format!("pages/{login}.html")).display()));
         let mut tab = browser.tab(&handle);
         let mut story = String::new();
+        let mut has_blown_up = false;
         for _ in 0..12 {
             tab.click(&format!("{section} .step"));
             story += &tab.text(&format!("{section} .caption"));
+            has_blown_up |= tab.eval(&format!("all('{section} [data-outcome=forfeit]').length")) == 1;
         }
         assert_has(&story, "forfeit");
+        assert!(has_blown_up, "{story}");
     }
 }
 
@@ -279,5 +285,6 @@ fn a_report_over_two_rounds_shows_each_students_progress() {
     let handle = browser.open(&format!("file://{}", lab.path("final/progress.html").display()));
     browser.tab(&handle).shows("tbody tr", "<i>Di</i>");
     browser.tab(&handle).shows("tbody tr", "▲ 1");
+    assert_has(&browser.tab(&handle).text("tbody b"), "=1");
     assert_eq!(lab.arena("report lab final --top 3").status, Some(2));
 }

@@ -16,7 +16,7 @@ use crate::classroom::mark::Mark;
 use crate::classroom::rubric::Rubric;
 use crate::classroom::work::{ClassWork, StudentWork};
 use crate::entries::LeftOutKind;
-use crate::report::page::{ClassAverages, Feedback, Replay, UnusedFile};
+use crate::report::page::{ClassAverages, Feedback, Replay, UnusedFile, unnamed_opponents};
 use crate::text::{io_reason, shown};
 
 /// A page lists no more of a student's files than this.
@@ -139,8 +139,8 @@ impl<'a> Pages<'a> {
 
     pub fn write(&mut self, Outcome { name, mark, basis, ban, work, late }: Outcome<'_>) -> Result {
         let (fault, lost) = basis.map(|basis| replays(self.run, basis)).unwrap_or_default();
-        let details = match basis {
-            Some(Basis::Ranked(standing)) => self.run.details.entries.get(&standing.name),
+        let ranked = match basis {
+            Some(Basis::Ranked(standing)) => Some(standing),
             _ => None,
         };
         let page = Feedback {
@@ -150,8 +150,9 @@ impl<'a> Pages<'a> {
             mark,
             total: self.total,
             standing: basis.map(Basis::standing),
-            varies: matches!(basis, Some(Basis::Ranked(own)) if self.run.saved.run.impure.contains(&own.name)),
-            details,
+            varies: ranked.is_some_and(|own| self.run.saved.run.impure.contains(&own.name)),
+            details: ranked.and_then(|own| self.run.details.entries.get(&own.name)),
+            opponents: ranked.and_then(|own| unnamed_opponents(&self.run.saved.results, own)),
             averages: &self.averages,
             classmates_entries: &self.classmates_entries,
             ban,

@@ -115,7 +115,10 @@ impl<'a> Marker<'a> {
         // Both met the same trees, so a search that is right scores exactly what the built-in one does.
         let chooses_rightly = reference.is_some_and(|own| own.lead.difference >= 0.0);
         let ranks = &self.class.best_ranks;
+        // A latecomer's own rank isn't among those of the run.
+        let own = usize::from(matches!(basis, Basis::Ranked(_)));
         Ok(Performance {
+            is_tied: ranks.iter().filter(|&&rank| rank == standing.rank).count() > own,
             faults: standing.faults,
             leads,
             scale: self.run.saved.results.scale(),

@@ -9,14 +9,16 @@ use super::helper::Unwatched;
 use crate::actions::Result;
 use crate::actions::practice::{Practice, ranked_name};
 use crate::analysis::class_estimate::{places_among, score_in_class};
+use crate::analysis::opponents::HeadToHead;
 use crate::classroom::pool::Pool;
 use crate::classroom::server::Score;
 use crate::classroom::settings::Settings;
 use crate::entries::Entry;
 use crate::games::Info;
+use crate::report::opponents::extremes;
 use crate::report::table::score_and_margin;
 use crate::text::counted;
-use crate::tournament::{Estimate, Run};
+use crate::tournament::{Estimate, Run, Standing};
 
 /// Each opponent in Java or Python takes a while to start, and the student is waiting.
 const MOST_OPPONENTS: usize = 8;
@@ -153,7 +155,26 @@ impl Rivals {
         let [best, place, worst] =
             places_among(estimate, &field).map(|place| self.shows_places.then_some(place));
         let (score, margin) = score_and_margin(&estimate, scale);
-        Score { score, margin, place, of: self.shows_places.then_some(field.len() + 1), best, worst, note }
+        // A classmate goes by what the leaderboard shows anyway, and where that is hidden, none is told of.
+        let name_of = |other: &Standing| match classmate(&other.name).map(|classmate| classmate.estimate) {
+            Some(Some(estimate)) => {
+                format!("the classmate with {} on the leaderboard", scale.text(estimate.score, 1))
+            }
+            Some(None) => "a classmate who isn't on the leaderboard yet".to_owned(),
+            None => {
+                match results.index_of(&other.name).and_then(|index| results.entries[index].builtin.as_ref())
+                {
+                    Some(builtin) => format!("the built-in {builtin}"),
+                    None => "a practice opponent".to_owned(),
+                }
+            }
+        };
+        let told_of =
+            others.iter().copied().filter(|other| self.shows_places || classmate(&other.name).is_none());
+        let opponents = HeadToHead::new(results, told_of).and_then(|all| all.opponents(own[0]));
+        let opponents = opponents.map_or(Vec::new(), |opponents| extremes(&opponents, scale, name_of));
+        let of = self.shows_places.then_some(field.len() + 1);
+        Score { score, margin, place, of, best, worst, note, opponents }
     }
 }
 

@@ -69,6 +69,9 @@ pub(crate) struct Score {
     pub best: Option<usize>,
     pub worst: Option<usize>,
     pub note: String,
+    /// A sentence on its worst opponent and one on its best, where they stand out.
+    #[serde(default)]
+    pub opponents: Vec<String>,
 }
 
 impl Version {

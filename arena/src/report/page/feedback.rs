@@ -7,9 +7,12 @@ use serde::Serialize;
 
 use super::templates::{render, scale};
 use crate::analysis::details::{Details, EntryDetails};
+use crate::analysis::opponents::HeadToHead;
 use crate::analysis::recording::Recording;
 use crate::classroom::mark::Mark;
 use crate::games::{Info, Scale};
+use crate::report::opponents::{End, ends, on_reference_opponents};
+use crate::report::standings::rank;
 use crate::tournament::{Results, Standing};
 
 /// A recorded game in which only the student's own seat can be told from the others.
@@ -73,6 +76,18 @@ fn scores(game: &Info, standing: &Standing, details: Option<&EntryDetails>) -> V
     scores
 }
 
+/// An entry's worst and best opponents, of which only the built-in ones are named.
+pub(crate) fn unnamed_opponents(results: &Results, entry: &Standing) -> Option<[End; 2]> {
+    let opponents = HeadToHead::new(results, &results.standings)?.opponents(entry)?;
+    Some(ends(&opponents, results.scale(), |other| {
+        let record = results.index_of(&other.name).map(|index| &results.entries[index]);
+        match record.and_then(|record| record.builtin.as_ref()) {
+            Some(builtin) => format!("the built-in {builtin}"),
+            None => format!("an entry ranked {}", rank(results, other).trim_start_matches([' ', '~'])),
+        }
+    }))
+}
+
 pub(crate) struct Feedback<'a> {
     pub game: &'a Info,
     pub scale: Scale,
@@ -85,6 +100,7 @@ pub(crate) struct Feedback<'a> {
     /// Whether that entry answers differently in the same game.
     pub varies: bool,
     pub details: Option<&'a EntryDetails>,
+    pub opponents: Option<[End; 2]>,
     pub averages: &'a ClassAverages,
     /// Those of the rubric's entries to beat that are students' work, and so can't be named.
     pub classmates_entries: &'a [&'a str],
@@ -146,6 +162,9 @@ impl Feedback<'_> {
                     varies => self.varies,
                 }),
                 has_replays => replays.chain([&self.lost]).any(Option::is_some),
+                opponents => self.opponents,
+                reference_opponents => self.mark.parts.iter().any(|part| part.name.starts_with("beats "))
+                    .then(|| on_reference_opponents(self.game)),
                 ban => self.ban,
                 unused => self.unused,
                 fault => self.fault,

@@ -7,7 +7,7 @@ mod report;
 mod templates;
 
 pub use chart::Chart;
-pub(crate) use feedback::{ClassAverages, Feedback, Replay, UnusedFile};
+pub(crate) use feedback::{ClassAverages, Feedback, Replay, UnusedFile, unnamed_opponents};
 pub use report::Report;
 pub use templates::render;
 pub(crate) use templates::scale;

@@ -7,17 +7,24 @@ use super::chart::Chart;
 use super::templates::{render, scale};
 use crate::analysis::details::{Details, EntryDetails};
 use crate::analysis::evolve::Evolution;
+use crate::analysis::opponents::{HeadToHead, Meeting};
 use crate::analysis::recording::Recording;
 use crate::games::{Info, Scale};
 use crate::report::listing::local_time;
 use crate::report::notes;
+use crate::report::opponents::{ends, on_reference_opponents};
 use crate::report::slow::{Flags, on_sharing};
+use crate::report::standings::rank;
+use crate::report::table::score_and_margin;
 use crate::store::run_record::RunRecord;
 use crate::text::duration;
 use crate::tournament::{Results, Sharing, Standing};
 
 /// The heat map grows with the square of its entries, so it has only this many of the best.
 const MAX_IN_HEAT_MAP: usize = 300;
+
+/// The reveal unveils the ranks up to this one.
+const LAST_REVEALED: usize = 10;
 
 /// A name, and the score of each entry that has one.
 type Column = (String, Vec<Option<f64>>);
@@ -49,46 +56,55 @@ impl Report<'_> {
         let is_for_teacher = self.top.is_none();
         let shown: Vec<&Standing> =
             results.standings.iter().filter(|standing| self.shows(standing)).collect();
-        let entries: Vec<Value> = shown.iter().map(|standing| self.entry(standing, flags)).collect();
-        let details = || shown.iter().filter_map(|standing| self.details_of(standing));
-        let is_sample =
-            |id: &String| details().any(|details| details.won.contains(id) || details.lost.contains(id));
-        let samples = self.details.recordings.iter().filter(|recording| is_sample(&recording.id));
-        let recordings: Vec<Recording> = samples.map(|recording| self.anonymised(recording)).collect();
+        let head_to_head = HeadToHead::new(results, shown.iter().copied());
+        let recordings = self.recordings(&shown);
+        let entry = |standing: &&Standing| self.entry(standing, flags, head_to_head.as_ref(), &recordings);
+        let entries: Vec<Value> = shown.iter().map(entry).collect();
+        let left_out = if is_for_teacher { &results.left_out[..] } else { &[] };
+        // The finale is for the projector, so it has no fault in the teacher's report either.
+        let finale = self.details.finale.as_ref().filter(|finale| !finale.tells_a_fault());
         let data = json!({
             "game": self.game.kind(),
             "names": shown.iter().map(|standing| &standing.name).collect::<Vec<_>>(),
-            "leads": self.leads(&shown),
+            "ranks": entries.iter().map(|entry| &entry["rank"]).collect::<Vec<_>>(),
+            "leads": head_to_head.map(|all| self.leads(&all, &shown)).unwrap_or_default(),
             "places": results.scale().places(1),
-            "recordings": recordings,
-            "finale": self.details.finale.as_ref().map(|finale| self.anonymised(finale)),
+            "tiers": self.tiers(&shown),
+            "wins": self.game.wins,
+            "left_out": left_out.iter().map(|out| (&out.file, out.kind.word(), &out.reason)).collect::<Vec<_>>(),
+            "recordings": recordings.iter().map(|(_, recording)| recording).collect::<Vec<_>>(),
+            "finale": finale.map(|finale| self.anonymised(finale, 0)),
         });
-        let mut notes = notes::on_games(results, self.record.ending);
+        let mut notes = match is_for_teacher {
+            true => notes::on_games(results, self.record.ending),
+            false => notes::on_trust(results, self.record.ending),
+        };
         let sharing = sharing.filter(|_| is_for_teacher).into_iter();
         notes.extend(sharing.flat_map(|(sharing, seats)| on_sharing(results, sharing, seats)));
         notes.extend(notes::on_fair_play(results).filter(|_| is_for_teacher));
         render(
             "report.html",
             context! {
-                title => self.game.title,
-                wins => self.game.wins,
-                scale => scale(results.scale()),
-                effort => self.game.effort,
-                benchmark => self.game.builtins[0].name,
-                count => results.standings.len(),
-                games => results.games,
-                top => self.top,
-                chart => Chart::flagged(results, flags, |standing| self.shows(standing)),
-                finished => (!self.record.arena.is_empty()).then(|| local_time(self.record.finished)),
-                breakdowns => self.breakdowns(&shown),
-                left_out => is_for_teacher.then_some(&results.left_out),
-                command => is_for_teacher.then_some(&self.record.command),
-                evolution => self.evolution(),
-                heat_map_size => MAX_IN_HEAT_MAP,
-                entries,
-                notes,
-                data,
-            },
+                           title => self.game.title,
+                           wins => self.game.wins,
+                           scale => scale(results.scale()),
+                           effort => self.game.effort,
+                           benchmark => self.game.builtins[0].name,
+                           count => results.standings.len(),
+                           games => results.games,
+                           top => self.top,
+                           chart => Chart::flagged(results, flags, |standing| self.shows(standing)),
+                           finished => (!self.record.arena.is_empty()).then(|| local_time(self.record.finished)),
+                           breakdowns => self.breakdowns(&shown),
+                           reference_opponents => on_reference_opponents(self.game),
+            left_out,
+                           command => is_for_teacher.then_some(&self.record.command),
+                           evolution => self.evolution(),
+                           heat_map_size => MAX_IN_HEAT_MAP,
+                           entries,
+                           notes,
+                           data,
+                       },
         )
     }
 
@@ -105,15 +121,51 @@ impl Report<'_> {
         self.details.entries.get(&standing.name)
     }
 
-    /// Without the names of those who aren't shown.
-    fn anonymised(&self, recording: &Recording) -> Recording {
+    /// The sample games of those who are shown, each with its id in the run.
+    fn recordings(&self, shown: &[&Standing]) -> Vec<(&str, Recording)> {
+        let details = || shown.iter().filter_map(|standing| self.details_of(standing));
+        let is_sample = |id: &String| details().any(|own| own.won.contains(id) || own.lost.contains(id));
+        let samples = self.details.recordings.iter().filter(|own| is_sample(&own.id) && !own.tells_a_fault());
+        samples.zip(1..).map(|(own, number)| (&*own.id, self.anonymised(own, number))).collect()
+    }
+
+    /// Without the names of those who aren't shown. An id has each player's place among all the names, so a report for
+    /// the class has `number` instead.
+    fn anonymised(&self, recording: &Recording, number: usize) -> Recording {
         let name = |(seat, name): (usize, &String)| {
             if self.shows_name(name) { name.clone() } else { format!("seat {seat}") }
         };
-        Recording { names: recording.names.iter().enumerate().map(name).collect(), ..recording.clone() }
+        Recording {
+            id: self.top.map_or(recording.id.clone(), |_| number.to_string()),
+            names: recording.names.iter().enumerate().map(name).collect(),
+            frames: recording.frames.clone(),
+        }
     }
 
-    fn entry(&self, standing: &Standing, flags: &Flags) -> Value {
+    /// The entries of each rank that the reveal unveils, from the first down.
+    fn tiers(&self, shown: &[&Standing]) -> Vec<Value> {
+        let holder = |standing: &&Standing| {
+            let (score, margin) = score_and_margin(&standing.estimate, self.results.scale());
+            json!({"name": standing.name, "author": standing.author, "score": score, "margin": margin})
+        };
+        let tiers = shown.chunk_by(|a, b| a.rank == b.rank).take_while(|tied| tied[0].rank <= LAST_REVEALED);
+        let tier = |tied: &[&Standing]| {
+            json!({
+                "place": tied[0].rank,
+                "rank": rank(self.results, tied[0]).trim(),
+                "holders": tied.iter().map(holder).collect::<Vec<_>>(),
+            })
+        };
+        tiers.map(tier).collect()
+    }
+
+    fn entry(
+        &self,
+        standing: &Standing,
+        flags: &Flags,
+        head_to_head: Option<&HeadToHead<'_>>,
+        recordings: &[(&str, Recording)],
+    ) -> Value {
         let name = &standing.name;
         let details = self.details_of(standing);
         let record = self.results.index_of(name).map(|index| &self.results.entries[index]);
@@ -131,9 +183,12 @@ impl Report<'_> {
             details.won.iter().map(|id| ("won", id)).chain(details.lost.iter().map(|id| ("lost", id)))
         });
         let reference = details.and_then(|details| details.panel);
-        let is_recorded = |id: &str| self.details.recordings.iter().any(|recording| recording.id == id);
+        let id_in_page = |id: &str| recordings.iter().find(|(own, _)| *own == id).map(|(_, own)| &own.id);
+        let opponents = head_to_head.and_then(|all| all.opponents(standing));
         json!({
             "standing": standing,
+            "rank": rank(self.results, standing).trim(),
+            "opponents": opponents.map(|own| ends(&own, self.results.scale(), |other| other.name.clone())),
             "flags": flags.of(name).collect::<Vec<_>>(),
             "file": record.and_then(|record| record.file.as_ref()),
             "sha256": record.and_then(|record| record.sha256.as_ref()),
@@ -142,29 +197,18 @@ impl Report<'_> {
             "faults": self.results.faults.iter().find(|faults| faults.name == *name && self.top.is_none()),
             "reference": reference.map(|reference| (reference.estimate.score, reference.verdict())),
             "habits": habits,
-            "samples": samples.map(|(outcome, id)| (outcome, id, is_recorded(id))).collect::<Vec<_>>(),
+            "samples": samples.map(|(outcome, id)| (outcome, id, id_in_page(id))).collect::<Vec<_>>(),
         })
     }
 
     /// Each one's score less each other's in the games that they shared, in units of the last decimal place that is shown.
-    fn leads(&self, shown: &[&Standing]) -> Vec<Vec<Option<i64>>> {
-        let results = self.results;
-        let tally = &results.tallies;
-        let indices: Option<Vec<usize>> =
-            shown.iter().take(MAX_IN_HEAT_MAP).map(|standing| results.index_of(&standing.name)).collect();
-        let indices = indices
-            .filter(|_| tally.matches > 0 && tally.pairs.iter().map(Vec::len).eq(0..results.entries.len()))
-            .unwrap_or_default();
-        let scale = results.scale();
-        let steps =
-            scale.in_points(scale.difference(1.0)) * 10f64.powi(scale.places(1) as i32) / scale.full();
-        let lead = |first: usize, second: usize| {
-            let pair =
-                (first != second).then(|| tally.pair(first, second)).filter(|pair| pair.matches > 0)?;
-            let games = pair.matches as f64 * results.games as f64 / tally.matches as f64;
-            Some((steps * (pair.wins[0] as f64 - pair.wins[1] as f64) / games).round() as i64)
-        };
-        indices.iter().map(|&first| indices.iter().map(|&second| lead(first, second)).collect()).collect()
+    fn leads(&self, head_to_head: &HeadToHead<'_>, shown: &[&Standing]) -> Vec<Vec<Option<i64>>> {
+        let scale = self.results.scale();
+        let steps = 10f64.powi(scale.places(1) as i32);
+        let lead =
+            |meeting: Option<Meeting<'_>>| Some((steps * scale.in_points(meeting?.lead())).round() as i64);
+        let row = |own: &&Standing| head_to_head.meetings(own).take(MAX_IN_HEAT_MAP).map(lead).collect();
+        shown.iter().take(MAX_IN_HEAT_MAP).map(row).collect()
     }
 
     /// The columns of scores for each facet, the seat and the handicap.

@@ -18,7 +18,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     for (name, text) in assets!(
         "base.html" "chart.html" "map.svg"
         // The pages that are written to files.
-        "report.html" "feedback.html" "progress.html"
+        "report.html" "feedback.html" "progress.html" "opponents.html"
         // The live leaderboard.
         "watch.html" "board.html"
         // The card table.
@@ -32,6 +32,8 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         "page.css" "dom.js" "storage.js" "live.js"
         // The pages that are written to files.
         "report.css" "marks.css" "scenes.js" "custom.js" "replay.js" "heat.js" "reveal.js" "report.js" "feedback.js"
+        // The replays, the search and the reveal.
+        "replay.css" "truel.js" "maze.js" "search.js" "reveal.css"
         // The live leaderboard.
         "screen.css" "screen.js" "find-row.js" "watch.js"
         // The card table.
@@ -53,7 +55,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
 
 /// The class page's scripts, in the order in which they run.
 pub(super) const CLASS_SCRIPTS: &[(&str, &str)] = &assets!(
-    "dom.js" "scenes.js" "custom.js" "replay.js"
+    "dom.js" "scenes.js" "truel.js" "maze.js" "custom.js" "replay.js"
     "storage.js" "presses.js" "links.js"
     "class/token.js" "class/api.js" "class/time.js" "class/update.js" "class/widgets.js" "class/outcome.js"
     "find-row.js" "screen.js" "class/board.js"
