@@ -281,6 +281,7 @@ fn a_student_with_only_a_keyboard_watches_a_lost_game_and_goes_back_to_a_version
     tab.shows(".figures", &format!("{} of {}", tried["score"]["place"], tried["score"]["of"]));
     assert_has(&tab.text(".figures"), tried["score"]["score"].as_str().unwrap());
     assert_has(&tab.text(".findings"), "shoots itself");
+    assert_has(&tab.text(".opponents"), "It does worst against the built-in");
 
     tab.keystroke("Escape");
     tab_to(&mut tab, "Tab", ".prints summary");
@@ -291,6 +292,10 @@ fn a_student_with_only_a_keyboard_watches_a_lost_game_and_goes_back_to_a_version
     tab.press("ArrowRight");
     wait_for_polling(&mut tab, "me");
     assert!(tab.text("dialog .count").starts_with("1 / "));
+    assert_eq!(
+        tab.eval("[all('dialog .figure').length, getComputedStyle(all('dialog .plates')[0]).display].join()"),
+        "3,grid"
+    );
     assert_no_markup_ran(&mut tab);
     tab.keystroke("Escape");
     tab.until("document.activeElement.matches('.games button') && !document.querySelector('dialog')");
@@ -365,7 +370,9 @@ fn a_teacher_goes_from_a_roster_to_the_sheet() {
     tab.double_tap("#counts [data-id=handed_in]");
     assert_eq!(tab.text("#student-rows button"), "s01\ns02");
     click(&mut tab, "#counts button");
-    fill(&mut tab, "#search", "THIRD");
+    fill(&mut tab, "#search", "nobody");
+    assert_eq!(tab.text("#listed"), "No match among 5 students");
+    fill(&mut tab, "#search", "THÏRD");
     assert_eq!(tab.text("#student-rows button"), "s03");
 
     tab_to(&mut tab, "Tab", "#student-rows button");
@@ -431,8 +438,13 @@ fn a_teacher_goes_from_a_roster_to_the_sheet() {
     click(&mut tab, "#own-link");
     click(&mut tab, ".yes");
     click(&mut tab, ".link .close");
-    let report = tab.eval("document.querySelector('#view-report').href");
-    tab.go_to(report.as_str().unwrap());
+    let links =
+        tab.eval("all('#view-reveal, #view-report').map(link => link.checkVisibility() && link.href)");
+    tab.go_to(links[1].as_str().unwrap());
+    tab.shows("#stage", "entries played");
+    assert!(!tab.text("body").contains("s01"));
+    tab.go_to(links[0].as_str().unwrap());
+    tab.until("!location.hash && document.querySelector('#standings')?.checkVisibility()");
     tab.shows("#standings", "s01");
     click(&mut tab, "[data-game]");
     tab.shows("#cinema .count", "0 / ");
