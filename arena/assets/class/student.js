@@ -29,7 +29,7 @@ function standingOf(student) {
     return ["warn", [line("You haven't handed in yet.", isOpen(student) ? "Tries don't count, so press “Hand in” when you are ready. You can hand in again later." : closed)]];
   }
   const lines = counting.map(({ file, arrived, is_late }) => line(is_late ? "Handed in late." : "Handed in.", "Your ", foreign(file), " of ", localTime(arrived), is_late ? " counts as late work." : " counts."));
-  if (place) lines[lines.length - 1].append(` On the leaderboard, it is in place ${place.rank.replace("=", "")} of ${place.of}${place.rank.startsWith("=") ? " (tied)" : ""}, with ${place.score} ${place.margin}${place.is_settled ? "" : " so far"}.`);
+  if (place) lines[lines.length - 1].append(` On the leaderboard, it is in place ${place.rank.replace("~", "")} of ${place.of}${place.rank.startsWith("=") ? " (tied)" : ""}, with ${place.score} ${place.margin}${place.is_settled ? "" : " so far"}.`);
   if (problem) lines.push(line("It isn't on the leaderboard:", foreign(problem)));
   if (newest?.status === "waiting") lines.push(line("A newer submission is being checked."));
   if (newest?.status === "refused") lines.push(line("Your newest submission was refused,", "so the earlier one still counts."));
