@@ -28,7 +28,8 @@ fn a_report_for_the_class_has_no_trace_of_the_lower_ranks_or_of_faults() {
 fn the_finale_has_no_fault_even_if_an_older_arena_stored_one() {
     let lab = Lab::with(&SHIPPED[..2]);
     lab.add(&misfit("throws", "SHOOT", &["-DBELOW=0.5"]), "shaky.so");
-    lab.arena("--tournament class --games 500 --seed 1 --out lab").succeeds();
+    // With this seed, the first long game among the three has a forfeit in it.
+    lab.arena("--tournament class --games 500 --seed 2 --out lab").succeeds();
     let mut details = lab.read_json("lab/details.json");
     assert_has(&details["finale"]["names"].to_string(), "shaky");
     assert!(!details.to_string().contains("forfeit"), "{}", details["finale"]);
