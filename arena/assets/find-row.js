@@ -12,7 +12,7 @@ function findRow(board, words) {
   const places = all(".tier .row, .reasons dt, .news b", board);
   const names = (/** @type {HTMLElement} */ place) => all("bdi", place).map((name) => folded(name.textContent ?? ""));
   const exact = places.filter((place) => names(place).includes(wanted));
-  const matches = exact.length ? exact : places.filter((place) => names(place).some((name) => name.includes(wanted)));
+  const matches = exact.length ? exact : places.filter((place) => isFoundBy(names(place).join(" "), wanted));
   matches.forEach((match) => match.classList.add("own"));
   const [match] = matches;
   if (!match) return { match, answer: "No match." };
