@@ -49,14 +49,14 @@ pub(crate) fn extremes(
     ends.iter().filter_map(sentence).collect()
 }
 
-/// As in `behind by 10.8 ±1.4 points, with 41.2% to 52.0%`.
+/// As in `behind by 10.8 ±1.4 points, with 41.2% against 52.0%`.
 fn on_meeting(meeting: &Meeting<'_>, scale: Scale) -> String {
     let [own, theirs] = meeting.scores.map(|score| scale.text(score, 1));
     let [gap, margin] = [meeting.lead().abs(), meeting.margin].map(|points| scale.number(points, 1));
     match meeting.lead() {
-        lead if lead.abs() <= meeting.margin => format!("too close to call, with {own} to {theirs}"),
-        lead if lead < 0.0 => format!("behind by {gap} ±{margin} points, with {own} to {theirs}"),
-        _ => format!("ahead by {gap} ±{margin} points, with {own} to {theirs}"),
+        lead if lead.abs() <= meeting.margin => format!("too close to call, with {own} against {theirs}"),
+        lead if lead < 0.0 => format!("behind by {gap} ±{margin} points, with {own} against {theirs}"),
+        _ => format!("ahead by {gap} ±{margin} points, with {own} against {theirs}"),
     }
 }
 

@@ -100,7 +100,7 @@ fn a_student_on_a_phone_finds_their_entry_its_opponents_and_its_games() {
     let [first, second] = [1, 2].map(|column| 100.0 * number(&pair[column]) / games);
     let against_dove = opponents.lines().find(|line| line.starts_with("dove: ")).unwrap();
     assert_has(against_dove, &format!("ahead by {:.1} ±", first - second));
-    assert_has(against_dove, &format!("with {first:.1}% to {second:.1}%"));
+    assert_has(against_dove, &format!("with {first:.1}% against {second:.1}%"));
 
     // A phone gets that entry's row of the heat map as bars.
     assert_eq!(tab.eval("all('.heat, .leads').map(part => part.checkVisibility())"), json!([false, true]));
