@@ -6,7 +6,8 @@
  * @param {string} words
  */
 function findRow(board, words) {
-  const wanted = folded(words.trim());
+  // An entry has the name of its file, without the ending.
+  const wanted = folded(words.trim()).replace(/(.)\.(so|py|java|jar|class|c|rs)$/, "$1");
   all(".own", board).forEach((match) => match.classList.remove("own"));
   if (!wanted) return { match: undefined, answer: "" };
   const places = all(".tier .row, .reasons dt, .news b", board);
@@ -18,16 +19,16 @@ function findRow(board, words) {
   if (!match) return { match, answer: "No match." };
   const name = isolated(all("bdi", match)[0].textContent ?? "");
   const others = new Set(matches.map((other) => names(other)[0])).size - 1;
-  return { match, answer: `${name}: ${standingOf(match, board)}${others ? ` (and ${others} more)` : ""}` };
+  return { match, answer: `${name}: ${whereItStands(match, board)}${others ? ` (and ${others} more)` : ""}` };
 }
 
 /**
  * @param {HTMLElement} match
  * @param {HTMLElement} board
  */
-function standingOf(match, board) {
+function whereItStands(match, board) {
   if (match.matches("dt")) return match.nextElementSibling?.textContent;
-  if (!match.matches(".row")) return match.parentElement?.dataset.state;
+  if (!match.matches(".row")) return match.closest(".news")?.getAttribute("data-state");
   const [rank, score] = all(".rank, .score", match).map((cell) => cell.textContent?.trim());
   return `${rank} of ${all(".tier .row", board).length}, with ${score}`;
 }

@@ -9,8 +9,9 @@ const STEP_TIME = 1800;
  * It stops by itself once it is off the page.
  * @param {string} game
  * @param {Recording} recording
+ * @param {number} stepTime
  */
-function replay(game, { names, frames }) {
+function replay(game, { names, frames }, stepTime = STEP_TIME) {
   const last = frames.length - 1;
   const scene = html("div", { class: "scene", "data-kind": game });
   const caption = html("p", { class: "caption", "aria-live": "polite" });
@@ -47,7 +48,7 @@ function replay(game, { names, frames }) {
       draw();
     }
     clearTimeout(timer);
-    timer = goesOn && shown < last ? setTimeout(() => player.isConnected && show(shown + 1, true), STEP_TIME) : 0;
+    timer = goesOn && shown < last ? setTimeout(() => player.isConnected && show(shown + 1, true), stepTime) : 0;
     play.textContent = timer ? "Pause" : "Play";
   }
 

@@ -10,6 +10,10 @@ const PLACES = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh
 /** A presenter's clicker sends the page keys or the arrows. */
 const BACK_KEYS = ["ArrowLeft", "ArrowUp", "PageUp", "Backspace"];
 const BROWSER_KEYS = /^(Tab|Shift|Control|Alt|AltGraph|Meta|CapsLock|F\d+|Audio.*|Media.*|Unidentified)$/;
+/** The button of a clicker that blanks a slide sends one of these. */
+const BLANK_KEYS = [".", "b", "B"];
+/** A long finale plays faster, so as to take about this many milliseconds, but no step is shorter than the second. */
+const [FINALE_TIME, SHORTEST_STEP] = [45000, 350];
 
 /**
  * The rank that has just been unveiled, as large as it fits.
@@ -19,7 +23,7 @@ const BROWSER_KEYS = /^(Tab|Shift|Control|Alt|AltGraph|Meta|CapsLock|F\d+|Audio.
 function spotlight({ place, rank, holders }, wins) {
   const title = `${PLACES[place - 1]} place${holders.length > 1 ? ", shared" : ""}`;
   const holder = (/** @type {Holder} */ { name, author, score, margin }) =>
-    html("li", {}, html("b", {}, html("bdi", {}, name)), " ", html("small", {}, html("bdi", {}, author), " ", html("span", {}, `${author && "· "}${wins} ${score} ${margin}`)));
+    html("li", {}, html("b", {}, html("bdi", {}, name)), " ", html("small", {}, html("bdi", {}, author), " ", html("span", {}, `${wins} ${score} ${margin}`)));
   // From the back row, a ~ before a number looks like a minus.
   const doubt = rank.startsWith("~") ? html("p", { class: "doubt" }, "Too close to call against the one above") : "";
   const list = html("ul", { class: holders.length > 6 ? "crowd" : "" }, ...holders.map(holder));
@@ -36,7 +40,7 @@ function rankList(tiers, first) {
   const rows = tiers.flatMap(({ place, rank, holders }, index) =>
     (listsEach ? holders : holders.slice(0, 1)).map(({ name, score }) => {
       if (index < first) return html("li", { class: "veiled", "aria-hidden": "true" });
-      const others = listsEach || holders.length === 1 ? "" : html("small", {}, ` and ${holders.length - 1} more`);
+      const others = listsEach || holders.length === 1 ? "" : html("small", {}, `+${holders.length - 1}`);
       const cells = [html("span", { class: "rank" }, rank), html("span", { class: "name" }, html("bdi", {}, name), others), html("span", {}, score)];
       return html("li", { class: index === first ? "new" : "", "data-place": place }, ...cells);
     }),
@@ -57,8 +61,8 @@ function shrinkToFit(room) {
   const list = all("ul", room)[0];
   for (let size = 1; size > 0.05; size *= 0.93) {
     list.style.fontSize = `${size}em`;
-    list.classList.toggle("wraps", size < 0.5);
-    if (list.offsetHeight <= room.clientHeight && list.scrollWidth <= room.clientWidth) return;
+    list.classList.toggle("wraps", size < (list.matches(".crowd") ? 0.2 : 0.5));
+    if (list.offsetHeight <= room.clientHeight && [list, ...all("b", list)].every((part) => part.scrollWidth <= part.clientWidth)) return;
   }
 }
 
@@ -81,10 +85,12 @@ function reveal(stage, { game, wins, tiers, finale }) {
 
   function show() {
     const first = tiers.length - step;
-    lastGame = first < 0 && finale ? replay(game, finale) : null;
+    lastGame = first < 0 && finale ? replay(game, finale, Math.min(STEP_TIME, Math.max(SHORTEST_STEP, FINALE_TIME / finale.frames.length))) : null;
     stage.dataset.part = lastGame ? "finale" : !step ? "opening" : first ? "rank" : "winner";
-    if (lastGame) {
-      content.replaceChildren(html("h2", {}, "One game among the best"), lastGame.player);
+    if (lastGame && finale) {
+      // A game without a drawing has only these and its words to fill the screen.
+      const players = html("ul", { class: "plates players" }, ...finale.names.map((name, seat) => plate(seat, name, "")));
+      content.replaceChildren(html("h2", {}, "One game among the best"), players, lastGame.player);
       lastGame.play.click();
     } else if (step) {
       content.replaceChildren(html("h2", {}, title), spotlight(tiers[first], wins), html("div", { "aria-live": "off" }, rankList(tiers, first)), first ? "" : confetti());
@@ -100,7 +106,7 @@ function reveal(stage, { game, wins, tiers, finale }) {
   function advise() {
     const next = { [tiers.length - 1]: "Next: first place.", [tiers.length]: finale ? "Next: one game among the best." : "Esc leaves." }[step];
     const usual = lastGame ? "One game is mostly luck, and changes no rank." : step ? (next ?? "") : "Any key or a click goes on, and ← goes back.";
-    hint.textContent = isLeaving ? "Leaving shows all the standings. Do the same again to leave, or go on." : usual;
+    hint.textContent = isLeaving ? "Leaving shows all the standings. Esc or Leave once more does that; any other key goes on." : usual;
     hint.classList.toggle("asks", isLeaving);
   }
 
@@ -123,7 +129,7 @@ function reveal(stage, { game, wins, tiers, finale }) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const pressesButton = event.target instanceof HTMLButtonElement && ["Enter", " "].includes(event.key);
-    if (event.ctrlKey || event.altKey || event.metaKey || BROWSER_KEYS.test(event.key) || pressesButton) return;
+    if (event.ctrlKey || event.altKey || event.metaKey || BROWSER_KEYS.test(event.key) || BLANK_KEYS.includes(event.key) || pressesButton) return;
     event.preventDefault();
     event.stopPropagation();
     if (event.repeat) return;
@@ -141,7 +147,11 @@ function reveal(stage, { game, wins, tiers, finale }) {
     move(-1);
     stage.focus();
   };
-  leave.onclick = tryToLeave;
+  leave.onclick = ({ detail }) => {
+    if (detail < 2) tryToLeave();
+    // Otherwise the space bar, which goes on, would press this again.
+    stage.focus();
+  };
   stage.replaceChildren(content, html("footer", {}, back, hint, leave));
   show();
   return () => {

@@ -6,6 +6,8 @@
   const nameField = () => /** @type {HTMLInputElement | undefined} */ (all("#name")[0]);
   /** When the drawing came, which says how much of the turn was left then. */
   let drawnAt = 0;
+  /** It outlasts its field, which goes when a game starts before its owner has a seat. */
+  let typedName = "";
   /** The controls whose requests are under way. */
   const busy = new WeakSet();
 
@@ -34,7 +36,10 @@
     const earlierChoice = firstChoice();
     const drawing = html("template", {});
     drawing.innerHTML = page;
+    typedName = nameField()?.value ?? typedName;
     redraw(live, drawing.content);
+    const field = nameField();
+    if (field && field.value !== typedName) field.value = typedName;
     drawnAt = performance.now();
     showCountdown();
     if (all(".mine").length) ownSeat.noteTaken();

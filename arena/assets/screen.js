@@ -7,6 +7,8 @@ const SECONDS_PER_PAGE = 10;
 const [ROW_HEIGHT, COLUMN_WIDTH, WIDTH_WITH_AXIS] = [1.6, 20, 44];
 /** The height of the letters, as a share of the window's. */
 const [SMALLEST_LETTERS, LARGEST_LETTERS] = [1 / 60, 1 / 33];
+/** A column that is narrower than this leaves out the ±, so that names which begin alike can be told apart. */
+const WIDTH_WITH_MARGIN = 23;
 const MOST_COLUMNS = 4;
 
 /**
@@ -79,6 +81,7 @@ function leaderboardScreen(screen, memory) {
       const row = Math.floor(Math.min(space.height / lines, 1.4 * ROW_HEIGHT * letters));
       chart.style.cssText = `--row:${row}px;font-size:${letters}px;column-count:${columns};max-height:${lines * row + 1}px`;
       chart.classList.toggle("split", columns > 1);
+      chart.classList.toggle("narrow", columns > 1 && space.width / columns / letters < WIDTH_WITH_MARGIN);
       rowsPerPage = columns * lines;
       pages = Math.ceil(rows.length / rowsPerPage);
     }
@@ -103,6 +106,7 @@ function leaderboardScreen(screen, memory) {
     isTurning = false;
     // Otherwise the next drawing would turn back to the row that was looked for.
     search.value = "";
+    if (memory) remember(memory, "");
     layOut();
     turnTo(page + by);
   }

@@ -30,7 +30,7 @@ function offerSearch(leftOut, onFound) {
     const names = new Set(ranked.map((entry) => entry.dataset.key));
     all("main [data-key]").forEach((part) => (part.hidden = !names.has(part.dataset.key)));
     all(".tier").forEach((tier) => (tier.hidden = all(".row", tier).every((row) => row.hidden)));
-    all("#chart")[0].hidden = !ranked.length;
+    all("#chart, #head-to-head, #scores").forEach((part) => (part.hidden = !ranked.length));
     found.replaceChildren(...(isAsked ? tell(ranked, leftOut.filter(([file]) => isFoundBy(file, field.value))) : []));
     if (isAsked && ranked.length <= MOST_OPENED) ranked.forEach((entry) => (entry.open = true));
     if (isAsked && ranked.length) onFound(ranked[0].dataset.key ?? "");

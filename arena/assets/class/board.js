@@ -4,17 +4,16 @@
  * Returns a function that fetches the board, and hands it to `show` if it has changed.
  * @param {string} path
  * @param {(drawing: string) => void} show
+ * @param {() => unknown} mustWait
  */
-function leaderboard(path, show) {
+function leaderboard(path, show, mustWait = () => false) {
   let shown = "";
   return async () => {
     const board = await getText(path).catch((error) => {
       if (error.status !== 403) throw error;
       return '<p class="lead">The leaderboard is hidden from students.</p>';
     });
-    const selection = getSelection();
-    const isBeingRead = selection && !selection.isCollapsed && selection.anchorNode?.parentElement?.closest(".chart");
-    if (board !== shown && !isBeingRead) show((shown = board));
+    if (board !== shown && !mustWait()) show((shown = board));
   };
 }
 
@@ -24,7 +23,8 @@ function leaderboard(path, show) {
  */
 function boardOnPage(ownName = () => null) {
   const place = part("board");
-  const fetchBoard = leaderboard("board", (drawing) => withGliding(place, () => (place.innerHTML = drawing)));
+  const isBeingRead = () => getSelection()?.isCollapsed === false && place.contains(getSelection()?.anchorNode ?? null);
+  const fetchBoard = leaderboard("board", (drawing) => withGliding(place, () => (place.innerHTML = drawing)), isBeingRead);
   return async () => {
     await fetchBoard();
     const own = all("[data-key]", place).find((row) => row.dataset.key === ownName());
@@ -42,5 +42,9 @@ function boardOnProjector(title) {
   const screen = html("div", { tabindex: -1, autofocus: "" });
   const fetchBoard = leaderboard("board?public", leaderboardScreen(screen));
   all(".screen-tools", screen)[0].append(closeButton("Close"));
-  return { dialog: openDialog(title, "projector", screen), fetchBoard };
+  // Behind the dialog, nobody would see that the server doesn't answer.
+  const notice = part("alert");
+  const dialog = openDialog(title, "projector", screen, notice);
+  dialog.addEventListener("close", () => document.body.prepend(notice));
+  return { dialog, fetchBoard };
 }

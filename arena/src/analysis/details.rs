@@ -21,9 +21,9 @@ const WATCHED_FOR_EACH: u64 = 20_000;
 const WATCHED_IN_ALL: u64 = 600_000;
 /// How many lost games are named for each entry.
 const LOST_GAMES: usize = 3;
-/// The finale is the first seating whose game has at least this many frames.
+/// The finale is the first game that has at least this many frames, or else the longest.
 const WORTH_WATCHING: usize = 6;
-/// While each of those has a fault in it, so many repetitions are tried.
+/// It is looked for in each seating of so many repetitions.
 const FINALE_TRIES: u64 = 4;
 /// The room that a report has for recordings.
 const RECORDED_BYTES: usize = 2_000_000;
@@ -154,11 +154,9 @@ fn record_samples(
             if details.finale.as_ref().is_none_or(|finale| finale.frames.len() < WORTH_WATCHING) && go_on() {
                 let game = GameRef { repetition, lineup: best, variant: 0, seating };
                 let finale = record_if_clean(contest, &mut *referee, game)?;
-                details.finale = finale.or(details.finale.take());
+                let known = finale.into_iter().chain(details.finale.take());
+                details.finale = known.max_by_key(|finale| finale.frames.len());
             }
-        }
-        if details.finale.is_some() {
-            break;
         }
     }
     let mut recorded = HashSet::new();

@@ -1,5 +1,6 @@
 //! Finds the opponents that an entry does worst and best against, and leaves out those that luck could explain. It is pure.
 
+use crate::games::Scale;
 use crate::tournament::{Results, Standing, critical};
 
 /// How many opponents are named at each end.
@@ -10,8 +11,10 @@ pub(crate) struct Meeting<'a> {
     pub opponent: &'a Standing,
     /// The entry's own score, and the opponent's.
     pub scores: [f64; 2],
-    /// That of the 95% interval of the lead.
+    /// That of the 95% interval of its [`Meeting::merit`].
     pub margin: f64,
+    /// Where seats get points, both can gain at once, and a lead says little of how well the entry did.
+    pub has_points: bool,
 }
 
 impl<'a> Meeting<'a> {
@@ -23,15 +26,22 @@ impl<'a> Meeting<'a> {
         // The tallies have no spread for a pair, so each entry's margin is widened to these fewer games. One's win is
         // often the other's loss, so the two margins are added whole, which is the most that they can come to.
         let margin = |entry: &Standing| entry.estimate.margin() * (entry.games as f64 / games).sqrt();
+        let has_points = scale != Scale::Wins;
         Some(Self {
             opponent: other.0,
             scores: pair.wins.map(|wins| scale.score(wins as f64 / scale.full() / games)),
-            margin: margin(own.0) + margin(other.0),
+            margin: margin(own.0) + if has_points { 0.0 } else { margin(other.0) },
+            has_points,
         })
     }
 
     pub fn lead(&self) -> f64 {
         self.scores[0] - self.scores[1]
+    }
+
+    /// How well the entry did: its lead, or its own score where seats get points.
+    fn merit(&self) -> f64 {
+        if self.has_points { self.scores[0] } else { self.lead() }
     }
 }
 
@@ -76,30 +86,38 @@ impl<'a> HeadToHead<'a> {
 }
 
 impl<'a> Opponents<'a> {
-    /// An opponent is named if the lead over it is clearly beyond the entry's usual one, or beyond zero.
+    /// An opponent is named if the merit against it is clearly beyond the entry's usual one, or is a clear lead or lag.
     fn among(mut meetings: Vec<Meeting<'a>>) -> Self {
-        let count = meetings.len() as f64;
-        let usual = meetings.iter().map(Meeting::lead).sum::<f64>() / count;
+        meetings.sort_by(|a, b| a.merit().total_cmp(&b.merit()));
+        let count = meetings.len();
+        // It is the median, since one opponent that forfeits would make all the others look hard.
+        let usual = (meetings[(count - 1) / 2].merit() + meetings[count / 2].merit()) / 2.0;
         // Among many equal opponents, luck alone would put a few outside their 95% intervals.
-        let caution = critical(0.05 / count, f64::INFINITY) / critical(0.05, f64::INFINITY);
-        let named = |mut side: Vec<Meeting<'a>>, sign: f64| {
+        let caution = critical(0.05 / count as f64, f64::INFINITY) / critical(0.05, f64::INFINITY);
+        let named = |side: &mut Vec<Meeting<'a>>, sign: f64| -> Vec<_> {
             let stands_out = |meeting: &Meeting<'_>| {
-                (sign * meeting.lead()).max(sign * (meeting.lead() - usual)) > caution * meeting.margin
+                let lead = if meeting.has_points { 0.0 } else { meeting.lead() };
+                (sign * lead).max(sign * (meeting.merit() - usual)) > caution * meeting.margin
             };
             // One that is further out is named too, even if its own margin is wider.
             let named = side.iter().rposition(stands_out).map_or(0, |last| MOST_NAMED.min(last + 1));
-            let others = side.split_off(named);
-            let alike = side.first().map_or(0, |first| {
-                let gap = |other: &Meeting<'_>| (other.lead() - first.lead()).abs();
-                others.iter().filter(|other| gap(other) < other.margin.hypot(first.margin)).count()
-            });
-            Named { meetings: side, alike }
+            side.drain(..named).collect()
         };
-        meetings.sort_by(|a, b| a.lead().total_cmp(&b.lead()));
-        let is_worse = |lead: f64| lead < usual || (lead == usual && lead < 0.0);
-        let mut better = meetings.split_off(meetings.partition_point(|meeting| is_worse(meeting.lead())));
+        let is_worse = |merit: f64| merit < usual || (merit == usual && merit < 0.0);
+        let mut better = meetings.split_off(meetings.partition_point(|meeting| is_worse(meeting.merit())));
         better.reverse();
-        Self { worst: named(meetings, -1.0), best: named(better, 1.0) }
+        let [worst, best] = [named(&mut meetings, -1.0), named(&mut better, 1.0)].map(|end| {
+            let alike = end.first().map_or(0, |first| {
+                let gap = |other: &Meeting<'_>| (other.merit() - first.merit()).abs();
+                meetings
+                    .iter()
+                    .chain(&better)
+                    .filter(|other| gap(other) < other.margin.hypot(first.margin))
+                    .count()
+            });
+            Named { meetings: end, alike }
+        });
+        Self { worst, best }
     }
 }
 
@@ -107,13 +125,25 @@ impl<'a> Opponents<'a> {
 mod tests {
     use super::*;
 
-    /// The leads that are named at each end, and how many are alike, where every margin is 2.
-    fn named(leads: &[i32]) -> [(Vec<i32>, usize); 2] {
+    /// The entry's scores that are named at each end, and how many are alike, where every margin is 2.
+    fn named_of(scores: &[[i32; 2]], has_points: bool) -> [(Vec<i32>, usize); 2] {
         let standing = r#"{"rank":1,"name":"","author":"","games":1,"score":0,"interval":[0,0],"faults":0}"#;
         let opponent = &serde_json::from_str(standing).unwrap();
-        let meeting = |&lead: &i32| Meeting { opponent, scores: [lead.into(), 0.0], margin: 2.0 };
-        let Opponents { worst, best } = Opponents::among(leads.iter().map(meeting).collect());
-        [worst, best].map(|end| (end.meetings.iter().map(|own| own.lead() as i32).collect(), end.alike))
+        let meeting =
+            |own: &[i32; 2]| Meeting { opponent, scores: own.map(f64::from), margin: 2.0, has_points };
+        let Opponents { worst, best } = Opponents::among(scores.iter().map(meeting).collect());
+        [worst, best].map(|end| (end.meetings.iter().map(|own| own.scores[0] as i32).collect(), end.alike))
+    }
+
+    fn named(leads: &[i32]) -> [(Vec<i32>, usize); 2] {
+        named_of(&Vec::from_iter(leads.iter().map(|&lead| [lead, 0])), false)
+    }
+
+    #[test]
+    fn where_both_can_gain_the_entrys_own_points_decide() {
+        // Tit for tat gets 600 with those who cooperate, 199 to 204 with a defector, and all from one that forfeits.
+        let scores = [[600, 600], [600, 600], [600, 600], [199, 204], [1000, 0]];
+        assert_eq!(named_of(&scores, true), [(vec![199], 0), (vec![1000], 0)]);
     }
 
     #[test]

@@ -8,6 +8,9 @@ use crate::games::{Info, Scale};
 use crate::text::{counted, listed};
 use crate::tournament::Standing;
 
+const WORST: &str = "does worst against";
+const BEST: &str = "does best against";
+
 /// What `opponents.html` shows of one end.
 #[derive(Serialize)]
 pub(crate) struct End {
@@ -32,21 +35,17 @@ pub(crate) fn ends(
             (_, alike) => format!("{} about as {word}.", counted(alike, "other is", "others are")),
         },
     };
-    [end("does worst against", &opponents.worst, "hard"), end("does best against", &opponents.best, "easy")]
+    [end(WORST, &opponents.worst, "hard"), end(BEST, &opponents.best, "easy")]
 }
 
-/// A sentence for the very worst opponent and one for the very best, where they stand out.
-pub(crate) fn extremes(
-    opponents: &Opponents<'_>,
+/// The very worst opponent and the very best, where they stand out, each with its heading and how the entry did.
+pub(crate) fn extremes<'a>(
+    opponents: &Opponents<'a>,
     scale: Scale,
-    name_of: impl Fn(&Standing) -> String,
-) -> Vec<String> {
-    let ends = ends(opponents, scale, name_of);
-    let sentence = |end: &End| {
-        let (name, how) = end.opponents.first()?;
-        Some(format!("It {} {name}: {how}.", end.heading))
-    };
-    ends.iter().filter_map(sentence).collect()
+) -> impl Iterator<Item = (&'static str, &'a Standing, String)> {
+    [(WORST, &opponents.worst), (BEST, &opponents.best)].into_iter().filter_map(move |(heading, end)| {
+        end.meetings.first().map(|meeting| (heading, meeting.opponent, on_meeting(meeting, scale)))
+    })
 }
 
 /// As in `behind by 10.8 ±1.4 points, with 41.2% against 52.0%`.
@@ -54,6 +53,7 @@ fn on_meeting(meeting: &Meeting<'_>, scale: Scale) -> String {
     let [own, theirs] = meeting.scores.map(|score| scale.text(score, 1));
     let [gap, margin] = [meeting.lead().abs(), meeting.margin].map(|points| scale.number(points, 1));
     match meeting.lead() {
+        _ if meeting.has_points => format!("it scores {own} ±{margin}, and the opponent {theirs}"),
         lead if lead.abs() <= meeting.margin => format!("too close to call, with {own} against {theirs}"),
         lead if lead < 0.0 => format!("behind by {gap} ±{margin} points, with {own} against {theirs}"),
         _ => format!("ahead by {gap} ±{margin} points, with {own} against {theirs}"),

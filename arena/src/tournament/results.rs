@@ -180,6 +180,23 @@ impl Results {
         Scale::of(&self.settings.options)
     }
 
+    /// Only what a chart needs, for those whom `is_shown` picks. The ranks close up over the others.
+    pub(crate) fn showing(&self, is_shown: impl Fn(&Standing) -> bool) -> Self {
+        let mut standings: Vec<Standing> = Vec::new();
+        let mut above: Option<(usize, &Standing)> = None;
+        for (place, standing) in self.standings.iter().enumerate().filter(|(_, own)| is_shown(own)) {
+            let tied =
+                standings.last().filter(|_| above.is_some_and(|(_, above)| above.rank == standing.rank));
+            standings.push(Standing {
+                rank: tied.map_or(standings.len() + 1, |tied| tied.rank),
+                close_to_above: standing.close_to_above && above.is_some_and(|(above, _)| above + 1 == place),
+                ..standing.clone()
+            });
+            above = Some((place, standing));
+        }
+        Self { standings, settings: self.settings.clone(), games: self.games, ..Self::default() }
+    }
+
     /// The game's first facet with each of its values, in the order of the variants.
     pub fn facet_columns(&self, game: &Info) -> Vec<(&'static str, &str)> {
         let values = self.settings.variants.iter().filter_map(|variant| variant.0.first());

@@ -111,7 +111,7 @@ impl Notice {
                 wins => self.game.map(|game| game.wins),
                 count => in_play.len(),
                 games => results.games,
-                chart => Chart::flagged(results, flags, |standing| is_current(&standing.name)),
+                chart => Chart::flagged(&results.showing(|standing| is_current(&standing.name)), flags, |_| true),
                 is_settled => self.is_settled,
                 problem => self.problem,
                 arriving => self.arriving,

@@ -206,14 +206,15 @@ impl CardTable {
         !self.is_starting && self.deal.as_ref().is_none_or(|deal| deal.losers().is_some())
     }
 
-    /// The seat that a newcomer would get between games: one that no person has, or else one that was left.
+    /// The seat that a newcomer would get between games: one that no person has, then one that was left, then one whose
+    /// turns ran out, and then the one that has been silent for longest.
     pub fn free_seat(&self) -> Option<usize> {
         (0..self.seats.len())
             .filter(|&seat| !self.is_present(seat) && !matches!(self.seats[seat].occupant, Occupant::Entry))
-            .min_by_key(|&seat| self.person(seat).is_some())
+            .min_by_key(|&seat| self.person(seat).map(|person| (person.last_seen, person.missed_turns)))
     }
 
-    /// Gives a person a free seat. The first game starts when the last one is taken.
+    /// Gives a person a free seat. The first game starts when the last one is taken, if nobody is away.
     pub fn sit_down(&mut self, seat: usize, name: &str, secret: String) {
         let free = Seat { name: String::new(), occupant: Occupant::Nobody };
         self.former_secrets.retain(|former| *former != secret);
@@ -228,9 +229,7 @@ impl CardTable {
         self.seats[seat] = Seat { name: self.unused_name(name), occupant: Occupant::Person(person) };
         match &mut self.deal {
             Some(deal) => deal.newcomers.0 |= 1 << seat,
-            None => {
-                self.is_starting = self.seats.iter().all(|seat| !matches!(seat.occupant, Occupant::Nobody))
-            }
+            None => self.is_starting = self.free_seat().is_none(),
         }
     }
 
@@ -262,5 +261,20 @@ impl CardTable {
             wait: None,
         });
         self.is_starting = false;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_seat_that_was_left_goes_before_one_whose_page_is_only_silent() {
+        let mut table = CardTable::new(3, &[], Duration::ZERO, Duration::ZERO);
+        (0..3).for_each(|seat| table.sit_down(seat, "", seat.to_string()));
+        (0..MOST_MISSED_TURNS).for_each(|_| table.miss_turn(1));
+        assert_eq!(table.free_seat(), Some(1));
+        table.set_present(2, false);
+        assert_eq!(table.free_seat(), Some(2));
     }
 }

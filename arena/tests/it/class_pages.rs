@@ -411,6 +411,10 @@ fn a_teacher_goes_from_a_roster_to_the_sheet() {
     tab.until(&format!("{}.length == all('.projector .tier .row').length", crate::watch::ROWS_IN_SIGHT));
     fill(&mut tab, ".projector .find", "nobody");
     tab.shows(".projector .found", "No match");
+    let name = tab.eval("all('.projector [data-key]')[0].dataset.key");
+    fill(&mut tab, ".projector .find", name.as_str().unwrap());
+    tab.shows(".projector .found", "1 of ");
+    assert_eq!(tab.eval("all('.projector #alert').length"), 1);
     click(&mut tab, ".projector .close");
 
     fill(&mut tab, "#rubric", "plais = 4");

@@ -256,7 +256,15 @@ fn the_board_has_aliases_or_names_or_is_hidden() {
     assert_eq!([board("s02").status, board(TEACHER).status], [403, 200]);
     let tried = server.verdict("s04", &server.upload("s04", "tries", "a.c", sound(4)).json(202));
     assert!(tried["score"]["score"].is_string() && tried["score"]["place"].is_null(), "{tried}");
-    assert!(!tried["score"]["opponents"].to_string().contains("classmate"), "{tried}");
+    // Nor does an earlier score still tell of the class.
+    let earlier = &server.get("s03", "me")["versions"][0]["score"];
+    assert!(["place", "of", "best", "worst"].iter().all(|key| earlier[key].is_null()), "{earlier}");
+    for told in [earlier, &tried["score"]].iter().flat_map(|score| items(&score["opponents"])) {
+        assert!(
+            ["the built-in", "a practice opponent"].iter().any(|kind| text(told).contains(kind)),
+            "{told}"
+        );
+    }
 }
 
 #[test]
@@ -280,7 +288,11 @@ fn a_try_in_a_large_class_is_placed_where_a_tournament_puts_it() {
             .clone();
     assert_has(text(&score["note"]), "from games against 8 classmates");
     // A busy machine may play too few games for an opponent to stand out.
-    items(&score["opponents"]).iter().for_each(|told| assert_has(text(told), "against the classmate with "));
+    let board = server.ask("s12", "GET", "board", "").body;
+    for told in items(&score["opponents"]) {
+        let name = text(told).split_once(" against ").unwrap().1.split(':').next().unwrap();
+        assert_has(&board, &format!("data-key=\"{name}\""));
+    }
 
     lab.write("class/mine.so", careless(0.25));
     let results = lab.json("--tournament served class/mine.so --games 1500000");

@@ -81,6 +81,7 @@ fn a_student_on_a_phone_finds_their_entry_its_opponents_and_its_games() {
     assert_eq!(tab.eval(CHECK_EACH_TRUEL), "air,hit,miss,self,volley,wasted");
 
     assert_has(&search(&mut tab, "Renee"), "renée.so was left out refused\nempty; copy it again");
+    assert_eq!(tab.eval("heat.checkVisibility()"), false);
     assert_has(&search(&mut tab, "nobody"), "No match");
     for (words, name) in [("laski SOREN", "b"), ("Zoe weiss", "a")] {
         assert_has(&search(&mut tab, words), "1 ranked entry matches");

@@ -8,14 +8,15 @@ fn a_report_for_the_class_has_no_trace_of_the_lower_ranks_or_of_faults() {
     let lab = Lab::with(&SHIPPED[..3]);
     lab.add(&shooter("Unlucky", "me"), "hopeless.so");
     lab.add(&misfit("throws", "SHOOT", &["-DBELOW=0.01"]), "shaky.so");
+    lab.add(&shooter("Moody", "calls % 50 ? best : worst"), "moody.so");
     lab.write("class/broken.so", "");
     lab.arena("--tournament class --games 100000 --seed 1 --out lab").succeeds();
     let whole = lab.read("lab/report.html");
-    lab.shell("rm lab/report.html && arena report lab && arena report lab --top 4 --out top.html").succeeds();
+    lab.shell("rm lab/report.html && arena report lab && arena report lab --top 5 --out top.html").succeeds();
     assert!(lab.read("lab/report.html") == whole);
     let top = lab.read("top.html");
-    assert_has(&top, "shaky");
-    for hidden in ["hopeless", "Unlucky", "no plan", "broken.so", "--seed"] {
+    ["shaky", "does best against, among these ranks"].iter().for_each(|shown| assert_has(&top, shown));
+    for hidden in ["hopeless", "Unlucky", "no plan", "broken.so", "--seed", ">varies<"] {
         assert!(whole.contains(hidden) && !top.contains(hidden), "{hidden}");
     }
     // A game's id has each player's place among all the names, and the duel's endings count its forfeits.
@@ -53,7 +54,7 @@ fn the_full_report_is_moved_aside_and_never_lost_or_left_out_of_date() {
         let ran = lab.arena(&format!("report lab --top 1 {flags}")).succeeds();
         assert_has(&ran.out, &format!("The full one {told} lab/report-full.html."));
         assert!(lab.read("lab/report-full.html") == full);
-        assert_has(&lab.read("lab/report.html"), "These are the first 1 ranks");
+        assert_has(&lab.read("lab/report.html"), "These are the first rank's results");
     }
     lab.arena("report lab --top 1 --out lab/report-full.html").fails(2, "is kept for the full report");
 

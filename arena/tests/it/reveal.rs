@@ -38,6 +38,12 @@ fn the_reveal_gives_nothing_away_early_and_a_clicker_goes_both_ways() {
     tab.go_to(&url(&lab, "lab/report.html#reveal"));
     tab.shows("#stage", "4 entries played");
     tab.resize(1024, 768);
+    // A clicker's button for a blank screen does nothing, and a slip on "Leave" only asks.
+    [".", "b"].iter().for_each(|key| tab.press(key));
+    tab.double_click("#stage footer button:last-child");
+    assert_eq!(given_away(&mut tab, &all), [""; 0]);
+    assert_eq!(tab.eval("document.activeElement == stage"), true);
+    tab.press("ArrowLeft");
     let mut veiled = all.len();
     for tied in tiers.iter().rev() {
         // One Esc only asks.
@@ -75,5 +81,28 @@ fn the_reveal_gives_nothing_away_early_and_a_clicker_goes_both_ways() {
 
     (0..2).for_each(|_| tab.keystroke("Escape"));
     tab.until("standings.checkVisibility() && !stage.checkVisibility()");
+    assert_eq!(browser.errors, [""; 0]);
+}
+
+#[test]
+fn a_finale_is_worth_watching_even_without_a_drawing() {
+    let lab = crate::own_game::dilemma(&["tit_for_tat", "always_defect"]);
+    // With this seed, each seating's first game is short.
+    lab.arena("--tournament hero gardner crazy bully --game truel --games 100 --seed 1 --out truel")
+        .succeeds();
+    assert!(items(&lab.read_json("truel/details.json")["finale"]["frames"]).len() >= 6);
+
+    lab.arena("--tournament class --games 20 --seed 1 --out lab").succeeds();
+    let mut browser = Browser::start(&lab);
+    let page = browser.open(&url(&lab, "lab/report.html#reveal"));
+    let mut tab = browser.tab(&page);
+    tab.resize(1024, 768);
+    eventually(|| {
+        tab.press("PageDown");
+        tab.text("#stage .players").contains("tit_for_tat").then_some(())
+    });
+    let caption = "all('#stage .caption')[0]";
+    assert!(number(&tab.eval(&format!("parseFloat(getComputedStyle({caption}).fontSize)"))) > 30.0);
+    assert_eq!(tab.eval(&format!("{caption}.getBoundingClientRect().bottom < innerHeight")), true);
     assert_eq!(browser.errors, [""; 0]);
 }

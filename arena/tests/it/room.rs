@@ -91,6 +91,18 @@ fn a_join_that_is_repeated_is_one_seat_and_all_names_differ() {
 }
 
 #[test]
+fn a_game_waits_for_nobody_who_has_left_and_a_newcomer_takes_their_seat() {
+    let lab = Lab::new();
+    let server = Server::start(&lab, "room --players 2 --patience 600 --turn-time 600");
+    let join = |name: &str| server.post(&format!("{}join", server.path), name);
+    let leaver = join("One").body;
+    server.post(&format!("{leaver}leave"), "");
+    let seats = [join("Two"), join("Three")];
+    assert_eq!([seats[0].status, seats[1].status, join("Four").status], [200, 200, 409]);
+    assert_has(&server.get(&format!("{leaver}now")).body, "Your seat is gone");
+}
+
+#[test]
 fn it_asks_for_the_number_of_players() {
     let lab = Lab::new();
     Terminal::run(&lab, "exec arena room --port 0")

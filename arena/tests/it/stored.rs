@@ -159,6 +159,11 @@ fn assert_shows_versions(lab: &Lab, server: &ClassServer, login: &str) -> usize 
         }
         let unshown = ["format", "number", "bytes", "plugin", "has_follow_up"];
         record.as_object_mut().unwrap().retain(|key, _| !unshown.contains(&key.as_str()));
+        // The page makes a sentence of each opponent.
+        if let Some(stored) = record["score"].as_object_mut().and_then(|score| score.remove("opponents")) {
+            let told = shown["score"]["opponents"].to_string();
+            items(&stored).iter().for_each(|opponent| assert_has(&told, opponent["how"].as_str().unwrap()));
+        }
         assert_keeps(&shown, &record);
         assert_keeps(&shown, &lab.read_json(&format!("{files}.details")));
         if record["file"].as_str().unwrap().ends_with(".py") {

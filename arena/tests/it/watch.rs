@@ -55,13 +55,15 @@ fn add_copies(lab: &Lab, count: u8) {
     (0..count).for_each(|index| lab.write(format!("class/s{index}.so"), [&bytes[..], &[index]].concat()));
 }
 
-/// Notes the widest margin that any of the copies is ever drawn with, and who is ever flagged as settling.
+/// Notes the widest margin that any of the copies is ever drawn with, who is ever flagged as settling, and whether
+/// a rank ever differs from the place of its first holder.
 const OBSERVER: &str = "
     margin = () => Math.max(...all('[data-key^=s] .score small').map(part => Number(part.textContent.slice(1))));
-    [widest, settling] = [0, new Set()];
+    [widest, settling, hasGap] = [0, new Set(), false];
     new MutationObserver(() => {
         widest = Math.max(widest, margin());
         all('.row:has(.flags)').filter(row => /settling/.test(row.textContent)).forEach(row => settling.add(row.dataset.key));
+        hasGap ||= all('.tier').some(tier => all('.rank', tier)[0].textContent.replace(/\\D/, '') != 1 + all('.tier .row').indexOf(tier.children[0]));
     }).observe(document.body, {childList: true, subtree: true});
     margin()";
 
@@ -100,9 +102,13 @@ fn a_class_of_sixty_fits_a_projector_and_keeps_its_scores_over_a_change() {
     }
     assert_eq!((seen.len(), seen.iter().collect::<BTreeSet<_>>().len()), (60, 60));
 
-    for (words, answer) in
-        [("notes", "notes.txt"), ("nobody", "No match"), ("s1", "s1\u{2069}: "), ("ZOE", "60 of 60")]
-    {
+    for (words, answer) in [
+        ("notes", "notes.txt"),
+        ("nobody", "No match"),
+        ("s1", "s1\u{2069}: "),
+        ("s2.so", "s2\u{2069}: "),
+        ("ZOE", "60 of 60"),
+    ] {
         tab.eval("all('.find')[0].select(), all('.find')[0].focus()");
         tab.write(words);
         assert_has(&tab.text(".found"), answer);
@@ -131,6 +137,11 @@ fn a_class_of_sixty_fits_a_projector_and_keeps_its_scores_over_a_change() {
     assert_eq!(tab.eval("[...settling]"), json!(["last"]));
     let widest = tab.eval("widest").as_f64().unwrap();
     assert!(known > 0.0 && widest < 1.5 * known, "from ±{known} to ±{widest}");
+
+    // While an entry from higher up is replaced, the ranks below it close up.
+    lab.add(&shooter("Next", "me"), "s0.so");
+    tab.until("all('.chart')[0].textContent.includes('Next')");
+    assert_eq!(tab.eval("hasGap"), false);
     assert_eq!(browser.errors, [""; 0]);
 }
 

@@ -17,7 +17,7 @@ use crate::report::page;
 use crate::report::slow::Flags;
 use crate::report::standings::rank;
 use crate::report::table::score_and_margin;
-use crate::tournament::{Estimate, Results, Standing};
+use crate::tournament::{Estimate, Standing};
 
 /// It is drawn once for each change, however many look at it.
 #[derive(Default)]
@@ -81,10 +81,8 @@ impl Sources {
         let records: HashMap<&str, _> =
             results.entries.iter().map(|record| (&*record.name, record)).collect();
         let file = |standing: &Standing| records.get(&*standing.name)?.file.as_deref();
-        let mut shown =
-            Results { settings: results.settings.clone(), games: results.games, ..Results::default() };
-        let plays = |standing: &&Standing| file(standing).is_none_or(|file| !left_out.contains_key(file));
-        shown.standings = results.standings.iter().filter(plays).cloned().collect();
+        let shown =
+            results.showing(|standing| file(standing).is_none_or(|file| !left_out.contains_key(file)));
         let row = |standing: &Standing| {
             let (score, margin) = score_and_margin(&standing.estimate, shown.scale());
             let rank = rank(&shown, standing).trim().to_owned();

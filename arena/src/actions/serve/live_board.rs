@@ -79,6 +79,7 @@ impl ClassServer {
         let classmate = |line: &Line| {
             let row = state.board.row(line);
             Classmate {
+                login: line.upload.login.clone(),
                 file: line.file.clone(),
                 estimate: row.map(|row| row.estimate),
                 is_slow: row.is_some_and(|row| row.is_slow),

@@ -10,8 +10,9 @@ use crate::actions::Result;
 use crate::actions::practice::{Practice, ranked_name};
 use crate::analysis::class_estimate::{places_among, score_in_class};
 use crate::analysis::opponents::HeadToHead;
+use crate::classroom::login::Login;
 use crate::classroom::pool::Pool;
-use crate::classroom::server::Score;
+use crate::classroom::server::{Opponent, OpponentName, Score};
 use crate::classroom::settings::Settings;
 use crate::entries::Entry;
 use crate::games::Info;
@@ -27,6 +28,7 @@ const LONGEST_TEST: Duration = Duration::from_millis(2500);
 /// A classmate's entry that counts.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Classmate {
+    pub login: Login,
     pub file: String,
     /// On the leaderboard, if it is there yet.
     pub estimate: Option<Estimate>,
@@ -155,24 +157,20 @@ impl Rivals {
         let [best, place, worst] =
             places_among(estimate, &field).map(|place| self.shows_places.then_some(place));
         let (score, margin) = score_and_margin(&estimate, scale);
-        // A classmate goes by what the leaderboard shows anyway, and where that is hidden, none is told of.
-        let name_of = |other: &Standing| match classmate(&other.name).map(|classmate| classmate.estimate) {
-            Some(Some(estimate)) => {
-                format!("the classmate with {} on the leaderboard", scale.text(estimate.score, 1))
-            }
-            Some(None) => "a classmate who isn't on the leaderboard yet".to_owned(),
-            None => {
-                match results.index_of(&other.name).and_then(|index| results.entries[index].builtin.as_ref())
-                {
-                    Some(builtin) => format!("the built-in {builtin}"),
-                    None => "a practice opponent".to_owned(),
-                }
+        let name_of = |other: &Standing| {
+            let builtin =
+                results.index_of(&other.name).and_then(|index| results.entries[index].builtin.as_ref());
+            match (classmate(&other.name), builtin) {
+                (Some(classmate), _) => OpponentName::Classmate(classmate.login.clone()),
+                (None, Some(builtin)) => OpponentName::Other(format!("the built-in {builtin}")),
+                (None, None) => OpponentName::Other("a practice opponent".into()),
             }
         };
-        let told_of =
-            others.iter().copied().filter(|other| self.shows_places || classmate(&other.name).is_none());
-        let opponents = HeadToHead::new(results, told_of).and_then(|all| all.opponents(own[0]));
-        let opponents = opponents.map_or(Vec::new(), |opponents| extremes(&opponents, scale, name_of));
+        let opponents =
+            HeadToHead::new(results, others.iter().copied()).and_then(|all| all.opponents(own[0]));
+        let opponents = (opponents.iter().flat_map(|opponents| extremes(opponents, scale)))
+            .map(|(heading, other, how)| Opponent { heading: heading.into(), who: name_of(other), how })
+            .collect();
         let of = self.shows_places.then_some(field.len() + 1);
         Score { score, margin, place, of, best, worst, note, opponents }
     }
@@ -185,6 +183,7 @@ mod tests {
     #[test]
     fn the_opponents_come_from_the_middle_of_each_eighth_of_the_board() {
         let classmate = |number: usize| Classmate {
+            login: number.to_string().into(),
             file: number.to_string(),
             estimate: (number < 90).then_some(Estimate { score: number as f64, interval: [0.0; 2] }),
             is_slow: (80..90).contains(&number),

@@ -50,6 +50,7 @@ pub(super) struct State {
 
 /// A student, as far as a request needs them.
 pub(super) struct Enrolled<'a> {
+    pub class: &'a State,
     pub person: &'a Person,
     pub activity: &'a Activity,
     /// Their own.
@@ -61,7 +62,7 @@ impl State {
         let found = self.links.students.get(login).zip(self.students.get(login));
         let (person, activity) =
             found.ok_or_else(|| RefusalKind::NotFound.because("There is no such student."))?;
-        Ok(Enrolled { person, activity, deadline: self.terms.deadline_of(login, person) })
+        Ok(Enrolled { class: self, person, activity, deadline: self.terms.deadline_of(login, person) })
     }
 
     pub fn activity(&mut self, login: &Login) -> &mut Activity {

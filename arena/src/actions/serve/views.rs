@@ -12,7 +12,9 @@ use super::refusal::{Answer, RefusalKind};
 use super::state::{ClassServer, Enrolled, State};
 use crate::classroom::deadline::Deadline;
 use crate::classroom::login::Login;
-use crate::classroom::server::{Counted, Holder, Kind, Status, Version, counted};
+use crate::classroom::server::{
+    Counted, Holder, Kind, Opponent, OpponentName, Score, Status, Version, counted,
+};
 use crate::classroom::settings::values::Leaderboard;
 use crate::classroom::submission::ledger::Line;
 use crate::project::starter_file;
@@ -59,12 +61,32 @@ impl Enrolled<'_> {
             "message": message,
             "counts": counted.has(version),
             "is_busy": is_busy,
-            "score": version.score,
+            "score": version.score.as_ref().map(|score| self.class.view_of_score(score)),
         })
     }
 }
 
 impl State {
+    /// It tells no more of the class than the leaderboard does now, whatever that showed when the score was made.
+    fn view_of_score(&self, score: &Score) -> Value {
+        let has_board = self.terms.leaderboard != Leaderboard::Hidden;
+        let sentence = |Opponent { heading, who, how }: &Opponent| {
+            let name = match who {
+                OpponentName::Classmate(login) => {
+                    has_board.then(|| board_name(&self.terms, &self.links, login))?
+                }
+                OpponentName::Other(name) => name.clone(),
+            };
+            Some(format!("It {heading} {name}: {how}."))
+        };
+        let mut view = json!(score);
+        view["opponents"] = score.opponents.iter().filter_map(sentence).collect();
+        if !has_board {
+            ["place", "of", "best", "worst"].into_iter().for_each(|key| view[key] = Value::Null);
+        }
+        view
+    }
+
     /// Where the files of these lines of the ledger stand, and why one of them has no place.
     pub(super) fn on_the_board<'a>(
         &self,

@@ -31,8 +31,9 @@ pub(super) fn terms(field: &Field, setup: &Setup) -> Terms {
 /// What one run leaves to the next.
 #[derive(Default)]
 struct Memory {
-    /// The terms, and the seed that lasts as long as they do. With it, a lineup that is played again gets the same dice.
-    seed_under: Option<(Terms, Seed)>,
+    /// Unless the settings name one. With it, a lineup that is played again gets the same dice.
+    seed: Option<Seed>,
+    terms: Option<Terms>,
     /// Under those terms, so that an entry that hangs is waited for only once.
     struck: Vec<Struck>,
     scores: KnownScores,
@@ -47,13 +48,13 @@ pub(super) fn play_each(fields: &Receiver<Field>, listener: Listener<'_>, fronte
         let began = Instant::now();
         let mut setup = Setup::new(field.game, &field.settings, frontend).ok()?;
         setup.goal.patience = None;
-        let terms = terms(&field, &setup);
-        match &memory.seed_under {
-            Some((earlier, seed)) if *earlier == terms => setup.conditions.seed = *seed,
-            _ => {
-                memory.seed_under = Some((terms, setup.conditions.seed));
-                memory.struck.clear();
-            }
+        if field.settings.seed.is_none() {
+            setup.conditions.seed = *memory.seed.get_or_insert(setup.conditions.seed);
+        }
+        let terms = Some(terms(&field, &setup));
+        if terms != memory.terms {
+            memory.terms = terms;
+            memory.struck.clear();
         }
         let candidates = &mut field.pool.under(&setup.admission);
         memory.struck.retain(|struck| struck.strike_from(candidates));

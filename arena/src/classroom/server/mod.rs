@@ -11,4 +11,6 @@ pub(crate) use counting::{ClassFiles, Counted, Handins, counted};
 pub(crate) use folder::{ServerFolder, unchecked_submissions};
 pub(crate) use links::{Holder, Links, Person};
 pub(crate) use saving::{make_folder, read_json, save, save_json};
-pub(crate) use version::{Kind, Plugin, Score, Status, Version, VersionFiles, safe_file_name};
+pub(crate) use version::{
+    Kind, Opponent, OpponentName, Plugin, Score, Status, Version, VersionFiles, safe_file_name,
+};

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::saving::{make_folder, read_json, save, save_json};
 use crate::classroom::layout::{name_of, paths_in};
+use crate::classroom::login::Login;
 use crate::classroom::login::for_file_name;
 
 const RECORD: &str = "json";
@@ -69,9 +70,25 @@ pub(crate) struct Score {
     pub best: Option<usize>,
     pub worst: Option<usize>,
     pub note: String,
-    /// A sentence on its worst opponent and one on its best, where they stand out.
-    #[serde(default)]
-    pub opponents: Vec<String>,
+    /// Its worst opponent and its best, where they stand out.
+    pub opponents: Vec<Opponent>,
+}
+
+/// The parts of a sentence. A classmate's name is put in when it is read, since the leaderboard's setting can change.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Opponent {
+    /// Such as `does worst against`.
+    pub heading: String,
+    pub who: OpponentName,
+    pub how: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OpponentName {
+    Classmate(Login),
+    /// Such as `the built-in hero`.
+    Other(String),
 }
 
 impl Version {

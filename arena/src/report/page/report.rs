@@ -51,9 +51,10 @@ impl Report<'_> {
 
     /// The same for a run that may be a shared look, in a game of so many seats.
     pub(crate) fn render_shared(&self, sharing: Option<(&Sharing, usize)>) -> String {
-        let flags = &Flags::new(&self.record.impure, sharing.map(|(sharing, _)| sharing));
         let results = self.results;
         let is_for_teacher = self.top.is_none();
+        let impure = if is_for_teacher { &self.record.impure[..] } else { &[] };
+        let flags = &Flags::new(impure, sharing.map(|(sharing, _)| sharing));
         let shown: Vec<&Standing> =
             results.standings.iter().filter(|standing| self.shows(standing)).collect();
         let head_to_head = HeadToHead::new(results, shown.iter().copied());
@@ -85,26 +86,26 @@ impl Report<'_> {
         render(
             "report.html",
             context! {
-                           title => self.game.title,
-                           wins => self.game.wins,
-                           scale => scale(results.scale()),
-                           effort => self.game.effort,
-                           benchmark => self.game.builtins[0].name,
-                           count => results.standings.len(),
-                           games => results.games,
-                           top => self.top,
-                           chart => Chart::flagged(results, flags, |standing| self.shows(standing)),
-                           finished => (!self.record.arena.is_empty()).then(|| local_time(self.record.finished)),
-                           breakdowns => self.breakdowns(&shown),
-                           reference_opponents => on_reference_opponents(self.game),
-            left_out,
-                           command => is_for_teacher.then_some(&self.record.command),
-                           evolution => self.evolution(),
-                           heat_map_size => MAX_IN_HEAT_MAP,
-                           entries,
-                           notes,
-                           data,
-                       },
+                title => self.game.title,
+                wins => self.game.wins,
+                scale => scale(results.scale()),
+                effort => self.game.effort,
+                benchmark => self.game.builtins[0].name,
+                count => results.standings.len(),
+                games => results.games,
+                top => self.top,
+                chart => Chart::flagged(results, flags, |standing| self.shows(standing)),
+                finished => (!self.record.arena.is_empty()).then(|| local_time(self.record.finished)),
+                breakdowns => self.breakdowns(&shown),
+                reference_opponents => on_reference_opponents(self.game),
+                left_out,
+                command => is_for_teacher.then_some(&self.record.command),
+                evolution => self.evolution(),
+                heat_map_size => MAX_IN_HEAT_MAP,
+                entries,
+                notes,
+                data,
+            },
         )
     }
 
