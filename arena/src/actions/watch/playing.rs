@@ -17,8 +17,8 @@ use crate::report::slow::Flags;
 use crate::tournament::{self, Checkpoint, Keeper, Progress, RunError, RunPlan, Shares, Struck};
 
 const SEND_STANDINGS_EVERY: Duration = Duration::from_millis(300);
-/// A run plays for as long as it took to start, but at most this long, before it gives way to a newer field. So a steady
-/// stream of changes leaves time for the newcomers' games.
+/// A run with newcomers plays for as long as it took to start, but at most this long, before it gives way to a newer
+/// field. So a steady stream of changes leaves time for their games.
 const LONGEST_OVERRUN: Duration = Duration::from_secs(5);
 
 type Terms = (Option<String>, Options);
@@ -153,7 +153,10 @@ impl Keeper for LeaderboardUpdater<'_> {
             self.send_standings(checkpoint);
             let now = Instant::now();
             if self.last_sent.replace((now, matches)).is_none() {
-                self.plays_until.set(Some(now + (now - self.began).min(LONGEST_OVERRUN)));
+                let has_newcomers = !self.memory.flags.settling.is_empty();
+                let overrun =
+                    if has_newcomers { (now - self.began).min(LONGEST_OVERRUN) } else { Duration::ZERO };
+                self.plays_until.set(Some(now + overrun));
             }
         }
         Ok(())
