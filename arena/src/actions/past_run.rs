@@ -213,12 +213,13 @@ impl PastRun {
         let sharing = self.sharing()?;
         let page = report.render_shared(sharing.as_ref().map(|sharing| (sharing, configured.format().seats)));
         let is_the_runs_own = is_beside && path.ends_with(REPORT_FILE);
-        let was_moved = is_the_runs_own && top.is_some() && move_full_report(folder)?;
+        let replaces_full = is_the_runs_own && top.is_some();
+        let was_moved = replaces_full && move_full_report(folder)?;
         write_file(&path, &page, "--out")?;
         if is_the_runs_own && top.is_none() {
             remove_outdated_report(folder, frontend);
         }
-        let full = full_report::moved(folder).filter(|_| is_the_runs_own && top.is_some());
+        let full = if replaces_full { full_report::moved(folder) } else { None };
         Ok(WrittenReport { path, full: full.map(|full| (full, was_moved)) })
     }
 }

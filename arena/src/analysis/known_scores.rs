@@ -39,7 +39,6 @@ struct Measurement {
     rows: Vec<Row>,
 }
 
-#[derive(Clone)]
 struct Row {
     id: EntryId,
     /// From 0, in the standings that it was taken from.
@@ -138,7 +137,7 @@ fn rows_of(measurements: &[Measurement]) -> impl Iterator<Item = &Row> {
 impl Measurement {
     fn of(results: &Results) -> Self {
         let row = |(place, standing): (usize, &Standing)| {
-            let id = id(&results.entries[results.index_of(&standing.name)?]);
+            let id = id(results.record_of(&standing.name)?);
             let faults = results.faults.iter().find(|faults| faults.name == standing.name).cloned();
             Some(Row { id, place, standing: standing.clone(), faults })
         };

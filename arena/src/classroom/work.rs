@@ -93,7 +93,7 @@ impl<'a> ClassWork<'a> {
                 None => {}
             };
         for standing in &results.standings {
-            let entry = results.index_of(&standing.name).map(|index| &results.entries[index]);
+            let entry = results.record_of(&standing.name);
             let found = entry.and_then(|entry| owners.find(entry.file.as_ref()?, entry.sha256.as_deref()));
             file(found, &|work, origin| work.ranked.push((standing, origin)));
         }

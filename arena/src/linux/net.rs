@@ -35,7 +35,8 @@ pub(crate) fn own_addresses() -> Vec<IpAddr> {
     // A link can't say which interface a link-local address of IPv6 is on.
     found
         .retain(|own| own.is_oper_up() && !own.is_loopback() && (own.ip().is_ipv4() || !own.is_link_local()));
-    found.sort_by_key(|own| (own.ip().is_ipv6(), Some(own.name.as_str()) != default_interface(&routes)));
+    let default = default_interface(&routes);
+    found.sort_by_key(|own| (own.ip().is_ipv6(), Some(own.name.as_str()) != default));
     found.iter().map(if_addrs::Interface::ip).collect()
 }
 

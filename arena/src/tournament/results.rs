@@ -254,6 +254,11 @@ impl Results {
         self.entries.binary_search_by(|entry| entry.name.as_str().cmp(name)).ok()
     }
 
+    /// What played under this name.
+    pub(crate) fn record_of(&self, name: &str) -> Option<&EntryRecord> {
+        self.index_of(name).map(|index| &self.entries[index])
+    }
+
     /// The first thing in which this run's set-up differs from an earlier one's.
     pub fn change_from(&self, earlier: &Self) -> Option<String> {
         let flags = |results: &Self| -> BTreeMap<String, String> {

@@ -82,14 +82,13 @@ impl Board {
 impl Notice {
     fn draw(&self, flags: &Flags) -> String {
         let results = &self.results;
-        let record = |name: &str| results.index_of(name).map(|index| &results.entries[index]);
         let in_play: Vec<_> = self
             .present
             .iter()
             .filter(|(_, file, _)| !self.struck.iter().any(|out| out.file == *file))
             .collect();
         let is_current = |name: &str| {
-            record(name).is_some_and(|record| {
+            results.record_of(name).is_some_and(|record| {
                 (record.filler && !in_play.is_empty())
                     || in_play.iter().any(|(own, _, hash)| own == name && *hash == record.sha256)
             })

@@ -158,8 +158,7 @@ impl Rivals {
             places_among(estimate, &field).map(|place| self.shows_places.then_some(place));
         let (score, margin) = score_and_margin(&estimate, scale);
         let name_of = |other: &Standing| {
-            let builtin =
-                results.index_of(&other.name).and_then(|index| results.entries[index].builtin.as_ref());
+            let builtin = results.record_of(&other.name).and_then(|record| record.builtin.as_ref());
             match (classmate(&other.name), builtin) {
                 (Some(classmate), _) => OpponentName::Classmate(classmate.login.clone()),
                 (None, Some(builtin)) => OpponentName::Other(format!("the built-in {builtin}")),

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::saving::{make_folder, read_json, save, save_json};
 use crate::classroom::layout::{name_of, paths_in};
-use crate::classroom::login::Login;
-use crate::classroom::login::for_file_name;
+use crate::classroom::login::{Login, for_file_name};
 
 const RECORD: &str = "json";
 

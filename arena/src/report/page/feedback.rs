@@ -80,7 +80,7 @@ fn scores(game: &Info, standing: &Standing, details: Option<&EntryDetails>) -> V
 pub(crate) fn unnamed_opponents(results: &Results, entry: &Standing) -> Option<[End; 2]> {
     let opponents = HeadToHead::new(results, &results.standings)?.opponents(entry)?;
     Some(ends(&opponents, results.scale(), |other| {
-        let record = results.index_of(&other.name).map(|index| &results.entries[index]);
+        let record = results.record_of(&other.name);
         match record.and_then(|record| record.builtin.as_ref()) {
             Some(builtin) => format!("the built-in {builtin}"),
             None => format!("an entry ranked {}", rank(results, other).trim_start_matches([' ', '~'])),

@@ -169,7 +169,7 @@ impl Report<'_> {
     ) -> Value {
         let name = &standing.name;
         let details = self.details_of(standing);
-        let record = self.results.index_of(name).map(|index| &self.results.entries[index]);
+        let record = self.results.record_of(name);
         let origin = self.record.origin_of(self.results, name);
         let used = self.record.entries.iter().find(|used| used.name == *name && used.calls > 0);
         let answers: f64 =
